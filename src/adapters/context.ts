@@ -1,0 +1,16 @@
+import type { Environment, Origins, Settings } from '../core/settings';
+import type { Ui } from '../effects/ui';
+
+/** What the command line hands to every adapter. */
+export interface Context {
+  settings: Settings;
+  origins: Origins;
+  env: Environment;
+  ui: Ui;
+  /** Where the user stands, as an absolute path. */
+  cwd: string;
+  /** The installed package, which holds llm/ and dist/. */
+  packageRoot: string;
+  /** Aborted by Ctrl-C. */
+  signal: AbortSignal;
+}

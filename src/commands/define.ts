@@ -1,0 +1,70 @@
+import type { AgentError } from '../core/errors';
+import type { Origins, SettingKey, Settings } from '../core/settings';
+import type { Can, EffectName } from '../effects';
+
+export interface Option {
+  /** Names the value in help; absent for a switch. */
+  value?: string;
+  repeatable?: true;
+  describe: string;
+}
+
+export type Options = Record<string, Option>;
+
+type FlagValue<O extends Option> = O extends { repeatable: true }
+  ? string[]
+  : O extends { value: string }
+    ? string | undefined
+    : boolean;
+
+export interface Call<O extends Options> {
+  /** The positional arguments, those after `--` included unless the command has `passthrough`. */
+  args: string[];
+  /** What followed `--`, for a command with `passthrough`. */
+  rest: string[];
+  flags: { [Name in keyof O]: FlagValue<O[Name]> };
+  settings: Settings;
+  origins: Origins;
+  json: boolean;
+}
+
+export interface Outcome {
+  /** The result for stdout, with its final newline. */
+  text: string;
+  /** The result under --json. */
+  json: unknown;
+  /** For a command that has a result and fails all the same. */
+  failure?: AgentError;
+}
+
+/** All that -h, the man page and completion are made from. */
+export interface CommandInfo {
+  name: string;
+  summary: string;
+  /** Each form of the arguments, after the command's name. */
+  usage: readonly string[];
+  /** Paragraphs. */
+  description: readonly string[];
+  /** The least and the most positional arguments. */
+  arity: readonly [min: number, max: number];
+  options: Options;
+  /** The settings worth listing in this command's help; every command accepts them all. */
+  settings?: readonly SettingKey[];
+  needs: readonly EffectName[];
+  /** The shape of the --json result. */
+  json: string;
+  examples: readonly (readonly [command: string, what: string])[];
+  /** Also runs outside a repository. */
+  anywhere?: true;
+  passthrough?: true;
+}
+
+// NoInfer, and `run` as a property, are what stop a handler from asking for more than `needs`.
+export interface Command<K extends EffectName = EffectName, O extends Options = Options> extends CommandInfo {
+  options: O;
+  needs: readonly K[];
+  run: (fx: Can<NoInfer<K>>, call: Call<NoInfer<O>>) => Promise<Outcome>;
+}
+
+export const defineCommand = <K extends EffectName, const O extends Options>(command: Command<K, O>): Command =>
+  command as unknown as Command;

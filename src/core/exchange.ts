@@ -1,0 +1,30 @@
+/** What a back end is asked. */
+export interface Prompt {
+  system: string;
+  user: string;
+  /** GBNF for the reply, for back ends that have grammars. */
+  grammar?: string;
+  /** The least room, in tokens, in which a useful reply could end; absent for a plain question. */
+  minReplyTokens?: number;
+  /** A generous estimate of the reply's tokens, without reasoning; absent for a plain question. */
+  replyTokens?: number;
+  /** The files and attachments in `user`, so that a refusal can name the largest. */
+  parts: readonly { name: string; bytes: number }[];
+}
+
+export interface Usage {
+  promptTokens: number;
+  completionTokens: number;
+  seconds: number;
+}
+
+export interface Completion {
+  text: string;
+  model: string;
+  /** The reply hit the output cap or the end of the window, so it must not be applied. */
+  cutOff: boolean;
+  usage: Usage;
+}
+
+/** A rough count, for where no tokenizer is at hand. */
+export const estimateTokens = (text: string): number => Math.ceil(text.length / 3.5);
