@@ -1,0 +1,91 @@
+import { AgentError, codeOf, messageOf, ServerUnusable } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import type { Address } from '../../core/model/address';
+import { type Fault, faultOfResponse } from '../../core/model/fault';
+import { parseJson } from '../../core/model/json';
+import { type Redact, redactor, unexpectedSecrets } from '../../core/model/secrets';
+import type { Context } from '../context';
+import type { Key } from './key';
+import { type Answer, readText, send, Silence } from './transport';
+
+export interface Probed {
+  value?: unknown;
+  software?: string;
+  fault?: Fault;
+}
+
+const PROBE_SECONDS = 10;
+const ERROR_BYTES = 64 * 1024;
+const DROPPED = ['ECONNRESET', 'EPIPE'];
+
+function authorisation({ login, hostname }: Address, key: string | undefined): Record<string, string> {
+  if (!key) return login ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {};
+  if (hostname.endsWith('.openai.azure.com')) return { 'api-key': key };
+  // Anthropic's list of models is part of its native API.
+  if (hostname === 'api.anthropic.com')
+    return { authorization: `Bearer ${key}`, 'x-api-key': key, 'anthropic-version': '2023-06-01' };
+  return { authorization: `Bearer ${key}` };
+}
+
+export async function readFault(answer: Answer): Promise<Fault> {
+  const body = await readText(answer, ERROR_BYTES).catch(() => '');
+  return faultOfResponse(answer.status, answer.headers, body, Date.now());
+}
+
+/** Requests to the configured server, with its credentials. */
+export class Connection {
+  readonly secrets: string[];
+  readonly redact: Redact;
+  /** For names, which a dummy key must not spoil. */
+  readonly redactReal: Redact;
+  private readonly headers: Record<string, string>;
+
+  constructor(
+    readonly address: Address,
+    key: Key | undefined,
+    private readonly context: Context,
+  ) {
+    this.headers = authorisation(address, key?.value);
+    this.secrets = [
+      key?.value,
+      address.login && Buffer.from(address.login).toString('base64'),
+      ...address.secrets,
+    ].filter((secret): secret is string => Boolean(secret));
+    this.redact = redactor(this.secrets);
+    this.redactReal = redactor(unexpectedSecrets(this.secrets, []));
+  }
+
+  send(url: string, json: unknown, silenceSeconds = this.context.settings.timeout): Promise<Answer> {
+    return send(url + this.address.query, { json, headers: this.headers, signal: this.context.signal, silenceSeconds });
+  }
+
+  /** Asks for something that we can do without, so it never fails. */
+  async probe(url: string, json?: unknown): Promise<Probed> {
+    try {
+      const answer = await this.send(url, json, Math.min(PROBE_SECONDS, this.context.settings.timeout));
+      if (!answer.ok) return { fault: await readFault(answer) };
+      return {
+        value: parseJson(await readText(answer, LIMITS.replyBytes)),
+        software: answer.headers.get('server') ?? undefined,
+      };
+    } catch {
+      return {};
+    }
+  }
+
+  /** Words a failure of the network; any other error passes unchanged. */
+  explain(error: unknown): unknown {
+    const { base } = this.address;
+    if (error instanceof Silence) {
+      return new AgentError('server', `${base} timed out: ${error.message}`, ['to wait longer, raise agent.timeout']);
+    }
+    const code = codeOf(error);
+    if (code === undefined) return error;
+    if (DROPPED.includes(code))
+      return new AgentError('server', `${base} dropped the connection before the reply was finished`);
+    // When both addresses of a name refuse, the error has a code and no message.
+    return new ServerUnusable(`cannot reach ${base}: ${this.redact(messageOf(error).trim() || code)}`, [
+      'start the server, or choose another with: git agent setup',
+    ]);
+  }
+}

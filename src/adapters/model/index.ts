@@ -1,0 +1,32 @@
+import { setMaxListeners } from 'node:events';
+import { AgentError } from '../../core/errors';
+import { noModelConfigured } from '../../core/model/explain';
+import type { Post } from '../../effects/post';
+import type { Context } from '../context';
+import type { Backend } from './backend';
+
+export async function openBackend(context: Context): Promise<Backend> {
+  const { url } = context.settings;
+  if (!url) throw noModelConfigured();
+  return (await import('./server')).connectServer(url, context);
+}
+
+/** Whatever an abort broke, the cause to report is the abort. */
+export async function interruptible<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  try {
+    signal.throwIfAborted();
+    return await work();
+  } catch (error) {
+    throw signal.aborted ? new AgentError('interrupted', 'interrupted') : error;
+  }
+}
+
+export function createPost(context: Context): Post {
+  // Each request under way listens for the abort, and agent.jobs may be more than Node's ten.
+  setMaxListeners(0, context.signal);
+  let backend: Promise<Backend> | undefined;
+  return {
+    complete: (prompt, options) =>
+      interruptible(context.signal, async () => (await (backend ??= openBackend(context))).complete(prompt, options)),
+  };
+}

@@ -1,0 +1,118 @@
+import * as z from 'zod/mini';
+import type { ChatRequest } from './request';
+import { lenient } from './json';
+import { type Reasoning, reasoningOf } from './window';
+
+/** What is known about a server before the first request. */
+export interface Profile {
+  /** A preset's name, or `generic`. */
+  kind: string;
+  models: string[];
+  /** The window in use, by model. */
+  windows: Map<string, number>;
+  /** For a server that runs one model, under any name. */
+  window?: number;
+  reasoning?: Reasoning;
+}
+
+/** The parsed answers to the probes; any may be missing or junk. */
+export interface Probes {
+  hosted?: string;
+  /** The Server header. */
+  software?: string;
+  models?: unknown;
+  llamaProps?: unknown;
+  ollamaLoaded?: unknown;
+}
+
+const size = lenient(z.int().check(z.gte(1)));
+const modelList = z.object({
+  data: z.array(
+    z.object({
+      id: z.string(),
+      owned_by: lenient(z.string()),
+      max_model_len: size,
+      context_length: size,
+      meta: lenient(z.object({ n_ctx: size })),
+    }),
+  ),
+});
+const llamaProps = z.object({
+  default_generation_settings: z.object({ n_ctx: size }),
+  chat_template: lenient(z.string()),
+});
+const ollamaLoaded = z.object({ models: z.array(z.object({ name: z.string(), context_length: size })) });
+const ollamaShown = z.object({
+  model_info: z.record(z.string(), z.unknown()),
+  capabilities: lenient(z.array(z.string())),
+});
+const lmStudioModels = z.object({
+  models: z.array(
+    z.object({ loaded_instances: z.array(z.object({ id: z.string(), config: z.object({ context_length: size }) })) }),
+  ),
+});
+
+const KIND_BY_OWNER = new Map([
+  ['llamacpp', 'llama.cpp'],
+  ['vllm', 'vllm'],
+  ['organization_owner', 'lmstudio'],
+]);
+
+const known = (pairs: (readonly [string, number | undefined])[]): Map<string, number> =>
+  new Map(pairs.flatMap(([name, window]) => (window ? [[name, window] as const] : [])));
+
+export function profileOf(probes: Probes): Profile {
+  const listed = modelList.safeParse(probes.models).data?.data ?? [];
+  const props = llamaProps.safeParse(probes.llamaProps).data;
+  const loaded = ollamaLoaded.safeParse(probes.ollamaLoaded).data?.models;
+  const isMlx = probes.software?.startsWith('BaseHTTP') && listed.every((model) => !model.owned_by);
+  const owner = KIND_BY_OWNER.get(listed[0]?.owned_by ?? '');
+  return {
+    kind: probes.hosted ?? (props && 'llama.cpp') ?? owner ?? (loaded && 'ollama') ?? (isMlx ? 'mlx' : 'generic'),
+    models: listed.map(({ id }) => id),
+    windows: known([
+      ...listed.map((model) => [model.id, model.meta?.n_ctx ?? model.max_model_len ?? model.context_length] as const),
+      ...(loaded ?? []).map((model) => [model.name, model.context_length] as const),
+    ]),
+    window: props?.default_generation_settings.n_ctx,
+    reasoning: props?.chat_template === undefined ? undefined : reasoningOf(props.chat_template),
+  };
+}
+
+export function lmStudioWindows(answer: unknown): Map<string, number> {
+  const instances = lmStudioModels.safeParse(answer).data?.models.flatMap((model) => model.loaded_instances) ?? [];
+  return known(instances.map(({ id, config }) => [id, config.context_length]));
+}
+
+export interface OllamaModel {
+  /** The largest window that the model supports. */
+  ceiling: number;
+  reasoning?: Reasoning;
+}
+
+export function ollamaModelOf(answer: unknown): OllamaModel | undefined {
+  const { model_info = {}, capabilities } = ollamaShown.safeParse(answer).data ?? {};
+  const ceiling = size.parse(Object.entries(model_info).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1]);
+  const reasoning = capabilities && (capabilities.includes('thinking') ? 'switchable' : 'never');
+  return ceiling ? { ceiling, reasoning } : undefined;
+}
+
+/** mlx_lm lists what is on disk, and would load any name that it is sent in place of its own model. */
+export const defaultModel = ({ kind, models }: Profile): string | undefined =>
+  kind !== 'mlx' && models.length === 1 ? models[0] : undefined;
+
+export const windowOf = ({ window, windows }: Profile, model = ''): number | undefined =>
+  window ?? windows.get(model) ?? windows.get(`${model}:latest`);
+
+/** A grammar holds from the first token, so it would garble a model that cannot stop thinking. */
+export const takesGrammar = ({ kind, reasoning }: Profile): boolean =>
+  kind === 'vllm' || (kind === 'llama.cpp' && reasoning !== 'always');
+
+/** The fields that only this kind of server understands; others may refuse a field that they do not know. */
+export function vendorFields(profile: Profile, grammar: string | undefined): Partial<ChatRequest> {
+  // Or it would cut the middle out of a long prompt.
+  if (profile.kind === 'openrouter') return { plugins: [{ id: 'context-compression', enabled: false }] };
+  if (!grammar || !takesGrammar(profile)) return {};
+  if (profile.kind === 'vllm') return { structured_outputs: { grammar } };
+  return { grammar, chat_template_kwargs: profile.reasoning === 'switchable' ? { enable_thinking: false } : undefined };
+}

@@ -1,0 +1,102 @@
+import type { Prompt } from '../exchange';
+import type { Settings } from '../settings';
+import { type Fault, mentions } from './fault';
+import { wantedTokens } from './window';
+
+export interface Message {
+  role: 'system' | 'user';
+  content: string;
+}
+
+export interface ChatRequest {
+  model?: string;
+  messages: Message[];
+  stream: true;
+  stream_options?: { include_usage: true };
+  temperature?: number;
+  max_tokens?: number;
+  max_completion_tokens?: number;
+  grammar?: string;
+  structured_outputs?: { grammar: string };
+  chat_template_kwargs?: { enable_thinking: false };
+  plugins?: { id: string; enabled: boolean }[];
+}
+
+/** The body as far as it can be known without asking a server, which may add a model, a grammar and a tighter cap. */
+export function chatRequest(
+  prompt: Prompt,
+  settings: Pick<Settings, 'model' | 'temperature' | 'maxTokens'>,
+): ChatRequest {
+  return {
+    model: settings.model,
+    messages: [
+      ...(prompt.system ? [{ role: 'system', content: prompt.system } as const] : []),
+      { role: 'user', content: prompt.user },
+    ],
+    stream: true,
+    stream_options: { include_usage: true },
+    temperature: settings.temperature,
+    // Always sent: without it mlx_lm stops at 512 tokens.
+    max_tokens: settings.maxTokens ?? wantedTokens(prompt),
+  };
+}
+
+const VARIED_TEMPERATURE = 0.7;
+
+/** At temperature 0 a further attempt would only repeat the first. */
+export const temperatureFor = (attempt: number, temperature: number | undefined): number | undefined =>
+  attempt > 0 && temperature === 0 ? VARIED_TEMPERATURE : temperature;
+
+/** A change to the request that gets round one kind of refusal. */
+export interface Adaptation {
+  complaint: RegExp;
+  appliesTo(request: ChatRequest): boolean;
+  apply(request: ChatRequest): ChatRequest;
+  /** Where the change takes away something that the user may count on. */
+  warning?: string;
+}
+
+const dropping = (complaint: RegExp, fields: (keyof ChatRequest)[], warning?: string): Adaptation => ({
+  complaint,
+  appliesTo: (request) => fields.some((field) => request[field] !== undefined),
+  apply: (request) => ({ ...request, ...Object.fromEntries(fields.map((field) => [field, undefined])) }),
+  warning,
+});
+
+const OWN_CAP = dropping(/max_(completion_|output_|new_)?tokens|in the (output|completion)\b/i, [
+  'max_tokens',
+  'max_completion_tokens',
+]);
+
+const ADAPTATIONS: Adaptation[] = [
+  {
+    complaint: /use .?max_completion_tokens|unsupported_parameter max_tokens|max_tokens.? is not supported/i,
+    appliesTo: (request) => request.max_tokens !== undefined,
+    apply: ({ max_tokens, ...rest }) => ({ ...rest, max_completion_tokens: max_tokens }),
+  },
+  OWN_CAP,
+  dropping(/temperature/i, ['temperature'], 'the server refuses a temperature for this model; going on without'),
+  dropping(/stream_options|include_usage/i, ['stream_options']),
+  dropping(
+    /grammar|structured_outputs/i,
+    ['grammar', 'structured_outputs', 'chat_template_kwargs'],
+    'the server refuses the grammar; going on without',
+  ),
+  {
+    complaint: /system.{0,20}(role|message|prompt)|role.{0,60}system|roles must alternate|developer instruction/i,
+    appliesTo: ({ messages }) => messages.length > 1,
+    apply: (request) => ({
+      ...request,
+      messages: [{ role: 'user', content: request.messages.map(({ content }) => content).join('\n\n') }],
+    }),
+  },
+];
+
+/** The change that answers a refusal, if there is one. A cap that the user set is never dropped. */
+export function adaptationFor(fault: Fault, request: ChatRequest, userSetCap: boolean): Adaptation | undefined {
+  // mlx_lm reports a template's refusal as 404, llama-server as 500.
+  if (![400, 404, 422, 500].includes(fault.status ?? 0)) return undefined;
+  return ADAPTATIONS.filter((adaptation) => !(userSetCap && adaptation === OWN_CAP)).find(
+    (adaptation) => adaptation.appliesTo(request) && mentions(fault, adaptation.complaint),
+  );
+}

@@ -1,0 +1,61 @@
+import { AgentError } from '../errors';
+import { estimateTokens, type Prompt } from '../exchange';
+
+/** Whether a model thinks before it answers, as far as its chat template tells. */
+export type Reasoning = 'never' | 'switchable' | 'always';
+
+export interface Room {
+  promptTokens: number;
+  window?: number;
+  maxTokens?: number;
+  reasoning?: Reasoning;
+}
+
+/** Role markers and the like, which a chat template adds. */
+export const TEMPLATE_TOKENS = 32;
+const ANSWER_TOKENS = 4096;
+const MIN_ANSWER_TOKENS = 64;
+const REASONING_TOKENS = 8192;
+// The job is sized from the files sent, and a reply may also create some.
+const SPARE_TOKENS = 2048;
+const NAMED_PARTS = 3;
+
+export function reasoningOf(chatTemplate: string): Reasoning {
+  if (chatTemplate.includes('enable_thinking')) return 'switchable';
+  return /<think>|\[THINK\]|<\|channel\|>/.test(chatTemplate) ? 'always' : 'never';
+}
+
+export const estimatePrompt = ({ system, user }: Prompt): number =>
+  estimateTokens(system) + estimateTokens(user) + TEMPLATE_TOKENS;
+
+export const wantedTokens = ({ replyTokens = ANSWER_TOKENS }: Prompt, reasoning?: Reasoning): number =>
+  replyTokens + (reasoning === 'never' ? SPARE_TOKENS : REASONING_TOKENS);
+
+export function shrinkingHints({ parts }: Prompt): string[] {
+  const largest = parts.toSorted((a, b) => b.bytes - a.bytes).slice(0, NAMED_PARTS);
+  const named = largest.map(({ name, bytes }) => `${name} (${Math.ceil(bytes / 1024)} KiB)`).join(', ');
+  return [
+    ...(named ? [`the largest files: ${named}`, 'send fewer files, or one at a time with git agent each'] : []),
+    'or give the model a larger window; agent.context says how large it is',
+  ];
+}
+
+/** The output cap for a job. Refuses a prompt that leaves no room for a useful reply. */
+export function outputCap(prompt: Prompt, { promptTokens, window = Infinity, maxTokens, reasoning }: Room): number {
+  const least = Math.min(prompt.minReplyTokens ?? MIN_ANSWER_TOKENS, maxTokens ?? Infinity);
+  if (promptTokens + least > window) {
+    throw new AgentError(
+      'server',
+      `the prompt does not fit the model's context window of ${window} tokens: ` +
+        `it takes about ${promptTokens}, and the reply needs at least ${least}`,
+      shrinkingHints(prompt),
+    );
+  }
+  return Math.min(maxTokens ?? wantedTokens(prompt, reasoning), window - promptTokens);
+}
+
+const SMALLEST_WINDOW = 4096;
+
+/** For a back end whose window we allocate. It doubles, since each change of size costs a reload. */
+export const windowFor = (tokens: number, ceiling: number): number =>
+  Math.min(ceiling, Math.max(SMALLEST_WINDOW, 2 ** Math.ceil(Math.log2(tokens))));
