@@ -1,0 +1,112 @@
+import { oldSide, refusal, type Hunk, type Refusal } from '../edit';
+import { isCutOff } from '../guards/cut-off';
+import { placeholderInHunk } from '../guards/placeholder';
+import { isBlank, type Document } from '../text';
+import { reindent } from './indent';
+import { EXACT, IGNORING_INDENT, Matcher } from './match';
+import { excerpt, nearestLines } from './nearest';
+import { NOT_FOUND, place, wantedBy, type Placement } from './place';
+import { applySplices, splicesFor, type Splice } from './splice';
+
+/** Each of these costs a pass over the file. */
+const MOST_REBUILDS = 200;
+const MOST_EXCERPTS = 20;
+
+const OVERLAP = 'the block changes lines that an earlier block changes too; merge the two';
+
+/**
+ * One file under edit. Hunks are placed in the text the model saw, so their order does not matter and one index serves
+ * them all. Only a hunk that builds on an earlier one is placed in the text as edited so far.
+ */
+export class Draft {
+  private splices: Splice[] = [];
+  /** Who changes each line (odd keys) and each gap between lines (even keys). */
+  private claims = new Map<number, Splice>();
+  private touchedLines = new Set<string>();
+  private rebuilds = 0;
+  private excerpts = 0;
+  private numbersHaveErred = false;
+  private reliesOnNumbers = false;
+
+  constructor(
+    private readonly path: string,
+    private document: Document,
+    private matcher = new Matcher(document.lines),
+  ) {}
+
+  apply(hunk: Hunk): Refusal | undefined {
+    const found = place(hunk, this.matcher);
+    const isExact = found.kind === 'placed' && found.step === EXACT;
+    if (isExact || !this.mayBuildOnEarlier(hunk)) {
+      const problem = this.commit(found, hunk);
+      if (problem?.reason !== OVERLAP) return problem;
+    }
+    return this.applyToEdited(hunk, found);
+  }
+
+  /** A number that chose between equal matches may have hit one by chance, if the diff's others are wrong. */
+  doubt(): Refusal | undefined {
+    if (!this.numbersHaveErred || !this.reliesOnNumbers) return undefined;
+    return refusal('a hunk fits several places and the line numbers are wrong; include more of the lines around it');
+  }
+
+  result(): Document {
+    return this.splices.length > 0 ? applySplices(this.document, this.splices) : this.document;
+  }
+
+  private mayBuildOnEarlier(hunk: Hunk): boolean {
+    return wantedBy(hunk).some((line) => !isBlank(line) && this.touchedLines.has(line));
+  }
+
+  private applyToEdited(hunk: Hunk, before: Placement | Refusal): Refusal | undefined {
+    if (++this.rebuilds > MOST_REBUILDS)
+      return refusal('too many blocks build on one another; send fewer, larger ones');
+    const document = this.result();
+    const matcher = new Matcher(document.lines);
+    const found = place({ ...hunk, claimedStart: undefined, soundHeader: false }, matcher);
+    // With its own place gone, a looser match would be some other code.
+    if (before.kind === 'placed' && (found.kind !== 'placed' || found.step >= Math.max(before.step, 1)))
+      return this.commit(before, hunk);
+    if (found.kind !== 'placed') return this.commit(before, hunk);
+    if (before.kind === 'placed' && before.byNumber) return refusal(OVERLAP);
+    Object.assign(this, { document, matcher, splices: [], claims: new Map(), touchedLines: new Set() });
+    return this.commit(found, hunk);
+  }
+
+  private commit(found: Placement | Refusal, written: Hunk): Refusal | undefined {
+    if (found.kind === 'refusal') {
+      if (found.reason !== NOT_FOUND || ++this.excerpts > MOST_EXCERPTS) return found;
+      const nearest = nearestLines(this.matcher, wantedBy(written));
+      return nearest === undefined ? found : { ...found, nearest };
+    }
+    const { start, step, byNumber } = found;
+    const { lines } = this.document;
+    const end = start + oldSide(found.hunk).length;
+    const problem = isCutOff(found.hunk, lines, end) ?? placeholderInHunk(found.hunk, this.path);
+    if (problem) return problem;
+    const hunk = step < IGNORING_INDENT ? found.hunk : reindent(found.hunk, lines.slice(start, end));
+    if (!hunk) {
+      const reason = "the block's indentation differs from the file's, and it is unclear how to indent the new lines";
+      return { ...refusal(reason), nearest: excerpt(lines, start, end - start) };
+    }
+    this.reliesOnNumbers ||= byNumber;
+    this.numbersHaveErred ||= (hunk.claimedStart ?? start) !== start;
+    return this.claim(hunk, splicesFor(hunk, this.document, start));
+  }
+
+  private claim(hunk: Hunk, splices: Splice[]): Refusal | undefined {
+    const keysOf = ({ start, end }: Splice): number[] =>
+      start === end ? [2 * start] : Array.from({ length: 2 * (end - start) - 1 }, (_, at) => 2 * start + 1 + at);
+    // Models repeat themselves; the same change twice is one change.
+    const fresh = splices.filter(
+      (splice) => JSON.stringify(this.claims.get(keysOf(splice)[0] ?? 0)) !== JSON.stringify(splice),
+    );
+    if (fresh.some((splice) => keysOf(splice).some((key) => this.claims.has(key)))) return refusal(OVERLAP);
+    for (const splice of fresh) {
+      this.splices.push(splice);
+      for (const key of keysOf(splice)) this.claims.set(key, splice);
+    }
+    for (const { sign, text } of hunk.lines) if (sign !== ' ') this.touchedLines.add(text);
+    return undefined;
+  }
+}

@@ -1,0 +1,68 @@
+import type { FileMode } from './result';
+
+/** Root-relative path to the exact text the model was shown. */
+export type Files = ReadonlyMap<string, string>;
+
+export interface HunkLine {
+  sign: ' ' | '-' | '+';
+  text: string;
+  /** Only in a unified diff, the one format that can speak about line endings. */
+  ending?: '\n' | '\r\n' | '';
+}
+
+/** One change to one place in a file. Every format that edits in place comes down to this. */
+export interface Hunk {
+  lines: HunkLine[];
+  /** Where a diff says the old lines start, from 0. */
+  claimedStart?: number;
+  /** The header's numbers agree with the body and with the hunks before it. */
+  soundHeader?: boolean;
+  /** The diff has git's `index` line. */
+  fromGit?: boolean;
+  /** Lines to find first, outermost first. */
+  anchors?: string[];
+  atEnd?: boolean;
+  /** The reply ends in this hunk, this many lines short of what its header promised. */
+  shortfall?: { old: number; new: number; otherCountsWrong: boolean };
+}
+
+export type Edit =
+  /** `guessed` marks a path taken from a sentence, which may only be talking about the file. */
+  | { kind: 'whole'; path: string; lines: string[]; guessed?: boolean }
+  | { kind: 'create'; path: string; hunk: Hunk }
+  | { kind: 'hunk'; path: string; hunk: Hunk }
+  | { kind: 'delete'; path: string; hunk?: Hunk }
+  | { kind: 'rename' | 'copy'; path: string; to: string }
+  | { kind: 'mode'; path: string; mode: FileMode };
+
+export interface Refusal {
+  kind: 'refusal';
+  path?: string;
+  reason: string;
+  nearest?: string;
+}
+
+/** A code block with no file name: an edit, advice or a quotation, depending on the rest of the reply. */
+export interface Unnamed {
+  kind: 'unnamed';
+  lines: string[];
+  language: string;
+  introduction: string;
+}
+
+export type Block = Edit | Refusal | Unnamed;
+export type Numbered<T> = T & { block: number };
+
+export const refusal = (reason: string, path?: string): Refusal => ({
+  kind: 'refusal',
+  reason,
+  ...(path === undefined ? {} : { path }),
+});
+
+export const cutOff = (what: string, path?: string): Refusal => refusal(`the reply is cut off: ${what}`, path);
+
+export const oldSide = (hunk: Hunk): HunkLine[] => hunk.lines.filter((line) => line.sign !== '+');
+export const newSide = (hunk: Hunk): HunkLine[] => hunk.lines.filter((line) => line.sign !== '-');
+export const textsOf = (lines: readonly HunkLine[]): string[] => lines.map((line) => line.text);
+export const signed = (sign: HunkLine['sign'], texts: readonly string[]): HunkLine[] =>
+  texts.map((text) => ({ sign, text }));

@@ -1,0 +1,102 @@
+import { cutOff, refusal, type Block } from '../edit';
+import { isAdvice, isShell } from '../guards/unnamed';
+import { seek, skipBlanks, type Cursor, type Name, type Parser } from '../read/cursor';
+import { closes, closingLine, fenceOn, languageOf } from '../read/fence';
+import { startsStringArray } from '../read/markers';
+import { cleanPath, pathInComment, pathOnLine } from '../read/names';
+import type { Shown } from '../shown';
+import { isBlank, isProseFile } from '../text';
+import { fileFromArray } from './json-lines';
+
+const OPENING_TAG = /^<(file(?:-\d+)?) path=("(?:[^"\\]|\\.){1,4096}")(?: read-only="\w+")? ?>$/;
+
+function tagOn(line: string | undefined, shown: Shown): { closing: string; path: string } | undefined {
+  const [, tag, quoted] = OPENING_TAG.exec(line?.trim() ?? '') ?? [];
+  if (quoted === undefined) return undefined;
+  const closing = `</${tag}>`;
+  try {
+    const written = cleanPath(quoted, shown);
+    return { closing, path: shown.has(written) ? written : cleanPath(String(JSON.parse(quoted)), shown) };
+  } catch {
+    return { closing, path: cleanPath(quoted, shown) };
+  }
+}
+
+function withoutFence(body: string[], original: readonly string[]): string[] {
+  const fence = fenceOn(body[0]);
+  return fence && body.length > 1 && closes(fence, body.at(-1)) && !fenceOn(original[0]) ? body.slice(1, -1) : body;
+}
+
+/** The prompt's own way of showing a file, which small models copy. */
+export const parseTaggedFile: Parser = ({ lines, at, shown }) => {
+  const tag = tagOn(lines[at], shown);
+  if (!tag) return undefined;
+  const { path, closing } = tag;
+  const end = seek(lines, at + 1, (line) => line.trimEnd() === closing);
+  if (end === lines.length) return { blocks: [cutOff(`there is no ${closing} line`, path)], end };
+  const original = shown.document(path).lines;
+  const body = lines.slice(at + 1, end);
+  if (body.at(-1) === '' && original.at(-1) !== '') body.pop();
+  return { blocks: [{ kind: 'whole', path, lines: withoutFence(body, original) }], end: end + 1 };
+};
+
+/** One or more tagged files inside a fence. */
+function taggedFilesIn(body: string[], cursor: Cursor): Block[] {
+  const blocks: Block[][] = [];
+  for (let at = skipBlanks(body, 0); at < body.length;) {
+    const parsed = parseTaggedFile({ ...cursor, lines: body, at });
+    if (!parsed) return [refusal('the block mixes <file> tags with other text', cursor.name?.path)];
+    blocks.push(parsed.blocks);
+    at = skipBlanks(body, parsed.end);
+  }
+  return blocks.flat();
+}
+
+/** A name on the block's first line, which is content only if the file starts with it too. */
+function nameInside(body: string[], { name, shown }: Cursor): { name: Name | undefined; lines: string[] } {
+  const first = body[0] ?? '';
+  const bare = /^[#/-]/.test(first) ? undefined : pathOnLine(first, shown);
+  const isNamed = name !== undefined && !name.guessed;
+  const commented = isNamed ? undefined : pathInComment(first, shown);
+  const path =
+    commented ??
+    (bare === name?.path || (!isNamed && /\/.*\.\w+$/.test(bare ?? '')) ? bare : undefined) ??
+    (!isNamed && bare !== undefined && shown.has(bare) ? bare : undefined);
+  if (path === undefined || (body.length === 1 && !isNamed)) return { name, lines: body };
+  const original = shown.document(path).lines;
+  const padding = isBlank(body[1] ?? '.') && !isBlank(original[0] ?? '.') ? 1 : 0;
+  const lines = original[0] === first ? body : body.slice(1 + padding);
+  return { name: { path, guessed: !isNamed }, lines };
+}
+
+function toBlocks(body: string[], language: string, cursor: Cursor): Block[] {
+  const { shown, introduction } = cursor;
+  const opening = body[skipBlanks(body, 0)] ?? '';
+  const isOwnLine = (line: string): boolean => !!cursor.name && shown.holdsLine(cursor.name.path, line);
+  if (tagOn(opening, shown) && !isOwnLine(opening)) return taggedFilesIn(body, cursor);
+  const { name, lines } = nameInside(body, cursor);
+  const unnamed: Block = { kind: 'unnamed', lines: body, language, introduction };
+  if (!name) return [unnamed];
+  const { path } = name;
+  const isCommand = isShell(language) && /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|c|cpp|hs|php|json)$/.test(path);
+  if (isCommand && !name.guessed) return [refusal('the block under this name is marked as a shell command', path)];
+  if (isCommand || (name.guessed && name === cursor.name && isAdvice(unnamed, shown))) return [unnamed];
+  const isArray = ['json', ''].includes(language) && lines.length > 0 && startsStringArray(lines, skipBlanks(lines, 0));
+  const block: Block = isArray ? fileFromArray(lines, path, shown) : { kind: 'whole', path, lines };
+  return [block.kind === 'whole' ? { ...block, guessed: name.guessed } : block];
+}
+
+export const parseFencedFile: Parser = (cursor) => {
+  const { lines, at, name, shown } = cursor;
+  const fence = fenceOn(lines[at]);
+  if (!fence) return undefined;
+  const language = languageOf(fence);
+  const holdsFences = !!name && (isProseFile(name.path) || !!shown.files.get(name.path)?.includes(fence.marks));
+  const nests = fence.marks.length === 3 && (holdsFences || /^(?:md|markdown)$/.test(language));
+  const end = closingLine(cursor, fence, nests);
+  if (typeof end === 'number') return { blocks: toBlocks(lines.slice(at + 1, end), language, cursor), end: end + 1 };
+  const unclear = 'it is unclear which fence ends the file; use an outer fence longer than any inside it';
+  const problem =
+    end === 'missing' ? cutOff('the code fence is never closed', name?.path) : refusal(unclear, name?.path);
+  return { blocks: [problem], end: lines.length };
+};

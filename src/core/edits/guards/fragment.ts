@@ -1,0 +1,80 @@
+import { refusal, type Refusal } from '../edit';
+import { indentOf, isBlank, significant } from '../text';
+
+const BINDING =
+  /^(?:import (?:\* as |\{ ?)?|from \S+ import |(?:export |async )*(?:def|class|function|const|let|var) )(\w+)/;
+
+/** Lines count as the same if only what follows `=`, `(` or `:` differs. */
+const stemOf = (line: string): string => /^[^=(:]{3,}[=(:]/.exec(line)?.[0] ?? line;
+
+/** Whether `newLines` plainly is the same file over again, from its start to its end. */
+export function isNewVersionOf(oldLines: readonly string[], newLines: readonly string[]): boolean {
+  const [before, after] = [significant(oldLines).map(stemOf), significant(newLines).map(stemOf)];
+  const present = new Set(after);
+  const kept = before.map((line) => present.has(line));
+  const keptCount = kept.filter(Boolean).length;
+  if (keptCount === 0 || keptCount * 2 < before.length || after.length < before.length * 0.75) return false;
+  const [lostHead, lostTail] = [kept.indexOf(true), kept.length - 1 - kept.lastIndexOf(true)];
+  const original = new Set(before);
+  const newHead = after.findIndex((line) => original.has(line));
+  const newTail = after.length - 1 - after.findLastIndex((line) => original.has(line));
+  return (lostHead === 0 || newHead > 0) && (lostTail === 0 || newTail > 0);
+}
+
+const firstIndent = (lines: readonly string[]): string => indentOf(lines.find((line) => !isBlank(line)) ?? '');
+
+/** The block starts further down the file, yet uses a name that the missing top defines. */
+function needsLostHead(before: string[], after: string[]): boolean {
+  const start = before.map(stemOf).indexOf(stemOf(after[0] ?? ''));
+  if (start <= 0) return false;
+  const words = new Set(after.join(' ').match(/(?<![\w.])\w+/g));
+  const bindings = after
+    .filter((line) => BINDING.test(line))
+    .map((line) => (/^(?:import|from)/.test(line) ? line : BINDING.exec(line)?.[1]));
+  const bound = new Set(bindings.join(' ').match(/\w+/g));
+  const present = new Set(after);
+  return before.slice(0, start).some((line) => {
+    const name = BINDING.exec(line)?.[1];
+    return name !== undefined && !present.has(line) && words.has(name) && !bound.has(name);
+  });
+}
+
+function shrinksTooFar(before: string[], after: string[]): boolean {
+  const [present, original] = [new Set(after), new Set(before)];
+  const stems = new Set(after.map(stemOf));
+  const keeps = (line = ''): boolean => stems.has(stemOf(line));
+  const [keepsHead, keepsTail] = [keeps(before[0]), keeps(before.at(-1))];
+  const share = after.length / before.length;
+  if (before.filter((line) => !present.has(line)).length < 3) return false;
+  if (!before.some(keeps)) return share < 1 / 3;
+  // Deleting part of a file adds nothing, whereas a fragment is sent for the sake of a change in it.
+  const onlyDeletes = after.every((line) => original.has(line));
+  if (keepsHead && keepsTail) return share < 1 / 4;
+  if (onlyDeletes) return share < 1 / 3;
+  return share <= (keepsHead || keepsTail ? 0.5 : 0.7);
+}
+
+/** Part of a file posing as the whole. Lines that `moved` to another file are not missing. */
+export function fragmentIn(
+  oldLines: readonly string[],
+  newLines: readonly string[],
+  { moved, guessed }: { moved: (line: string) => boolean; guessed: boolean },
+): Refusal | undefined {
+  const [everything, after] = [significant(oldLines), significant(newLines)];
+  if (everything.length === 0) return undefined;
+  if (newLines.every(isBlank)) return refusal('the block is empty; to delete the file, write "*** Delete File: path"');
+  const present = new Set(after);
+  const before = everything.filter((line) => present.has(line) || !moved(line));
+  const startsMidBlock =
+    firstIndent(newLines) !== '' &&
+    firstIndent(oldLines) === '' &&
+    after[0] !== everything[0] &&
+    after.length < before.length;
+  const isDoubtful = guessed && !isNewVersionOf(before, after);
+  if (!startsMidBlock && !isDoubtful && !shrinksTooFar(before, after) && !needsLostHead(before, after))
+    return undefined;
+  return refusal(
+    `the block (${newLines.length} lines) may be only a part of the file (${oldLines.length} lines); ` +
+      'send the whole file under a line with just its path, or use SEARCH/REPLACE blocks',
+  );
+}

@@ -1,0 +1,59 @@
+import { inMebibytes, LIMITS } from '../limits';
+import { planChanges } from './apply/plan';
+import type { Files, Numbered, Refusal } from './edit';
+import { settleUnnamed } from './guards/unnamed';
+import { scanReply } from './read/scan';
+import type { Problem, ReplyResult } from './result';
+import { Shown } from './shown';
+
+export type { FileChange, FileMode, Problem, ReplyResult } from './result';
+
+const unusable = (reason: string): ReplyResult => ({ kind: 'unusable', problems: [{ reason }] });
+
+/** A UTF-16 unit takes one to three bytes, so most replies are judged without encoding them. */
+const isTooLarge = (reply: string): boolean =>
+  reply.length > LIMITS.replyBytes ||
+  (reply.length * 3 > LIMITS.replyBytes && new TextEncoder().encode(reply).length > LIMITS.replyBytes);
+
+const saysNoChanges = (lines: readonly string[]): boolean =>
+  /^no changes?(?: (?:needed|required|necessary))?$/i.test(
+    lines
+      .join(' ')
+      .replace(/[\s*_`"'#>.!()[\]]+/g, ' ')
+      .trim(),
+  );
+
+function toProblem({ path, block, reason, nearest }: Numbered<Refusal>): Problem {
+  return { ...(path !== undefined && { path }), block, reason, ...(nearest !== undefined && { nearest }) };
+}
+
+/** Turns a model's reply into the new state of each file it changes: all of it, exactly, or none of it. */
+export function applyReply(reply: string, files: Files): ReplyResult {
+  if (isTooLarge(reply)) return unusable(`the reply is larger than ${inMebibytes(LIMITS.replyBytes)}`);
+  const shown = new Shown(files);
+  const { blocks, prose } = scanReply(reply, shown);
+  if (
+    blocks.every((block) => block.kind === 'unnamed') &&
+    saysNoChanges([...prose, ...blocks.flatMap(({ lines }) => lines)])
+  ) {
+    return { kind: 'unchanged' };
+  }
+  const numbered = settleUnnamed(blocks, shown).flatMap((block, at) => (block ? [{ ...block, block: at + 1 }] : []));
+  if (numbered.length === 0) return unusable('the reply holds no edit');
+
+  const plan = planChanges(
+    numbered.filter((block) => block.kind !== 'refusal'),
+    shown,
+  );
+  const problems = [...numbered.filter((block) => block.kind === 'refusal'), ...plan.problems];
+  if (problems.length > 0)
+    return { kind: 'unusable', problems: problems.sort((a, b) => a.block - b.block).map(toProblem) };
+  return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged' };
+}
+
+/** One line, for the user and the model alike. */
+export function describeProblem({ path, block, reason }: Problem): string {
+  const where = [path, block === undefined ? undefined : `block ${block}`].filter(Boolean).join(', ');
+  // The path and quoted lines come from the model, and must not drive the terminal.
+  return (where ? `${where}: ${reason}` : reason).replace(/[\p{Cc}\u2028\u2029]/gu, '\uFFFD');
+}

@@ -1,0 +1,160 @@
+import { cutOff, refusal, type Block } from '../edit';
+import { parseDiff } from '../formats/diff';
+import { parseDirective, parseEnvelope } from '../formats/envelope';
+import { parseJsonLines } from '../formats/json-lines';
+import { parseSearchReplace } from '../formats/search-replace';
+import { parseFencedFile, parseTaggedFile } from '../formats/whole';
+import type { Shown } from '../shown';
+import { isBlank } from '../text';
+import { splitReply, type Cursor, type Fence, type Parser } from './cursor';
+import { closes, fenceOn, outdentBlock } from './fence';
+import { holdsEdits, isDebris, isWrapping } from './markers';
+import { namesInSentence, pathInComment, pathInInfo, pathOnLine } from './names';
+import { afterReasoning, endOfReasoning, opensReasoning } from './reasoning';
+
+const FORMATS: Parser[] = [
+  parseSearchReplace,
+  parseEnvelope,
+  parseDirective,
+  parseDiff,
+  parseJsonLines,
+  parseTaggedFile,
+];
+
+export interface Scanned {
+  blocks: Block[];
+  /** What the answer says outside its blocks. */
+  prose: string[];
+}
+
+/** Walks a reply once, handing each block to the parser that knows it, so that content is never read as structure. */
+class Scanner {
+  private blocks: Block[] = [];
+  private prose: string[] = [];
+  private hasReasoned = false;
+  /** The cursor's name has had its block, and holds only for further edits to the same file. */
+  private nameIsSpent = false;
+
+  constructor(private readonly cursor: Cursor) {}
+
+  scan(): Scanned {
+    const { cursor } = this;
+    while (cursor.at < cursor.lines.length) this.step(cursor.lines[cursor.at] ?? '');
+    if (cursor.fence && this.blocks.at(-1)?.kind !== 'refusal') {
+      this.blocks.push(cutOff('its last code fence is never closed', cursor.name?.path));
+    }
+    this.checkLastName();
+    return { blocks: this.blocks, prose: this.prose };
+  }
+
+  private step(line: string): void {
+    const { cursor } = this;
+    const fence = fenceOn(line);
+    if (isBlank(line)) cursor.at++;
+    else if (cursor.fence && closes(cursor.fence, line)) this.passFence(undefined);
+    else if (fence) this.enterFence(outdentBlock(cursor.lines, cursor.at, fence));
+    else if (!this.skipReasoning(line) && !FORMATS.some((parse) => this.take(parse))) this.readProse(line);
+  }
+
+  private take(parse: Parser): boolean {
+    const { cursor } = this;
+    const parsed = parse(cursor);
+    if (!parsed) return false;
+    for (const block of parsed.blocks) this.blocks.push(block);
+    cursor.at = parsed.end;
+    cursor.introduction = '';
+    this.nameIsSpent = true;
+    if (parse === parseSearchReplace && cursor.name) cursor.name = { ...cursor.name, guessed: true };
+    else cursor.name = undefined;
+    return true;
+  }
+
+  private passFence(fence: Fence | undefined): void {
+    this.cursor.fence = fence;
+    this.cursor.at++;
+  }
+
+  private enterFence(fence: Fence): void {
+    const { cursor } = this;
+    const path = pathInInfo(fence.info, cursor.shown);
+    if (path !== undefined) this.setName(path, false);
+    if (holdsEdits(cursor, fence)) return this.passFence(fence);
+    if (this.nameIsSpent) cursor.name = undefined;
+    this.take(parseFencedFile);
+  }
+
+  private setName(path: string, guessed: boolean): void {
+    this.cursor.name = { path, guessed };
+    this.nameIsSpent = false;
+  }
+
+  private skipReasoning(line: string): boolean {
+    const { cursor } = this;
+    const opens = opensReasoning(line);
+    if (!opens && afterReasoning(line) === undefined) return false;
+    if (!opens) this.discardDrafts(line);
+    this.hasReasoned = true;
+    cursor.at = endOfReasoning(cursor.lines, cursor.at);
+    const closing = cursor.lines[cursor.at];
+    if (closing === undefined) this.blocks.push(cutOff('it ends inside its reasoning, before any answer'));
+    // Only one tag a line is looked for again, which keeps a line of nothing but tags linear.
+    else cursor.lines[cursor.at] = afterReasoning(closing)?.replace(/<\/[\w:]+>|\[\/THINK\]/gi, '') ?? '';
+    return true;
+  }
+
+  /** Some servers put the opening tag in the prompt, so everything up to a lone closing tag was reasoning. */
+  private discardDrafts(line: string): void {
+    const midSentence = afterReasoning(line) !== '' && !line.trimStart().startsWith('<');
+    const unsure = this.blocks.length > 0 && (this.hasReasoned || midSentence);
+    this.blocks = unsure ? [refusal('a stray closing tag leaves it unclear where the reasoning ends')] : [];
+    this.prose = [];
+    Object.assign(this.cursor, { name: undefined, fence: undefined, introduction: '' });
+  }
+
+  private readProse(line: string): void {
+    const { cursor } = this;
+    const { shown, name } = cursor;
+    const path = pathOnLine(line, shown) ?? (cursor.fence && pathInComment(line, shown));
+    const isLast = cursor.at === cursor.lines.length - 1;
+    cursor.at++;
+    this.prose.push(line);
+    if (path !== undefined) this.setName(path, false);
+    else if (isDebris(line, isLast) || (cursor.fence && !isWrapping(line))) this.refuseStray(line);
+    else if (name && !name.guessed && shown.holdsLine(name.path, line)) this.refuseStray(line);
+    else if (!cursor.fence) this.readSentence(line);
+  }
+
+  private readSentence(line: string): void {
+    const { cursor } = this;
+    const [first, ...others] = namesInSentence(line, cursor.shown);
+    cursor.introduction = line;
+    if (first && others.length === 0) this.setName(first.path, true);
+    else cursor.name = cursor.name && !first ? { ...cursor.name, guessed: true } : undefined;
+  }
+
+  private refuseStray(line: string): void {
+    if (this.blocks.at(-1)?.kind === 'refusal') return;
+    const quoted = JSON.stringify(line.slice(0, 80));
+    this.blocks.push(refusal(`the line ${quoted} is part of no complete block`, this.cursor.name?.path));
+  }
+
+  /** A closing list of the files that were edited is fine; a new name with nothing under it is not. */
+  private checkLastName(): void {
+    const { name, fence } = this.cursor;
+    if (!name || name.guessed || fence || this.blocks.length === 0 || /^\s*(?:[-*] |\d)/.test(this.prose.at(-1) ?? ''))
+      return;
+    if (this.blocks.some((block) => 'path' in block && block.path === name.path)) return;
+    this.blocks.push(cutOff('it names a file and then stops', name.path));
+  }
+}
+
+export function scanReply(reply: string, shown: Shown): Scanned {
+  return new Scanner({
+    ...splitReply(reply),
+    at: 0,
+    shown,
+    name: undefined,
+    fence: undefined,
+    introduction: '',
+  }).scan();
+}
