@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits';
 import type { Address } from '../../core/model/address';
 import { type Fault, faultOfResponse } from '../../core/model/fault';
 import { parseJson } from '../../core/model/json';
-import { type Redact, redactor, unexpectedSecrets } from '../../core/model/secrets';
+import { type Redact, redactor } from '../../core/model/secrets';
 import type { Context } from '../context';
 import type { Key } from './key';
 import { type Answer, readText, send, Silence } from './transport';
@@ -36,13 +36,12 @@ export async function readFault(answer: Answer): Promise<Fault> {
 export class Connection {
   readonly secrets: string[];
   readonly redact: Redact;
-  /** For names, which a dummy key must not spoil. */
   readonly redactReal: Redact;
   private readonly headers: Record<string, string>;
 
   constructor(
     readonly address: Address,
-    key: Key | undefined,
+    readonly key: Key | undefined,
     private readonly context: Context,
   ) {
     this.headers = authorisation(address, key?.value);
@@ -52,7 +51,7 @@ export class Connection {
       ...address.secrets,
     ].filter((secret): secret is string => Boolean(secret));
     this.redact = redactor(this.secrets);
-    this.redactReal = redactor(unexpectedSecrets(this.secrets, []));
+    this.redactReal = redactor(this.secrets, 'real');
   }
 
   send(url: string, json: unknown, silenceSeconds = this.context.settings.timeout): Promise<Answer> {

@@ -1,13 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { AgentError } from '../../core/errors';
-import { noModelConfigured } from '../../core/model/explain';
+import type { Backend } from '../../effects/configure';
 import type { Post } from '../../effects/post';
 import type { Context } from '../context';
-import type { Backend } from './backend';
 
 export async function openBackend(context: Context): Promise<Backend> {
   const { url } = context.settings;
-  if (!url) throw noModelConfigured();
+  if (!url) return (await import('./embedded')).connectEmbedded(context);
   return (await import('./server')).connectServer(url, context);
 }
 

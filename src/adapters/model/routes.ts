@@ -22,6 +22,9 @@ export interface Route {
 const tokenized = z.object({ tokens: z.array(z.unknown()) });
 // No tokenizer packs text so much better than the estimate, so counting would only delay the refusal.
 const HOPELESS = 4;
+// Dense text takes far more tokens than the estimate, so a window is allocated by the byte.
+const DENSE_BYTES_PER_TOKEN = 2.5;
+const PROMPT_CUT = { message: 'Ollama cut the prompt to its context window' };
 
 function openAiRoute(connection: Connection, profile: Profile, settings: Settings, model?: string): Route {
   const { base, root } = connection.address;
@@ -67,13 +70,15 @@ function ollamaRoute(
     async fit(prompt) {
       const promptTokens = estimatePrompt(prompt);
       const cap = outputCap(prompt, { promptTokens, window, maxTokens: settings.maxTokens, reasoning });
-      // Dense text takes far more tokens than the estimate.
-      const needed = 1.5 * promptTokens + (settings.maxTokens ?? wantedTokens(prompt, reasoning));
+      const dense = Buffer.byteLength(prompt.system + prompt.user) / DENSE_BYTES_PER_TOKEN;
+      const needed = dense + (settings.maxTokens ?? wantedTokens(prompt, reasoning));
       allocated = Math.max(allocated, windowFor(needed, window));
       return { max_tokens: cap };
     },
     send: (request) => connection.send(`${connection.address.root}/api/chat`, ollamaRequest(request, allocated)),
-    read: readOllama,
+    // A release from before `truncate` ignores it, and fills the window with what it keeps.
+    read: (answer, take) =>
+      readOllama(answer, (chunk) => take((chunk.promptTokens ?? 0) >= allocated ? { fault: PROMPT_CUT } : chunk)),
   };
 }
 

@@ -3,6 +3,7 @@ import type { Completion, Prompt } from '../../core/exchange';
 import { parseAddress } from '../../core/model/address';
 import { explainFault, modelHints } from '../../core/model/explain';
 import { type Fault, isTransient } from '../../core/model/fault';
+import { memoise } from '../../core/model/memoise';
 import { defaultModel, type Profile, takesGrammar } from '../../core/model/profile';
 import { Reply } from '../../core/model/reply';
 import type { ModelReport } from '../../core/model/report';
@@ -13,9 +14,9 @@ import {
   chatRequest,
   temperatureFor,
 } from '../../core/model/request';
+import type { Backend } from '../../effects/configure';
 import type { PostOptions } from '../../effects/post';
 import type { Context } from '../context';
-import type { Backend } from './backend';
 import { Backoff } from './backoff';
 import { Connection, readFault } from './connection';
 import { discover } from './discover';
@@ -32,7 +33,10 @@ interface Lane {
 }
 
 class Server implements Backend {
-  private readonly lanes = new Map<string | undefined, Promise<Lane>>();
+  private readonly laneOf = memoise(async (model: string | undefined): Promise<Lane> => ({
+    route: await routeTo(this.connection, this.profile, this.context.settings, model),
+    adaptations: new Set(),
+  }));
 
   constructor(
     private readonly context: Context,
@@ -41,9 +45,11 @@ class Server implements Backend {
     private readonly profile: Profile,
   ) {}
 
-  async inspect(): Promise<ModelReport> {
+  redact = (text: string): string => this.connection.redactReal(text);
+
+  async inspect(name?: string): Promise<ModelReport> {
     const { profile, connection, context } = this;
-    const model = context.settings.model ?? defaultModel(profile);
+    const model = name ?? context.settings.model ?? defaultModel(profile);
     const { window } = (await this.laneOf(model)).route;
     const models = profile.models.map(connection.redactReal);
     return {
@@ -53,6 +59,7 @@ class Server implements Backend {
       model,
       window,
       grammar: takesGrammar(profile),
+      keySource: connection.key?.source,
     };
   }
 
@@ -91,17 +98,6 @@ class Server implements Backend {
     }
     const completion = reply.finish(model, (performance.now() - started) / 1000);
     return { ...completion, model: connection.redactReal(completion.model) };
-  }
-
-  private laneOf(model: string | undefined): Promise<Lane> {
-    const lane =
-      this.lanes.get(model) ??
-      routeTo(this.connection, this.profile, this.context.settings, model).then((route) => ({
-        route,
-        adaptations: new Set<Adaptation>(),
-      }));
-    this.lanes.set(model, lane);
-    return lane;
   }
 
   /** Sends until the server accepts, or refuses in a way that neither waiting nor an adaptation mends. */

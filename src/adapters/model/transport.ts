@@ -3,6 +3,7 @@ import ky from 'ky';
 import { getProxyForUrl } from 'proxy-from-env';
 import { codeOf } from '../../core/errors';
 import { isLoopback } from '../../core/model/address';
+import { memoise } from '../../core/model/memoise';
 
 export interface Call {
   headers?: Record<string, string>;
@@ -35,7 +36,6 @@ export class Answer extends Response {
 export class Silence extends Error {}
 
 const POOL = { keepAlive: true };
-const agents = new Map<string, Promise<Agent>>();
 
 async function createAgent({ protocol, hostname, href }: URL): Promise<Agent> {
   const proxy = isLoopback(hostname) ? '' : getProxyForUrl(href);
@@ -45,11 +45,7 @@ async function createAgent({ protocol, hostname, href }: URL): Promise<Agent> {
   return new (await import('node:https')).Agent(POOL);
 }
 
-function agentFor(url: URL): Promise<Agent> {
-  const agent = agents.get(url.origin) ?? createAgent(url);
-  agents.set(url.origin, agent);
-  return agent;
-}
+const agentFor = memoise((origin: string) => createAgent(new URL(origin)));
 
 /** Ends the exchange on an abort or a silence, and lets go of the timer and the listener when it is over. */
 function watch(
@@ -76,7 +72,7 @@ async function* refreshing(incoming: IncomingMessage, timer: NodeJS.Timeout): As
 
 async function exchange(request: Request, body: string | undefined, call: Call, mayResend = true): Promise<Answer> {
   const url = new URL(request.url);
-  const agent = await agentFor(url);
+  const agent = await agentFor(url.origin);
   const open = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
   call.signal.throwIfAborted();
   return new Promise((resolve, reject) => {

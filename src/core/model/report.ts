@@ -1,3 +1,5 @@
+import type { Prompt } from '../exchange';
+
 /** What setup and doctor learn about a back end. */
 export interface ModelReport {
   /** A preset's name, `generic` or `embedded`. */
@@ -9,4 +11,10 @@ export interface ModelReport {
   model?: string;
   window?: number;
   grammar: boolean;
+  /** The variable or setting that the key came from. */
+  keySource?: string;
 }
+
+/** The cheapest request that proves the address, the key and the model together. */
+export const TRIAL: Prompt = { system: 'Answer in one word.', user: 'Say OK.', parts: [] };
+export const TRIAL_SETTINGS = { maxTokens: 16 };

@@ -7,10 +7,14 @@ const REAL_KEY_LENGTH = 12;
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** For a server's words and for settings, never for a reply. A short secret is hidden only as a whole word. */
-export function redactor(secrets: readonly string[]): Redact {
-  if (secrets.length === 0) return (text) => text;
-  const forms = secrets
+/**
+ * Never for a reply's text. A short secret is hidden only as a whole word, and not at all with `real`, which is for
+ * names that a dummy key must not spoil.
+ */
+export function redactor(secrets: readonly string[], which: 'all' | 'real' = 'all'): Redact {
+  const hidden = which === 'real' ? unexpectedSecrets(secrets, []) : secrets;
+  if (hidden.length === 0) return (text) => text;
+  const forms = hidden
     .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length)
     .map((form) => (form.length < REAL_KEY_LENGTH ? `(?<!\\w)${literal(form)}(?!\\w)` : literal(form)));

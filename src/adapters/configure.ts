@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { totalmem } from 'node:os';
+import { execa } from 'execa';
+import { AgentError } from '../core/errors';
+import { hubModelOf, modelForMemory } from '../core/model/catalogue';
+import { redactor } from '../core/model/secrets';
+import type { Backend, Configure, Inspect } from '../effects/configure';
+import type { Context } from './context';
+import { interruptible, openBackend } from './model';
+import { cacheOf, modelPath } from './model/embedded/cache';
+import { download } from './model/embedded/download';
+import { installEngine } from './model/embedded/install';
+
+const NO_SUCH_KEY = 5;
+
+async function git(args: string[], { cwd, env }: Context, harmless?: number): Promise<string> {
+  const result = await execa('git', args, { cwd, env, reject: false });
+  if (!result.failed || (harmless && result.exitCode === harmless)) return result.stdout;
+  throw new AgentError(
+    'usage',
+    result.stderr
+      .split('\n')
+      .at(-1)
+      ?.replace(/^(fatal|error): /, '') || 'git failed',
+  );
+}
+
+export function createInspect(context: Context): Inspect {
+  const { env, signal } = context;
+  const redactors = [
+    redactor(
+      [env.GIT_AGENT_KEY, env.OPENAI_API_KEY].flatMap((key) => key?.trim() || []),
+      'real',
+    ),
+  ];
+  return {
+    identity: async () => (await git(['var', 'GIT_COMMITTER_IDENT'], context)).replace(/>[^>]*$/, '>'),
+    redact: (text) => redactors.reduce((hidden, redact) => redact(hidden), text),
+    async connect(changes): Promise<Backend> {
+      const backend = await interruptible(signal, () =>
+        openBackend({ ...context, settings: { ...context.settings, ...changes } }),
+      );
+      redactors.push(backend.redact);
+      return {
+        redact: backend.redact,
+        inspect: (model) => interruptible(signal, () => backend.inspect(model)),
+        complete: (prompt, options) => interruptible(signal, () => backend.complete(prompt, options)),
+      };
+    },
+  };
+}
+
+async function install(name: string, context: Context): Promise<string> {
+  const path = modelPath(name, context);
+  const hubModel = hubModelOf(name);
+  // The model first: a refusal should come before a minute of installing.
+  if (hubModel) await download(hubModel, path, context);
+  else if (!existsSync(path)) throw new AgentError('usage', `there is no model file ${path}`);
+  await installEngine(context);
+  return path;
+}
+
+export function createConfigure(context: Context): Configure {
+  // A container may allow less than the machine has.
+  const memory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return {
+    install: (name) => interruptible(context.signal, () => install(name ?? modelForMemory(memory()), context)),
+    chooseEmbedded: (path) => writeFile(cacheOf(context).choice, `${path}\n`),
+    async save(choice, scope) {
+      for (const [key, value] of Object.entries(choice)) {
+        const change =
+          value === undefined ? ['--unset-all', `agent.${key}`] : ['--replace-all', '--', `agent.${key}`, value];
+        await git(['config', `--${scope}`, ...change], context, NO_SUCH_KEY);
+      }
+    },
+  };
+}

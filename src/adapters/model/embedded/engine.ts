@@ -1,0 +1,54 @@
+import { availableParallelism } from 'node:os';
+import { pathToFileURL } from 'node:url';
+import { messageOf, ServerUnusable } from '../../../core/errors';
+import { SERVER_INSTEAD } from '../../../core/model/catalogue';
+import type { Engine, Llama, Model } from './api';
+
+export interface Loaded {
+  engine: Engine;
+  llama: Llama;
+  model: Model;
+  path: string;
+}
+
+interface Started {
+  engine: Engine;
+  llama: Llama;
+  /** What llama.cpp logged, which says more than the errors that follow. */
+  complaints: string[];
+}
+
+export async function startEngine(entry: string): Promise<Started> {
+  const complaints: string[] = [];
+  try {
+    const engine = (await import(pathToFileURL(entry).href)) as Engine;
+    const llama = await engine.getLlama({
+      build: 'never',
+      skipDownload: true,
+      progressLogs: false,
+      logLevel: 'error',
+      logger: (_level, message) => complaints.push(message.trim()),
+    });
+    // Its default is at least four threads, which crawls on fewer cores.
+    llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
+    return { engine, llama, complaints };
+  } catch (error) {
+    throw new ServerUnusable(`the embedded engine does not start on this machine: ${messageOf(error)}`, [
+      SERVER_INSTEAD,
+    ]);
+  }
+}
+
+export async function loadModel(
+  { engine, llama, complaints }: Started,
+  path: string,
+  signal: AbortSignal,
+): Promise<Loaded> {
+  try {
+    return { engine, llama, path, model: await llama.loadModel({ modelPath: path, loadSignal: signal }) };
+  } catch (error) {
+    throw new ServerUnusable(`cannot load ${path}: ${complaints[0] ?? messageOf(error)}`, [
+      'for a model that needs little memory: git agent setup local --model small',
+    ]);
+  }
+}

@@ -1,0 +1,36 @@
+import type { ModelReport } from '../core/model/report';
+import type { Redact } from '../core/model/secrets';
+import type { Settings } from '../core/settings';
+import type { Post } from './post';
+
+/** A server, or the embedded engine. */
+export interface Backend extends Post {
+  /** What a request for this model would go to, found without making one. */
+  inspect(model?: string): Promise<ModelReport>;
+  /** Hides the key. */
+  redact: Redact;
+}
+
+/** Looks at the set-up, and changes nothing. */
+export interface Inspect {
+  /** The name and address that git would commit with. */
+  identity(): Promise<string>;
+  /** The back end that the settings lead to, after `changes`. */
+  connect(changes: Partial<Settings>): Promise<Backend>;
+  /** Hides the keys in the environment, and those that `connect` has found. */
+  redact: Redact;
+}
+
+export type Scope = 'global' | 'local';
+
+/** Undefined removes a key. */
+export type Choice = Partial<Record<'url' | 'model' | 'keyCommand', string | undefined>>;
+
+/** Changes the user's set-up. */
+export interface Configure {
+  /** Fetches what is missing of the engine and the model, by default the best that fits in memory; gives its file. */
+  install(model: string | undefined): Promise<string>;
+  /** Makes an installed model the one to use where no server is set. */
+  chooseEmbedded(path: string): Promise<void>;
+  save(choice: Choice, scope: Scope): Promise<void>;
+}
