@@ -11,6 +11,8 @@ export interface Context {
   cwd: string;
   /** The installed package, which holds llm/ and dist/. */
   packageRoot: string;
+  /** `import()` for code outside the bundle, which the bundle's code cache cannot do by itself. */
+  importModule(url: string): Promise<unknown>;
   /** Aborted by Ctrl-C. */
   signal: AbortSignal;
 }

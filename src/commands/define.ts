@@ -31,10 +31,12 @@ export interface Call<O extends Options> {
 export interface Outcome {
   /** The result for stdout, with its final newline. */
   text: string;
-  /** The result under --json. */
+  /** The result under --json; undefined prints nothing. */
   json: unknown;
   /** For a command that has a result and fails all the same. */
   failure?: AgentError;
+  /** Passes on the exit code of another command, which has said its own words. */
+  exitCode?: number;
 }
 
 /** All that -h, the man page and completion are made from. */
@@ -63,6 +65,8 @@ export interface CommandInfo {
 export interface Command<K extends EffectName = EffectName, O extends Options = Options> extends CommandInfo {
   options: O;
   needs: readonly K[];
+  /** Whether the ruck is emptied first, even before the arguments and settings are checked. */
+  replacesRuck?: (flags: Call<NoInfer<O>>['flags']) => boolean;
   run: (fx: Can<NoInfer<K>>, call: Call<NoInfer<O>>) => Promise<Outcome>;
 }
 

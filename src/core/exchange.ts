@@ -27,4 +27,4 @@ export interface Completion {
 }
 
 /** A rough count, for where no tokenizer is at hand. */
-export const estimateTokens = (text: string): number => Math.ceil(text.length / 3.5);
+export const estimateTokens = ({ length }: { length: number }): number => Math.ceil(length / 3.5);

@@ -1,8 +1,21 @@
 import type { Post } from './post';
-import type { Ui } from './ui';
+import type { Read } from './read';
+import type { Input, Journal, Replies, State, Template } from './store';
+import type { Shell, Ui } from './ui';
+import type { Save, Verify, Worktree } from './write';
 
 export interface Effects {
+  read: Read;
+  input: Input;
+  state: State;
+  template: Template;
   post: Post;
+  replies: Replies;
+  journal: Journal;
+  save: Save;
+  worktree: Worktree;
+  verify: Verify;
+  shell: Shell;
 }
 
 export type EffectName = keyof Effects;

@@ -7,6 +7,8 @@ export interface Progress {
 export interface Ui {
   /** Writes part of the result to stdout as it arrives; silent under --json. */
   stream(text: string): void;
+  /** As `stream`, to stderr. */
+  aside(text: string): void;
   /** Writes one JSON value to stdout ahead of the last one; silent without --json. */
   record(value: unknown): void;
   note(text: string): void;
@@ -16,4 +18,9 @@ export interface Ui {
   progress(text: string): Progress;
   /** Lets the user pick one; undefined where there is no terminal. */
   choose(question: string, choices: readonly string[]): Promise<string | undefined>;
+}
+
+export interface Shell {
+  /** Runs the lines of stdin as commands, each with only its own effects; gives the exit code. */
+  repl(): Promise<number>;
 }

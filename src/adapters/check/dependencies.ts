@@ -1,0 +1,97 @@
+import {
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { cp } from 'node:fs/promises';
+import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { baseName, folderOf } from '../../core/paths';
+import type { Environment } from '../../core/settings';
+import { kindAt } from '../disk';
+
+/** The user's working tree and the checkout that stands in for it. */
+export interface Trees {
+  root: string;
+  checkout: string;
+}
+
+/** The checkout's twin of a place in the working tree. */
+function twinOf({ root, checkout }: Trees, file: string): string | undefined {
+  const path = relative(root, file);
+  return isAbsolute(file) && path.split(sep)[0] !== '..' ? join(checkout, path) : undefined;
+}
+
+/** A link into the working tree must lead to the new code; a relative one out of it must still lead there. */
+function mendLinks(trees: Trees, original: string, copy: string): void {
+  for (const entry of readdirSync(copy, { withFileTypes: true })) {
+    const place = join(copy, entry.name);
+    if (entry.isDirectory()) mendLinks(trees, join(original, entry.name), place);
+    if (!entry.isSymbolicLink()) continue;
+    const link = readlinkSync(place);
+    const target = resolve(original, link);
+    const wanted = twinOf(trees, target) ?? target;
+    if (resolve(copy, link) === wanted) continue;
+    rmSync(place);
+    symlinkSync(wanted, place);
+  }
+}
+
+/** Copied, because through a link the check would test the user's old workspaces, and `npm ci` would empty theirs. */
+export async function copyNodeModules(trees: Trees, files: readonly string[]): Promise<void> {
+  for (const manifest of files.filter((path) => baseName(path) === 'package.json')) {
+    const path = join(folderOf(manifest), 'node_modules');
+    const [original, copy] = [join(trees.root, path), join(trees.checkout, path)];
+    if (!existsSync(original) || kindAt(copy)) continue;
+    await cp(realpathSync(original), copy, {
+      recursive: true,
+      verbatimSymlinks: true,
+      mode: constants.COPYFILE_FICLONE,
+    });
+    mendLinks(trees, original, copy);
+  }
+}
+
+const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
+/** The folders that editable installs have put on this virtualenv's import path. */
+function editableFolders(virtualenv: string): string[] {
+  return namesIn(join(virtualenv, 'lib')).flatMap((python) => {
+    const site = join(virtualenv, 'lib', python, 'site-packages');
+    const pathFiles = namesIn(site).filter((name) => name.endsWith('.pth'));
+    return pathFiles.flatMap((name) => readFileSync(join(site, name), 'utf8').split('\n')).filter(isAbsolute);
+  });
+}
+
+/** Uses the user's virtualenv as it is, but puts the checkout ahead of their editable install. */
+export function toolEnvironment(trees: Trees, env: Environment, borrowVirtualenv: boolean): Environment {
+  const { root, checkout } = trees;
+  const local = ['.venv', 'venv']
+    .map((name) => join(root, name))
+    .find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
+  const virtualenv = env.VIRTUAL_ENV ?? local;
+  const listed = (name: string): string[] => env[name]?.split(delimiter).filter(Boolean) ?? [];
+  const moved = (folder: string): string => {
+    const twin = twinOf(trees, folder);
+    return twin && existsSync(twin) ? twin : folder;
+  };
+  const pythonProject = ['pyproject.toml', 'setup.py', 'setup.cfg'].some((name) => existsSync(join(checkout, name)));
+  const imports = [
+    ...listed('PYTHONPATH').map(moved),
+    ...(virtualenv ? editableFolders(virtualenv) : []).flatMap((folder) => twinOf(trees, folder) ?? []),
+    ...(pythonProject ? [join(checkout, 'src'), checkout] : []),
+  ];
+  const programs = [
+    ...(borrowVirtualenv && local && !env.VIRTUAL_ENV ? [join(local, 'bin')] : []),
+    ...listed('PATH').map(moved),
+  ];
+  return {
+    PATH: programs.join(delimiter),
+    PYTHONPATH: imports.join(delimiter) || undefined,
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
+}

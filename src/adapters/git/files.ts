@@ -1,0 +1,76 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { AgentError } from '../../core/errors';
+import { byPath } from '../../core/paths';
+import { makeScope, type Scope } from '../../core/policy/scope';
+import type { Files } from '../../effects/read';
+import type { Context } from '../context';
+import { kindAt } from '../disk';
+import { inspectFiles } from './inspect';
+import { treeEntries } from './objects';
+import { configIsTrue, configValue, type Repository } from './repository';
+import { anyExit, gitWords, splitNul } from './run';
+import { surroundingsOf } from './surroundings';
+
+const LIST = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate', '--full-name'];
+
+function fromRoot(root: string, file: string): string | undefined {
+  const path = relative(root, file).replaceAll(sep, '/');
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path || '.';
+}
+
+/** An absolute path may reach the root through a symlink, as /tmp does on macOS. */
+function throughLink(root: string, file: string): string | undefined {
+  for (let folder = file; folder !== resolve(folder, '..'); folder = resolve(folder, '..')) {
+    if (existsSync(folder) && realpathSync(folder) === root) return fromRoot(folder, file);
+  }
+  return undefined;
+}
+
+async function scopeOf(repo: Repository, { settings }: Context): Promise<Scope> {
+  const hasSource = async (): Promise<boolean> =>
+    kindAt(join(repo.root, 'src')) === 'folder' ||
+    (configIsTrue(repo.config, 'core.sparsecheckout') && (await treeEntries(repo, repo.head, ['src'])).has('src'));
+  const hooks = configValue(repo.config, 'core.hookspath')?.replace(/^~(?=\/)/, homedir());
+  const dirs = settings.dir ?? [(await hasSource()) ? 'src' : '.'];
+  return makeScope(dirs, settings.mask, hooks && fromRoot(repo.root, resolve(repo.root, hooks)));
+}
+
+export function createFiles(repo: Repository, context: Context): Files {
+  const { git, root, head } = repo;
+  const cwd = realpathSync(context.cwd);
+  // A nested repository is listed with a slash at its end.
+  const pathsIn = (text: string): string[] =>
+    splitNul(text).map((path) => (path.endsWith('/') ? path.slice(0, -1) : path));
+  return {
+    root,
+    head,
+    scope: () => scopeOf(repo, context),
+    locate: (typed) => fromRoot(root, resolve(cwd, typed)) ?? throughLink(root, resolve(cwd, typed)),
+    kindOf(path) {
+      const kind = path === '.' ? 'folder' : kindAt(join(root, path));
+      return kind === undefined || kind === 'folder' ? kind : 'file';
+    },
+    filesIn: async (folders) => pathsIn((await git(['--literal-pathspecs', ...LIST, '--', ...folders])).text),
+    filesMatching: async (pathspecs) => pathsIn((await git([...LIST, '--', ...pathspecs], { cwd })).text).sort(byPath),
+    async filesHolding(pattern) {
+      // --untracked alone would pass over tracked files that an ignore rule matches.
+      const found = await Promise.all(
+        [[], ['--untracked']].map((scope) =>
+          git(
+            ['grep', '-l', '-z', '-I', '-E', '--no-color', '--no-recurse-submodules', ...scope, '-e', pattern],
+            anyExit,
+          ),
+        ),
+      );
+      const failed = found.find(({ code }) => code > 1);
+      if (failed)
+        throw new AgentError('usage', `--grep takes an extended regular expression: ${gitWords(failed.stderr)}`);
+      return new Set(found.flatMap(({ text }) => splitNul(text)));
+    },
+    inspect: (paths) => inspectFiles(repo, paths, false),
+    load: (paths) => inspectFiles(repo, paths, true),
+    surroundings: (commit, paths) => surroundingsOf(repo, commit, paths),
+  };
+}

@@ -1,0 +1,118 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { harmless } from '../../core/quoting';
+import type { Entry, EntryChange, Range } from '../../core/tree';
+import { asLines } from '../../core/wording';
+import type { History, Merged } from '../../effects/read';
+import type { Context } from '../context';
+import { inTemporaryFolder } from '../temporary';
+import { createBranches } from './branches';
+import { loadCommitted } from './inspect';
+import { objectSizes, readObjects, treeEntries } from './objects';
+import type { Repository } from './repository';
+import { orNone, splitNul } from './run';
+
+const COMMIT_LINE = /^[0-9a-f]+$/;
+
+/** One `git diff-tree` for all the ranges; gives each range's fields. A `raw` record has two, of which one is a path. */
+async function diffAll({ git }: Repository, ranges: readonly Range[], format: 'raw' | 'numstat'): Promise<string[][]> {
+  if (ranges.length === 0) return [];
+  const { text } = await git(['diff-tree', '--stdin', '--always', '-r', '-z', '--no-renames', `--${format}`], {
+    input: asLines(ranges.map(({ base, commit }) => `${commit} ${base}`)),
+  });
+  const groups: string[][] = [];
+  let pathIsNext = false;
+  for (const field of splitNul(text)) {
+    if (!pathIsNext && COMMIT_LINE.test(field)) groups.push([]);
+    else groups.at(-1)?.push(field);
+    pathIsNext = !pathIsNext && field.startsWith(':');
+  }
+  return groups;
+}
+
+function entryChanges(fields: readonly string[]): EntryChange[] {
+  const entry = (mode = '', oid = ''): Entry | null => (mode === '000000' ? null : { mode, oid });
+  return fields.flatMap((field, index) => {
+    if (index % 2 === 1) return [];
+    const [oldMode, newMode, oldId, newId] = field.slice(1).split(' ');
+    return { path: fields[index + 1] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId) };
+  });
+}
+
+async function mergeFile({ git }: Repository, versions: readonly Uint8Array[], label: string): Promise<Merged> {
+  return inTemporaryFolder(async (folder) => {
+    const files = versions.map((bytes, index) => {
+      writeFileSync(join(folder, String(index)), bytes);
+      return join(folder, String(index));
+    });
+    const labels = ['-L', 'yours', '-L', 'base', '-L', label];
+    // The exit code counts the conflicts, up to 127.
+    const { bytes, code } = await git(['merge-file', '-p', ...labels, ...files], { allow: (exit) => exit < 128 });
+    return { bytes, conflict: code > 0 };
+  });
+}
+
+export function createHistory(repo: Repository, { cwd, ui }: Context): History {
+  const { git } = repo;
+  // The range goes first, so that the flags may end in `-- PATH`.
+  const diff = ({ base, commit }: Range, flags: readonly string[]): string[] => [
+    '-c',
+    'diff.relative=false',
+    'diff',
+    base,
+    commit,
+    ...flags,
+  ];
+  const patch: History['patch'] = async (range, flags) =>
+    (await git(diff(range, ['--no-color', '--no-ext-diff', ...flags]), { ...orNone, cwd })).text;
+  return {
+    ...createBranches(repo),
+    async log({ base, commit }) {
+      const { text } = await git([
+        'log',
+        '-z',
+        '--reverse',
+        '--no-show-signature',
+        '--encoding=UTF-8',
+        '--format=%H %P%n%B',
+        `${base}..${commit}`,
+        '--',
+      ]);
+      return splitNul(text).map((record) => {
+        const [id = '', ...parents] = record.slice(0, record.indexOf('\n')).trim().split(' ');
+        return { commit: id, parents, message: record.slice(record.indexOf('\n') + 1) };
+      });
+    },
+    async changes(ranges) {
+      const sizes = await objectSizes(
+        repo,
+        ranges.map(({ base }) => base),
+      );
+      const present = ranges.filter((_, index) => !Number.isNaN(sizes[index]));
+      const groups = await diffAll(repo, present, 'raw');
+      const byRange = new Map(present.map((range, index) => [range, entryChanges(groups[index] ?? [])]));
+      return ranges.map((range) => byRange.get(range));
+    },
+    async lineCounts(ranges) {
+      const total = (records: string[], column: number): number =>
+        records.reduce((sum, record) => sum + (Number(record.split('\t')[column]) || 0), 0);
+      return (await diffAll(repo, ranges, 'numstat')).map((records) => ({
+        added: total(records, 0),
+        removed: total(records, 1),
+      }));
+    },
+    entries: (commit, paths) => treeEntries(repo, commit, paths),
+    blobs: (oids) => readObjects(repo, oids),
+    checkedOut: async (oid, path) => (await git(['cat-file', '--filters', `--path=${path}`, oid])).bytes,
+    loadFrom: (commit, paths) => loadCommitted(repo, commit, paths),
+    merge: (ours, base, theirs, label) => mergeFile(repo, [ours, base, theirs], label),
+    patch,
+    async showDiff(range, flags) {
+      const plain = process.stdout.isTTY ? await patch(range, []) : '';
+      if (harmless(plain) === plain) return (await git(diff(range, flags), { ...orNone, cwd, interactive: true })).code;
+      ui.warn('the change holds control characters, which are spelt out here');
+      ui.stream(await patch(range, flags));
+      return 0;
+    },
+  };
+}

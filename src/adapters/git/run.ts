@@ -1,0 +1,71 @@
+import { execa } from 'execa';
+import type { Readable } from 'node:stream';
+import { AgentError } from '../../core/errors';
+import type { Environment } from '../../core/settings';
+
+export interface GitOptions {
+  input?: string | Uint8Array | Readable;
+  env?: Environment;
+  cwd?: string;
+  /** Exit codes besides 0 that are an answer rather than a failure. */
+  allow?: (code: number) => boolean;
+  /** Lets a short write finish and release git's lock, even when our process group is killed. */
+  shielded?: boolean;
+  /** Gives git our stdin and stdout, for its pager. */
+  interactive?: boolean;
+}
+
+export interface GitResult {
+  code: number;
+  bytes: Buffer;
+  text: string;
+  stderr: string;
+}
+
+export type Git = (args: readonly string[], options?: GitOptions) => Promise<GitResult>;
+
+export const orNone: GitOptions = { allow: (code) => code === 1 };
+export const anyExit: GitOptions = { allow: () => true };
+
+export const splitNul = (text: string): string[] => text.split('\0').slice(0, -1);
+export const joinNul = (items: readonly string[]): string => items.map((item) => `${item}\0`).join('');
+
+const asBuffer = (output: unknown): Buffer =>
+  output instanceof Uint8Array ? Buffer.from(output.buffer, output.byteOffset, output.byteLength) : Buffer.alloc(0);
+
+export const gitWords = (stderr: string): string => stderr.trim().replace(/^(fatal|error): /gm, '');
+
+export const gitIn =
+  (cwd: string, env: Environment): Git =>
+  async (args, options = {}) => {
+    const result = await execa('git', args, {
+      cwd: options.cwd ?? cwd,
+      env: { ...env, ...options.env },
+      extendEnv: false,
+      input: options.input,
+      stdin: options.interactive ? 'inherit' : options.input === undefined ? 'ignore' : 'pipe',
+      stdout: options.interactive ? 'inherit' : 'pipe',
+      detached: options.shielded,
+      encoding: 'buffer',
+      maxBuffer: 2 ** 30,
+      stripFinalNewline: false,
+      reject: false,
+    });
+    const code = result.exitCode ?? (result.signal === 'SIGPIPE' ? 0 : undefined);
+    const bytes = asBuffer(result.stdout);
+    const stderr = asBuffer(result.stderr).toString();
+    if (result.cause instanceof AgentError) throw result.cause;
+    if (code === undefined) throw new AgentError('usage', `git did not run to its end: ${result.shortMessage}`);
+    if (code !== 0 && !options.allow?.(code)) {
+      const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
+      throw new AgentError('usage', `git ${command} failed: ${gitWords(stderr)}`);
+    }
+    return {
+      code,
+      bytes,
+      stderr,
+      get text() {
+        return bytes.toString();
+      },
+    };
+  };

@@ -1,0 +1,112 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AgentError } from '../../core/errors';
+import { parseMessage } from '../../core/message';
+import { lineage } from '../../core/paths';
+import { asLines } from '../../core/wording';
+import type { CommitPlan, Save } from '../../effects/write';
+import type { Context } from '../context';
+import { inTemporaryFolder } from '../temporary';
+import { importCommits, type Identities } from './fast-import';
+import { writeConfig, writeNotes } from './notes';
+import { configIsTrue, type Repository } from './repository';
+import { anyExit, gitWords, splitNul } from './run';
+
+// Git's rules for a branch name, without a process to ask it.
+const BAD_BRANCH_NAME = /^-|^(HEAD|@)?$|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|(^|\/)[./]|[./]$|\.lock(\/|$)/;
+
+async function identities({ git }: Repository): Promise<Identities> {
+  const [author = '', committer = ''] = await Promise.all(
+    ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'].map(async (name) => {
+      const { code, text, stderr } = await git(['var', name], anyExit);
+      if (code === 0) return text.trim();
+      throw new AgentError('usage', `git has no identity to commit with: ${gitWords(stderr).split('\n').at(-1)}`, [
+        'git config --global user.name NAME; git config --global user.email ADDRESS',
+      ]);
+    }),
+  );
+  return { author, committer };
+}
+
+async function tipOf({ git }: Repository, branch: string): Promise<string | undefined> {
+  if (BAD_BRANCH_NAME.test(branch)) throw new AgentError('usage', `'${branch}' is not a valid branch name`);
+  const above = lineage(branch);
+  const { text } = await git(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', `refs/heads/${above[0]}`]);
+  const tips = new Map(Array.from(text.matchAll(/^(\w+) (.+)$/gm), ([, oid, name = '']) => [name, oid]));
+  const inTheWay = [...tips.keys()].find(
+    (name) => name !== branch && (above.includes(name) || name.startsWith(`${branch}/`)),
+  );
+  if (inTheWay) throw new AgentError('usage', `git cannot have a branch ${branch} beside the branch ${inTheWay}`);
+  return tips.get(branch);
+}
+
+async function afterHook({ git }: Repository, message: string): Promise<string> {
+  return inTemporaryFolder(async (folder) => {
+    const file = join(folder, 'COMMIT_EDITMSG');
+    writeFileSync(file, message);
+    const { code, stderr } = await git(['hook', 'run', '--ignore-missing', 'commit-msg', '--', file], anyExit);
+    const edited = readFileSync(file, 'utf8');
+    if (code === 0 && parseMessage(edited)?.branch === parseMessage(message)?.branch) return edited;
+    const cause = code === 0 ? 'removed the Agent-* trailers' : `refused the message\n${stderr.trim()}`;
+    throw new AgentError('check', `the commit-msg hook ${cause}`.trim(), ['give another message, or --no-hooks']);
+  });
+}
+
+/** fast-import cannot sign, so each commit is made again by commit-tree. */
+async function signed({ git }: Repository, parent: string | null, tip: string): Promise<string> {
+  const range = parent ? `${parent}..${tip}` : tip;
+  const { text } = await git([
+    'log',
+    '-z',
+    '--reverse',
+    '--no-show-signature',
+    '--encoding=UTF-8',
+    '--format=%T%n%B',
+    range,
+    '--',
+  ]);
+  let last = parent;
+  for (const record of splitNul(text)) {
+    const [tree, input] = [record.slice(0, record.indexOf('\n')), record.slice(record.indexOf('\n') + 1)];
+    last = (
+      await git(['-c', 'i18n.commitEncoding=UTF-8', 'commit-tree', '-S', ...(last ? ['-p', last] : []), tree], {
+        input,
+      })
+    ).text.trim();
+  }
+  return last ?? tip;
+}
+
+export function createSave(repo: Repository, { settings, ui }: Context): Save {
+  const { git } = repo;
+  let known: Promise<Identities> | undefined;
+  const who = (): Promise<Identities> => (known ??= identities(repo));
+  async function* hooked(plans: Iterable<CommitPlan> | AsyncIterable<CommitPlan>): AsyncGenerator<CommitPlan> {
+    for await (const plan of plans) yield { ...plan, message: await afterHook(repo, plan.message) };
+  }
+  return {
+    prepare: async (branch) => (await Promise.all([tipOf(repo, branch), who()]))[0],
+    async commits(parent, plans, purpose) {
+      const tip = await importCommits(
+        repo,
+        await who(),
+        parent,
+        purpose === 'proposal' && settings.hooks ? hooked(plans) : plans,
+      );
+      return purpose !== 'trial' && configIsTrue(repo.config, 'commit.gpgsign') ? signed(repo, parent, tip) : tip;
+    },
+    async point(branch, commit, from = '') {
+      await git(['update-ref', '--create-reflog', '-m', 'git agent', `refs/heads/${branch}`, commit, from], {
+        shielded: true,
+      });
+    },
+    annotate: (branch, notes) => writeNotes(repo, ui, branch, notes),
+    async remove(branches) {
+      const input = asLines(branches.map(({ branch, commit }) => `delete refs/heads/${branch} ${commit}`));
+      await git(['update-ref', '--stdin'], { input, shielded: true });
+      for (const { branch } of branches) {
+        if (!(await writeConfig(repo, ui, ['--remove-section', `branch.${branch}`]))) return;
+      }
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const cleanUps = new Set<() => void>();
+
+/** Runs what is still registered, the newest first. */
+export function cleanUpAll(): void {
+  for (const cleanUp of [...cleanUps].reverse()) cleanUp();
+}
+
+process.on('exit', cleanUpAll);
+
+/** Gives a function that runs `step` once; if nobody calls it, it runs when the command or the process ends. */
+export function atTheLatestOnExit(step: () => void): () => void {
+  const cleanUp = (): void => {
+    if (cleanUps.delete(cleanUp)) step();
+  };
+  cleanUps.add(cleanUp);
+  return cleanUp;
+}
+
+// A check may leave read-only folders, as Go's module cache does.
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
+  }
+}
+
+/** A private folder outside the repository. */
+export function temporaryFolder(): { folder: string; remove: () => void } {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'git-agent-')));
+  const remove = atTheLatestOnExit(() => {
+    makeWritable(folder);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
+  return { folder, remove };
+}
+
+export async function inTemporaryFolder<T>(step: (folder: string) => Promise<T>): Promise<T> {
+  const { folder, remove } = temporaryFolder();
+  return step(folder).finally(remove);
+}

@@ -1,0 +1,103 @@
+import yargs from 'yargs';
+import type { Call, CommandInfo, Options } from '../commands/define';
+import { COMMON_OPTIONS, dashed, settingOptions, synopses } from '../commands/manual/facts';
+import { AgentError } from '../core/errors';
+import { flagOf, SETTING_KEYS, type SettingSources } from '../core/settings';
+
+export interface Arguments extends Pick<Call<Options>, 'args' | 'rest' | 'flags' | 'json'> {
+  settingFlags: SettingSources['flags'];
+  session?: string;
+  help: boolean;
+  /** What is wrong with them; the rest is still read as far as it can be. */
+  fault?: AgentError;
+}
+
+export const optionsOf = (command: CommandInfo): Options => ({
+  ...settingOptions(),
+  ...COMMON_OPTIONS,
+  ...command.options,
+});
+
+// Marks a word as plain text. No argument can hold a NUL of its own.
+const TEXT = '\0';
+
+/** yargs would strip quotes from a value, and take `true` after a switch, or `-1`, for something else. */
+function marked(words: readonly string[], options: Options): string[] {
+  let valueIsNext = false;
+  return words.flatMap((word) => {
+    const [, name = '', value] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const isText = valueIsNext || !/^--?[a-z][\w-]*(=|$)/i.test(word);
+    const takesValue = !isText && Object.hasOwn(options, name) && options[name]?.value !== undefined;
+    valueIsNext = takesValue && value === undefined;
+    if (isText) return TEXT + word;
+    if (takesValue && value !== undefined) return [`--${name}`, TEXT + value];
+    return value === undefined || !Object.hasOwn(options, name)
+      ? word
+      : `--${/^(true|yes|on|1)$/i.test(value) ? '' : 'no-'}${name}`;
+  });
+}
+
+/** A flag's values as text; `--no-check` gives an empty one. */
+const valuesOf = (parsed: unknown, takesValue: boolean): string[] =>
+  [parsed ?? []].flat().map((value) => (takesValue && value === false ? '' : String(value).replace(TEXT, '')));
+
+export function parseArguments(command: CommandInfo, words: readonly string[]): Arguments {
+  const options = optionsOf(command);
+  const cut = words.includes('--') ? words.indexOf('--') : words.length;
+  let complaint: string | undefined;
+  const parsed = yargs(marked(words.slice(0, cut), options))
+    .parserConfiguration({ 'camel-case-expansion': false, 'dot-notation': false, 'parse-positional-numbers': false })
+    .help(false)
+    .version(false)
+    .detectLocale(false)
+    .options(
+      Object.fromEntries(
+        Object.entries(options).map(([name, { value }]) => [
+          name,
+          value ? { type: 'string', requiresArg: true } : { type: 'boolean' },
+        ]),
+      ),
+    )
+    .alias('h', 'help')
+    .strictOptions()
+    .exitProcess(false)
+    .fail(
+      (message) =>
+        void (complaint ??= message.replace(/^./, (letter) => letter.toLowerCase()).replace('argument', 'option')),
+    )
+    .parseSync();
+
+  const values = (name: string): string[] => valuesOf(parsed[name], options[name]?.value !== undefined);
+  const after = words.slice(cut + 1);
+  const args = [...valuesOf(parsed._, false), ...(command.passthrough ? [] : after)];
+  const [least, most] = command.arity;
+  if (args.length < least) complaint ??= `${command.name} needs an argument`;
+  if (args.length > most)
+    complaint ??= `too many arguments for ${command.name}${/TEXT|MESSAGE/.test(command.usage.join()) ? '; put the text in quotes' : ''}`;
+  const unfilled = Object.keys(command.options).find((name) => options[name]?.value && values(name).includes(''));
+  if (unfilled) complaint ??= `${dashed(unfilled)} needs a value`;
+
+  const flagValue = ([name, { value, repeatable }]: [string, Options[string]]): [string, unknown] => [
+    name,
+    repeatable ? values(name) : value ? values(name).at(-1) : values(name).at(-1) === 'true',
+  ];
+  return {
+    args,
+    rest: after,
+    flags: Object.fromEntries(Object.entries(command.options).map(flagValue)) as Arguments['flags'],
+    settingFlags: Object.fromEntries(
+      SETTING_KEYS.flatMap((key) => (flagOf(key) in parsed ? [[key, values(flagOf(key))]] : [])),
+    ),
+    json: parsed.json === true,
+    session: values('session').at(-1),
+    help: parsed.h === true,
+    fault:
+      complaint === undefined
+        ? undefined
+        : new AgentError(
+            'usage',
+            complaint,
+            synopses(command).map((form) => `usage: ${form}`),
+          ),
+  };
+}

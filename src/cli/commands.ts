@@ -1,0 +1,32 @@
+import { ask } from '../commands/ask';
+import { atom } from '../commands/atom';
+import { check } from '../commands/check';
+import { completionOver } from '../commands/completion';
+import type { Command, CommandInfo } from '../commands/define';
+import { diff } from '../commands/diff';
+import { each } from '../commands/each';
+import { helpOver } from '../commands/help';
+import { list } from '../commands/list';
+import { meld } from '../commands/meld';
+import { path } from '../commands/path';
+import { pile } from '../commands/pile';
+import { prune } from '../commands/prune';
+import { repl } from '../commands/repl';
+import { repo } from '../commands/repo';
+import { root } from '../commands/root';
+import { ruck } from '../commands/ruck';
+import { run } from '../commands/run';
+import { send } from '../commands/send';
+import { take } from '../commands/take';
+import { tmpl } from '../commands/tmpl';
+import { wipe } from '../commands/wipe';
+
+const all = (): readonly CommandInfo[] => COMMANDS;
+
+/** In the order of the help. `npm run generate` makes bin/ and man/ from this. */
+export const COMMANDS: readonly Command[] = [
+  ...[run, each, repl],
+  ...[list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
+  ...[repo, diff, check, take, meld, prune],
+  ...[completionOver(all), helpOver(all)],
+];

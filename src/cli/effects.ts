@@ -1,0 +1,73 @@
+import type { Context } from '../adapters/context';
+import type { Place, Repository } from '../adapters/git/repository';
+import { AgentError } from '../core/errors';
+import type { Can, EffectName, Effects } from '../effects';
+import type { Shell } from '../effects/ui';
+
+export interface Wiring {
+  context: Context;
+  place: Place;
+  session: string | undefined;
+  shell: Shell;
+}
+
+/** Outside a repository, an effect that needs one fails when it is first used. */
+function inRepository<T extends object>({ repository }: Place, make: (repo: Repository) => T): T {
+  if (!(repository instanceof AgentError)) return make(repository);
+  const refuse = (_: T, name: string | symbol): undefined => {
+    if (name === 'then') return undefined;
+    throw repository;
+  };
+  return new Proxy({} as T, { get: refuse });
+}
+
+const repositoryIfAny = ({ repository }: Place): Repository | undefined =>
+  repository instanceof AgentError ? undefined : repository;
+
+// Each adapter is loaded only by the commands that need it.
+const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
+  async read({ place, context }) {
+    const [{ createFiles }, { createHistory }] = await Promise.all([
+      import('../adapters/git/files'),
+      import('../adapters/git/history'),
+    ]);
+    return inRepository(place, (repo) => ({ ...createFiles(repo, context), ...createHistory(repo, context) }));
+  },
+  async input({ place, context }) {
+    const { createInput } = await import('../adapters/input');
+    return createInput(repositoryIfAny(place), context);
+  },
+  async state({ place, session }) {
+    const { createState } = await import('../adapters/store/session');
+    return inRepository(place, (repo) => createState(repo, session));
+  },
+  async template({ place, context }) {
+    const { createTemplate } = await import('../adapters/templates');
+    return createTemplate(repositoryIfAny(place), context);
+  },
+  post: async ({ context }) => (await import('../adapters/model')).createPost(context),
+  async replies({ place, context }) {
+    const { createReplies } = await import('../adapters/store/replies');
+    return inRepository(place, (repo) => createReplies(repo, context));
+  },
+  async journal({ place, context }) {
+    const { createJournal } = await import('../adapters/store/journal');
+    return inRepository(place, (repo) => createJournal(repo, context));
+  },
+  async save({ place, context }) {
+    const { createSave } = await import('../adapters/git/save');
+    return inRepository(place, (repo) => createSave(repo, context));
+  },
+  worktree: async ({ place }) => inRepository(place, (await import('../adapters/worktree')).createWorktree),
+  async verify({ place, context }) {
+    const { createVerify } = await import('../adapters/check/verify');
+    return inRepository(place, (repo) => createVerify(repo, context));
+  },
+  shell: async ({ shell }) => shell,
+};
+
+/** Holds only what `needs` lists, so that not even a cast finds more. */
+export async function effectsFor<K extends EffectName>(needs: readonly K[], wiring: Wiring): Promise<Can<K>> {
+  const made = await Promise.all(needs.map(async (name) => [name, await MAKERS[name](wiring)] as const));
+  return { ...Object.fromEntries(made), ui: wiring.context.ui } as Can<K>;
+}

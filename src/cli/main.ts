@@ -1,0 +1,28 @@
+import { constants } from 'node:os';
+import { version } from '../../package.json';
+import { codeOf } from '../core/errors';
+import { dispatch, type Host } from './dispatch';
+
+/** A reader that has left, as `head` does, costs us the output but not the work. */
+function ignoreClosedPipe(error: Error): void {
+  if (codeOf(error) === 'EPIPE') return;
+  process.stderr.write(`error: cannot write the output: ${error.message}\n`);
+  process.exit(2);
+}
+
+export async function main(host: Host, words: readonly string[]): Promise<void> {
+  process.stdout.on('error', ignoreClosedPipe);
+  process.stderr.on('error', () => undefined);
+  const stop = new AbortController();
+  // Exiting closes the request, and runs the clean-ups that end a check and remove its checkout.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      stop.abort();
+      process.exit(128 + constants.signals[signal]);
+    });
+  }
+  const [first, ...rest] = words;
+  if (first === '--version') return void process.stdout.write(`git-agent ${version}\n`);
+  const asksForHelp = first === '-h' || first === '--help';
+  process.exitCode = await dispatch(asksForHelp ? ['help', ...rest] : words, { host, signal: stop.signal });
+}

@@ -1,0 +1,114 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface, type CompleterResult } from 'node:readline';
+import writeFileAtomic from 'write-file-atomic';
+import { PRIVATE_FILE, privateFolder } from '../adapters/store/stored';
+import { suggest } from '../commands/manual/suggest';
+import { definitions } from '../commands/manual/text';
+import { AgentError, EXIT_CODES } from '../core/errors';
+import { shellWord, splitWords } from '../core/quoting';
+import { asLines } from '../core/wording';
+import { COMMANDS } from './commands';
+import { effectsFor, type Wiring } from './effects';
+import { wordsOf } from './repl-line';
+
+type Dispatch = (words: readonly string[], signal: AbortSignal) => Promise<number>;
+
+const HISTORY_SIZE = 500;
+const OFFERED = COMMANDS.filter(({ name }) => !['repl', 'completion'].includes(name));
+
+const HELP = definitions([
+  ...OFFERED.map(({ name, summary }) => [`/${name}`, summary] as const),
+  ['/exit', 'Leave; so do /e and Ctrl-D'],
+  ['TEXT', 'The same as /ask TEXT'],
+]);
+
+/** Gives the line's exit code, or undefined to leave. */
+async function runLine(
+  { context: { ui } }: Wiring,
+  dispatch: Dispatch,
+  line: string,
+  signal: AbortSignal,
+): Promise<number | undefined> {
+  if (line === '' || line.startsWith('#')) return 0;
+  const words = wordsOf(line);
+  if (words[0] === 'exit') return undefined;
+  if (words[0] === 'repl' || words.includes('-')) {
+    ui.warn(
+      words[0] === 'repl'
+        ? 'this is the repl already'
+        : "the repl reads standard input itself, so '-' cannot be used here",
+    );
+    return EXIT_CODES.usage;
+  }
+  if (words.join() !== 'help') return dispatch(words, signal);
+  ui.stream(HELP);
+  return 0;
+}
+
+async function complete(wiring: Wiring, line: string): Promise<CompleterResult> {
+  const typed = /\S*$/.exec(line)?.[0] ?? '';
+  if (!line.startsWith('/') && line !== '') return [[], typed];
+  const naming = typed === line;
+  const words = [...splitWords(line.slice(1, line.length - typed.length)), naming ? typed.slice(1) : typed];
+  const found = await suggest(await effectsFor(['read', 'state'], wiring), OFFERED, words);
+  const shown = naming
+    ? [...found, ...('exit'.startsWith(words[0] ?? '') ? ['exit'] : [])].map((name) => `/${name}`)
+    : found.map(shellWord);
+  return [shown.length === 1 ? shown.map((word) => (word.endsWith('/') ? word : `${word} `)) : shown, typed];
+}
+
+/** Holds the terminal only while it asks, so that a pager or a Ctrl-C meets it in its normal mode. */
+function askForLines(wiring: Wiring, history: string[]): Promise<string[] | undefined> {
+  const reader = createInterface({
+    input: process.stdin,
+    output: process.stderr,
+    prompt: 'agent> ',
+    history,
+    historySize: HISTORY_SIZE,
+    removeHistoryDuplicates: true,
+    completer: (line: string, done: (error: null, result: CompleterResult) => void) =>
+      void complete(wiring, line).then((result) => done(null, result)),
+  });
+  const lines: string[] = [];
+  reader.on('SIGINT', () => {
+    reader.write(null, { ctrl: true, name: 'e' });
+    reader.write(null, { ctrl: true, name: 'u' });
+  });
+  // Several pasted lines arrive in one turn of the event loop.
+  reader.on('line', (line) => lines.push(line) === 1 && setImmediate(() => reader.close()));
+  reader.prompt();
+  return new Promise((resolve) => reader.on('close', () => resolve(lines.length > 0 ? lines : undefined)));
+}
+
+async function converse(wiring: Wiring, dispatch: Dispatch): Promise<number> {
+  const { repository } = wiring.place;
+  if (repository instanceof AgentError) throw repository;
+  const file = join(privateFolder(repository.gitDir), 'repl-history');
+  const history = existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+  let running = new AbortController();
+  process.removeAllListeners('SIGINT').on('SIGINT', () => running.abort());
+  wiring.context.ui.note('/help lists the commands. Other text is a question for the model.');
+  for (let lines; (lines = await askForLines(wiring, history));) {
+    writeFileAtomic.sync(file, asLines(history), { mode: PRIVATE_FILE, fsync: false });
+    running = new AbortController();
+    for (const line of lines) {
+      const code = await runLine(wiring, dispatch, line.trim(), running.signal);
+      if (code === undefined) return 0;
+      if (code !== 0) break;
+    }
+  }
+  wiring.context.ui.note('');
+  return 0;
+}
+
+export async function runRepl(wiring: Wiring, dispatch: Dispatch): Promise<number> {
+  if (process.stdin.isTTY) return converse(wiring, dispatch);
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    const code = await runLine(wiring, dispatch, line.trim(), wiring.context.signal);
+    if (code === 0) continue;
+    process.stdin.destroy();
+    return code ?? 0;
+  }
+  return 0;
+}

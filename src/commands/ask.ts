@@ -1,0 +1,33 @@
+import { AgentError } from '../core/errors';
+import { buildQuestion } from '../core/prompt/build';
+import { usageReport } from '../core/wording';
+import { converse } from '../flows/converse';
+import { readWords } from '../flows/request';
+import { viewOfPile } from '../flows/view';
+import { defineCommand } from './define';
+import { ATTACH, SERVER_SETTINGS, USAGE_JSON } from './shared';
+
+export const ask = defineCommand({
+  name: 'ask',
+  summary: 'Ask the model a plain question',
+  usage: ['[--pile] TEXT'],
+  description: [
+    'Streams the answer to stdout, and leaves the ruck alone. It sends no file unless you say so. A TEXT of - is read from stdin.',
+  ],
+  arity: [1, 1],
+  options: { pile: { describe: 'Include the piled files' }, attach: ATTACH },
+  settings: ['askModel', ...SERVER_SETTINGS],
+  needs: ['read', 'input', 'state', 'template', 'post'],
+  anywhere: true,
+  json: `{reply, model, ${USAGE_JSON}}`,
+  examples: [['git agent ask --pile "Where could this overflow?"', 'Ask about the piled files.']],
+  run: async (fx, { args: [text], flags, settings, json }) => {
+    const { instruction, attachments } = await readWords(fx, text, flags.attach);
+    const files = flags.pile ? (await viewOfPile(fx, (await fx.state.load()).pile)).files : [];
+    const prompt = buildQuestion(await fx.template.forQuestions(), files, attachments, instruction);
+    const answer = await converse(fx, prompt, { model: settings.askModel, show: json ? undefined : fx.ui.stream });
+    if (answer.cutOff)
+      throw new AgentError('reply', 'the answer was cut off at the token limit', ['raise --max-tokens']);
+    return { text: '', json: { reply: answer.text, model: answer.model, usage: usageReport(answer.usage) } };
+  },
+});

@@ -1,0 +1,54 @@
+import { AgentError } from '../core/errors';
+import { byPath, filterMatcher } from '../core/paths';
+import { withPile } from '../core/session';
+import { pileEntry, sendable } from '../flows/select';
+import { defineCommand } from './define';
+import { LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
+
+export const list = defineCommand({
+  name: 'list',
+  summary: 'Replace the pile with the matching files',
+  usage: ['[--grep PATTERN] [FILTER...]'],
+  description: [
+    'A filter is a substring of the path, in any case unless it holds a capital, or a glob if it holds * or ?. A glob with no slash matches base names. A file need match only one filter; with none, all files match.',
+    'It sees tracked and untracked text files that are not ignored, lie inside agent.dir and fit agent.mask. It reports the files that it skips. If nothing matches, the pile is left empty and the exit code is 1.',
+  ],
+  arity: [0, Infinity],
+  options: {
+    grep: { value: 'PATTERN', describe: 'Keep the files whose content matches this extended regular expression' },
+    ...LIST_OPTIONS,
+  },
+  settings: SCOPE_SETTINGS,
+  needs: ['read', 'state'],
+  json: PILE_JSON,
+  examples: [
+    ['git agent list parser', 'Pile every file with "parser" in its path.'],
+    ["git agent list '*.ts' --grep TODO", 'Pile the TypeScript files that hold a TODO.'],
+  ],
+  run: async (fx, { args, flags }) => {
+    const { read, state } = fx;
+    const scope = await read.scope();
+    const [all, holding] = await Promise.all([
+      read.filesIn(scope.dirs),
+      flags.grep === undefined ? undefined : read.filesHolding(flags.grep),
+    ]);
+    const filters = args.map((filter) => filterMatcher(filter, read.locate(filter)));
+    const matched = all.filter(
+      (path) =>
+        (filters.length === 0 || filters.some((matches) => matches(path))) &&
+        scope.fitsMask(path) &&
+        (holding?.has(path) ?? true),
+    );
+    const pile = sendable(fx, await read.inspect(matched.sort(byPath)), new Set()).map((file) =>
+      pileEntry(scope, file),
+    );
+    await state.update((session) => withPile(session, pile));
+    if (pile.length > 0) return pileOutcome(pile, flags);
+    const where = [`in ${scope.dirs.join(', ')}`, ...scope.masks.map((mask) => `--mask ${mask}`)].join(' ');
+    throw new AgentError(
+      'nothing',
+      `no file matches ${where}`,
+      scope.dirs.includes('.') ? [] : ['to look everywhere, add --dir .'],
+    );
+  },
+});

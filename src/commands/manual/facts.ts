@@ -1,0 +1,70 @@
+import { AgentError } from '../../core/errors';
+import { flagOf, SETTING_KEYS, SETTINGS, type SettingKey } from '../../core/settings';
+import type { EffectName } from '../../effects';
+import type { CommandInfo, Option, Options } from '../define';
+
+export const TAGLINE = 'turn an instruction and some files into a commit on a new branch';
+
+export const OVERVIEW = [
+  'A model proposes, git records, you decide. The model gets no tools: it sees the files that you chose and answers in text. Its change becomes a commit on a new branch, a proposal. Your working tree, index and HEAD change only when you run take.',
+  'The pile is the files that will be sent. The ruck is the changes in the last reply. atom commits the ruck.',
+];
+
+export const COMMON_OPTIONS = {
+  json: { describe: 'Print the result, or {"error": {kind, message}}, as JSON' },
+  session: { value: 'NAME', describe: 'Use another session file; also GIT_AGENT_SESSION' },
+  h: { describe: 'Print this help' },
+} as const satisfies Options;
+
+export const EFFECTS: Record<EffectName, string> = {
+  read: 'reads the working tree, commits and branches',
+  input: 'reads stdin and the files that you name',
+  state: 'reads and writes the session file',
+  template: 'reads the prompt templates',
+  post: 'talks to the model',
+  replies: 'stores raw replies in the git directory',
+  journal: "stores an each job's progress in the git directory",
+  save: 'writes commits, branches and their descriptions',
+  worktree: 'writes working files',
+  verify: 'runs your check command in a throw-away checkout, and records the result',
+  shell: 'runs other git agent commands, each with its own effects',
+};
+
+export const EXIT_STATUS: readonly (readonly [string, string])[] = [
+  ['0', 'Done.'],
+  ['1', 'nothing: no file matched, the pile or the ruck is empty, or the reply changes nothing.'],
+  ['2', 'usage: the arguments, the settings or the repository, or a missing or unreadable file.'],
+  ['3', 'server: the server failed or dropped the stream, or the prompt does not fit its window.'],
+  ['4', 'reply: it holds no edit, was cut off, is ambiguous or does not apply.'],
+  ['5', 'policy: refused by the file policy, for sending or for writing.'],
+  ['6', 'check, conflict or partial: a check failed, take or meld conflicts, or some files of each failed.'],
+  ['130, 143', 'interrupted.'],
+];
+
+export function settingOptions(keys: readonly SettingKey[] = SETTING_KEYS): Options {
+  const entries = keys.map((key): [string, Option] => {
+    const { value, repeatable, describe, default: fallback } = SETTINGS[key];
+    return [flagOf(key), { value, repeatable, describe: fallback ? `${describe} (default ${fallback})` : describe }];
+  });
+  return Object.fromEntries(entries);
+}
+
+export const dashed = (name: string): string => (name.length === 1 ? `-${name}` : `--${name}`);
+
+export const optionRows = (options: Options): [string, string][] =>
+  Object.entries(options).map(([name, { value, describe }]) => [`${dashed(name)} ${value ?? ''}`.trim(), describe]);
+
+/** The options that a command's help lists. */
+export function listedOptions({ options, settings = [], needs }: CommandInfo): Options {
+  const { session, ...always } = COMMON_OPTIONS;
+  return { ...options, ...settingOptions(settings), ...(needs.includes('state') ? { session } : {}), ...always };
+}
+
+export const synopses = ({ name, usage }: CommandInfo): string[] =>
+  usage.map((form) => `git agent ${name} ${form}`.trim());
+
+export function commandNamed<C extends CommandInfo>(commands: readonly C[], name: string): C {
+  const command = commands.find((candidate) => candidate.name === name);
+  if (command) return command;
+  throw new AgentError('usage', `'${name}' is not a git agent command`, ['git agent help lists them']);
+}

@@ -1,0 +1,78 @@
+import { pathsOf } from '../../core/changes';
+import { PRESETS } from '../../core/model/presets';
+import { FORMATS } from '../../core/settings';
+import type { Can } from '../../effects';
+import { listProposals } from '../../flows/proposals';
+import type { CommandInfo } from '../define';
+import { dashed, listedOptions } from './facts';
+
+export const SHELLS = ['bash', 'zsh', 'fish'] as const;
+
+type Source = readonly string[] | 'proposals' | 'pile' | 'indexes' | 'files' | 'commands';
+
+const VALUES: Record<string, Source> = {
+  PROPOSAL: 'proposals',
+  FORMAT: FORMATS,
+  PATH: 'files',
+  FILE: 'files',
+  DIR: 'files',
+};
+
+function argumentSource({ name, usage }: CommandInfo, before: readonly string[]): Source {
+  if (name === 'pile')
+    return before.includes('add') ? 'files' : before.includes('drop') ? 'pile' : ['add', 'drop', 'clear'];
+  const fixed: Record<string, Source> = {
+    path: 'indexes',
+    help: 'commands',
+    completion: SHELLS,
+    list: 'files',
+    setup: ['local', ...Object.keys(PRESETS)],
+  };
+  const form = usage[0] ?? '';
+  return fixed[name] ?? (form.includes('PROPOSAL') ? 'proposals' : form.includes('PATH') ? 'files' : []);
+}
+
+/** The next file or folder name after `typed`, among those that git does not ignore. */
+async function pathsAfter({ read }: Can<'read'>, typed: string): Promise<string[]> {
+  const stem = typed.slice(0, typed.lastIndexOf('/') + 1);
+  const folder = read.locate(stem || '.');
+  if (folder === undefined) return [];
+  const skip = folder === '.' ? 0 : folder.length + 1;
+  return (await read.filesIn([folder])).map((path) => stem + path.slice(skip).replace(/\/.*/s, '/'));
+}
+
+async function candidates(
+  fx: Can<'read' | 'state'>,
+  commands: readonly CommandInfo[],
+  source: Source,
+  typed: string,
+): Promise<readonly string[]> {
+  if (typeof source !== 'string') return source;
+  if (source === 'commands') return commands.map(({ name }) => name);
+  if (source === 'files') return pathsAfter(fx, typed);
+  if (source === 'proposals') return (await listProposals(fx)).map(({ branch }) => branch);
+  const { pile } = await fx.state.load();
+  return source === 'pile' ? pathsOf(pile) : pile.map((_, index) => String(index));
+}
+
+function sourceFor(commands: readonly CommandInfo[], [name, ...before]: readonly string[], typed: string): Source {
+  if (name === undefined) return 'commands';
+  const command = commands.find((candidate) => candidate.name === name);
+  if (!command) return [];
+  const options = Object.entries(listedOptions(command));
+  const value = options.find(([flag]) => dashed(flag) === before.at(-1))?.[1].value;
+  if (value) return VALUES[value] ?? [];
+  return typed.startsWith('-') ? options.map(([flag]) => dashed(flag)) : argumentSource(command, before);
+}
+
+/** What the last of `words`, the words after `git agent`, may become. */
+export async function suggest(
+  fx: Can<'read' | 'state'>,
+  commands: readonly CommandInfo[],
+  words: readonly string[],
+): Promise<string[]> {
+  const typed = words.at(-1) ?? '';
+  // Outside a repository there is just less to offer.
+  const found = await candidates(fx, commands, sourceFor(commands, words.slice(0, -1), typed), typed).catch(() => []);
+  return [...new Set(found)].filter((word) => word.startsWith(typed));
+}

@@ -1,0 +1,20 @@
+import { viewOfPile } from '../flows/view';
+import { defineCommand } from './define';
+import { entryAt } from './shared';
+
+export const path = defineCommand({
+  name: 'path',
+  summary: 'Print the content of a file in the pile',
+  usage: ['INDEX'],
+  description: ['INDEX is the number that list and pile print. The content is the working file as it is now.'],
+  arity: [1, 1],
+  options: {},
+  needs: ['read', 'state'],
+  json: '{index, path, content}',
+  examples: [['git agent path 0', "Print the pile's first file."]],
+  run: async (fx, { args: [index = ''] }) => {
+    const entry = entryAt((await fx.state.load()).pile, index);
+    const content = (await viewOfPile(fx, [entry])).files[0]?.text ?? '';
+    return { text: content, json: { index: Number(index), path: entry.path, content } };
+  },
+});

@@ -1,0 +1,71 @@
+import { pathsOf } from '../core/changes';
+import { dateOf } from '../core/proposal';
+import { harmless } from '../core/quoting';
+import { asLines, duration, plural, table } from '../core/wording';
+import type { Can } from '../effects';
+import { listProposals } from '../flows/proposals';
+import { withDetails, type Detailed } from '../flows/status';
+import { defineCommand } from './define';
+
+async function longTable({ read }: Can<'read'>, proposals: readonly Detailed[]): Promise<string[]> {
+  if (proposals.length === 0) return [];
+  const sized = proposals.filter(({ changes }) => changes?.length);
+  const counts = await read.lineCounts(sized);
+  const sizes = new Map(
+    sized.map((proposal, index) => [
+      proposal,
+      `${plural(proposal.changes?.length ?? 0, 'file')} +${counts[index]?.added} -${counts[index]?.removed}`,
+    ]),
+  );
+  const rows = proposals.map((proposal) => {
+    const { branch, status, model, description } = proposal;
+    return [
+      branch,
+      status,
+      sizes.get(proposal) ?? '-',
+      model || '-',
+      duration((Date.now() - dateOf(proposal)) / 1000),
+      description,
+    ];
+  });
+  return table([['BRANCH', 'STATUS', 'SIZE', 'MODEL', 'AGE', 'DESCRIPTION'], ...rows]);
+}
+
+export const repo = defineCommand({
+  name: 'repo',
+  summary: 'List the proposals',
+  usage: ['[--long | --name-only]'],
+  description: [
+    'Prints one line for each, oldest first: branch.NAME.description and the description. A branch is a proposal if its last commit names it in an Agent-Branch trailer, so fetched ones are listed too, as REMOTE/NAME.',
+    'The status is ready, passed or failed (its check), error (a refused reply), or merged (its change is in HEAD).',
+  ],
+  arity: [0, 0],
+  options: {
+    long: { describe: 'Print a table with status, size, model and age' },
+    'name-only': { describe: 'Print bare branch names' },
+  },
+  needs: ['read'],
+  json: '[{branch, description, status, commit, base, files, model}]',
+  examples: [['git agent repo --long', 'See which proposals passed their check.']],
+  run: async (fx, { flags, json }) => {
+    const proposals = await listProposals(fx);
+    const detailed = json || flags.long ? await withDetails(fx, proposals) : [];
+    const lines = flags.long
+      ? await longTable(fx, detailed)
+      : proposals.map(({ branch, description }) =>
+          flags['name-only'] ? branch : `branch.${branch}.description ${description}`,
+        );
+    return {
+      text: harmless(asLines(lines)),
+      json: detailed.map(({ branch, description, status, commit, base, changes = [], model }) => ({
+        branch,
+        description,
+        status,
+        commit,
+        base,
+        files: pathsOf(changes),
+        model,
+      })),
+    };
+  },
+});

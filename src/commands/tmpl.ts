@@ -1,0 +1,35 @@
+import { estimateTokens } from '../core/exchange';
+import { chatRequest } from '../core/model/request';
+import { firstRound, promptFor, readWords } from '../flows/request';
+import { viewToSend } from '../flows/view';
+import { defineCommand } from './define';
+import { ALLOW_EMPTY, ATTACH, ONTO, SCOPE_SETTINGS } from './shared';
+
+export const tmpl = defineCommand({
+  name: 'tmpl',
+  summary: 'Print the prompt that send would post',
+  usage: ['[TEXT]'],
+  description: [
+    'Prints the system message, an empty line and the user message; their size goes to stderr. It contacts no server.',
+    'It records the files as it showed them, so that ruck --from applies a reply to those, whatever you edit meanwhile.',
+  ],
+  arity: [0, 1],
+  options: { attach: ATTACH, onto: ONTO, 'allow-empty': ALLOW_EMPTY },
+  settings: ['format', ...SCOPE_SETTINGS],
+  needs: ['read', 'input', 'state', 'template'],
+  json: 'The request body, {messages, stream, max_tokens, ...}. From what it learns of the server, send may add a model, a grammar and a lower cap.',
+  examples: [['git agent tmpl "Add types" | llm | git agent ruck --from -', 'Let another program ask the model.']],
+  run: async (fx, { args: [text], flags, settings }) => {
+    const words = await readWords(fx, text, flags.attach);
+    const view = await viewToSend(fx, (await fx.state.load()).pile, {
+      onto: flags.onto,
+      allowEmpty: flags['allow-empty'] || text === undefined,
+    });
+    const request = { ...words, view, settings, scope: await fx.read.scope(), templates: await fx.template.load() };
+    const prompt = promptFor(request, firstRound(request));
+    await fx.state.update((session) => ({ ...session, shown: { instruction: words.instruction, view } }));
+    const printed = `${prompt.system}\n\n${prompt.user}\n`;
+    fx.ui.note(`${new TextEncoder().encode(printed).length} bytes, about ${estimateTokens(printed)} tokens`);
+    return { text: printed, json: chatRequest(prompt, settings) };
+  },
+});

@@ -1,0 +1,38 @@
+const BUDGET = 3000;
+const LONGEST_LINE = 300;
+const LEAD = 2;
+const TAIL = 8;
+
+const ANSI = /\x1b\[[0-9;?]*[ -/]*[@-~]/g;
+const LIBRARY_FRAME = /^\s*(at .*(node:|node_modules)|File ".*(site-packages|\/lib\/python))/;
+const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|●|^E /i;
+
+/** What matters in a failed check's output: the end, then the lines from each sign of trouble on. */
+export function trimCheckOutput(output: string): string {
+  const lines = output
+    .replace(ANSI, '')
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '' && !LIBRARY_FRAME.test(line.slice(0, LONGEST_LINE)))
+    .map((line) => line.slice(0, LONGEST_LINE));
+  const kept = new Set<number>();
+  let room = BUDGET;
+  const keep = (index: number): void => {
+    const line = lines[index];
+    if (line === undefined || kept.has(index) || line.length >= room) return;
+    kept.add(index);
+    room -= line.length + 1;
+  };
+  const last = lines.length - 1;
+  for (let index = last; index > last - TAIL && room > BUDGET / 2; index -= 1) keep(index);
+  lines.forEach((line, at) => {
+    if (TROUBLE.test(line)) for (let index = at - LEAD; index <= at + TAIL; index += 1) keep(index);
+  });
+  for (let index = last; index >= 0 && room > LONGEST_LINE; index -= 1) keep(index);
+  return [...kept]
+    .sort((a, b) => a - b)
+    .map((index) => (index === 0 || kept.has(index - 1) ? '' : '[…]\n') + lines[index])
+    .join('\n');
+}
+
+export const describeCheck = ({ summary, output }: { summary: string; output: string }): string =>
+  `${summary}\n${trimCheckOutput(output)}`.trim();

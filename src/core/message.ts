@@ -1,0 +1,71 @@
+import { objectId } from './session';
+import { firstLine, shorten } from './wording';
+
+const SHORT_LINE = 100;
+
+export interface Trailers {
+  model: string;
+  base: string;
+  branch: string;
+  /** Orders proposals made within one second, which commit dates cannot. */
+  time: string;
+  /** Names the `each` job, and says whether it has finished. */
+  job?: string;
+}
+
+export interface ParsedMessage extends Trailers {
+  subject: string;
+  instruction: string;
+  /** The message without its trailers. */
+  prose: string;
+}
+
+export const stampOf = (date: Date): string => date.toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+
+/** `YYYYMMDD-HHMMSS-` and nine digits: milliseconds, then chance, so that parallel runs differ. */
+export const newStamp = (): string => stampOf(new Date()) + String(Math.floor(Math.random() * 1e6)).padStart(6, '0');
+
+export const shortLine = (text: string): string => shorten(firstLine(text), SHORT_LINE);
+
+/** Subject and body. The body holds the instruction where the subject does not say the same. */
+export function proseOf(message: string | undefined, instruction: string): string {
+  const subject = message ? firstLine(message) : shortLine(instruction);
+  const rest = message?.trim().replace(/^[^\r\n]*/, '') ?? '';
+  const said = [subject, message?.trim()].includes(instruction.trim());
+  return [subject, rest.trim(), said ? '' : instruction.trim()].filter(Boolean).join('\n\n').replaceAll('\0', '');
+}
+
+export function withTrailers(prose: string, { model, base, branch, time, job }: Trailers): string {
+  const trailers = [
+    `Agent-Model: ${shortLine(model) || 'unknown'}`,
+    `Agent-Base: ${base}`,
+    `Agent-Branch: ${branch}`,
+    `Agent-Time: ${time}`,
+    ...(job ? [`Agent-Job: ${job}`] : []),
+  ];
+  return `${prose}\n\n${trailers.join('\n')}\n`;
+}
+
+/** Reads from the last Agent-Model line on, so that nothing in an instruction can pose as a trailer. */
+export function parseMessage(message: string): ParsedMessage | undefined {
+  const start = message.lastIndexOf('\nAgent-Model: ');
+  if (start < 0) return undefined;
+  const lines = message.slice(start).split('\n');
+  const value = (name: string): string | undefined =>
+    lines.find((line) => line.startsWith(`Agent-${name}: `))?.slice(`Agent-${name}: `.length);
+  const [base, branch] = [objectId.safeParse(value('Base')).data, value('Branch')];
+  if (!base || !branch) return undefined;
+  const prose = message.slice(0, start).trim();
+  const subject = firstLine(prose);
+  const instruction = prose.replace(/^[^\n]*/, '').trim() || subject;
+  return {
+    model: value('Model') ?? '',
+    base,
+    branch,
+    time: value('Time') ?? '',
+    job: value('Job'),
+    subject,
+    instruction,
+    prose,
+  };
+}

@@ -1,0 +1,40 @@
+import picomatch from 'picomatch';
+
+export const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** The folder that holds `path`; `.` is the root. */
+export const folderOf = (path: string): string => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
+
+/** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
+export const lineage = (path: string): string[] =>
+  path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'));
+
+export const isWithin = (folder: string, path: string): boolean =>
+  folder === '.' || path === folder || path.startsWith(`${folder}/`);
+
+/** Independent of the locale, so that every machine orders and shards alike. */
+export const byPath = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const isGlob = (text: string): boolean => /[*?]/.test(text);
+
+/** A glob with no slash matches base names. */
+export function globMatcher(glob: string): (path: string) => boolean {
+  const matches = picomatch(glob.replace(/[()|]/g, '\\$&'), { dot: true, nonegate: true, noextglob: true });
+  return glob.includes('/') ? (path) => matches(path) : (path) => matches(baseName(path));
+}
+
+/** `list`'s filter: a smart-case substring, or a glob from the root or from `here`. */
+export function filterMatcher(filter: string, fromHere: string | undefined): (path: string) => boolean {
+  const explicitlyRelative = /^\.{0,2}(\/|$)/.test(filter) && filter !== '';
+  if (isGlob(filter)) {
+    const globs = filter.includes('/') && fromHere ? [filter, `./${fromHere}`] : [filter];
+    const matchers = globs.map(globMatcher);
+    return (path) => matchers.some((matches) => matches(path));
+  }
+  if (explicitlyRelative && fromHere !== undefined) return (path) => isWithin(fromHere, path);
+  return filter === filter.toLowerCase()
+    ? (path) => path.toLowerCase().includes(filter)
+    : (path) => path.includes(filter);
+}

@@ -1,0 +1,86 @@
+import { AgentError } from '../errors';
+import { folderOf, globMatcher, isWithin, lineage } from '../paths';
+import { shellWord, showPath } from '../quoting';
+import { plainName, spellingFault } from './names';
+
+/** Where the settings let the model write. */
+export interface Scope {
+  dirs: readonly string[];
+  masks: readonly string[];
+  fitsMask(path: string): boolean;
+  /** Root-relative places whose content runs or steers something, in `plainName` spelling. */
+  guarded: readonly string[];
+}
+
+export interface Refusal {
+  path: string;
+  /** Completes a sentence that starts with the path. */
+  reason: string;
+  hint?: string;
+}
+
+const GUARDED_AT_ROOT = ['llm', '.github/workflows', '.gitlab-ci.yml'];
+const GUARDED_ANYWHERE = ['.gitmodules', '.gitattributes', '.husky', '.githooks', '.git-hooks', '.hooks'];
+
+const plainPath = (path: string): string => path.split('/').map(plainName).join('/');
+
+function tidyDir(dir: string): string {
+  const names = dir.split('/').filter((name) => name !== '' && name !== '.');
+  if (dir.startsWith('/') || names.includes('..') || /[*?]/.test(dir)) {
+    throw new AgentError('usage', `agent.dir must be a folder named from the repository root, not '${dir}'`, [
+      'write it as in --dir src; patterns belong in agent.mask',
+    ]);
+  }
+  return names.join('/') || '.';
+}
+
+export function makeScope(dirs: readonly string[], masks: readonly string[] = [], hooksFolder?: string): Scope {
+  const matchers = masks.map(globMatcher);
+  return {
+    dirs: [...new Set(dirs.map(tidyDir))],
+    masks,
+    fitsMask: (path) => matchers.length === 0 || matchers.some((matches) => matches(path)),
+    guarded: hooksFolder ? [...GUARDED_AT_ROOT, plainPath(hooksFolder)] : GUARDED_AT_ROOT,
+  };
+}
+
+/** The innermost guarded file or folder on this path, as the path spells it. */
+function guardOf(scope: Scope, path: string): string | undefined {
+  return lineage(path).findLast((place) => {
+    const plain = plainPath(place);
+    return scope.guarded.includes(plain) || GUARDED_ANYWHERE.includes(plain.slice(plain.lastIndexOf('/') + 1));
+  });
+}
+
+const allowWith = (flag: 'dir' | 'mask', values: readonly string[]): string =>
+  `to allow it, add ${values.map((value) => `--${flag} ${shellWord(value)}`).join(' ')}, or set agent.${flag}`;
+
+export function scopeRefusal(scope: Scope, path: string): Refusal | undefined {
+  const fault = spellingFault(path);
+  if (fault) return { path, reason: fault };
+  const { dirs, masks } = scope;
+  const holders = dirs.filter((dir) => isWithin(dir, path));
+  const guard = guardOf(scope, path);
+  if (holders.length === 0) {
+    const widened = guard ?? (folderOf(path) === '.' ? '.' : path.slice(0, path.indexOf('/')));
+    const reason = `is outside the writable folder${dirs.length > 1 ? 's' : ''} ${dirs.join(', ')}`;
+    return { path, reason, hint: allowWith('dir', [...dirs, widened]) };
+  }
+  if (guard && !holders.some((dir) => isWithin(guard, dir))) {
+    const reason = `is protected: it is writable only when agent.dir names ${showPath(guard)}`;
+    return { path, reason, hint: allowWith('dir', [...dirs, guard]) };
+  }
+  if (!scope.fitsMask(path)) {
+    return { path, reason: `does not fit the mask ${masks.join(', ')}`, hint: allowWith('mask', [...masks, path]) };
+  }
+  return undefined;
+}
+
+const MOST_REFUSALS = 20;
+
+export function policyError(refusals: readonly Refusal[]): AgentError {
+  const shown = refusals.slice(0, MOST_REFUSALS);
+  const lines = shown.map(({ path, reason }) => `${showPath(path)} ${reason}`);
+  if (refusals.length > shown.length) lines.push(`and ${refusals.length - shown.length} more`);
+  return new AgentError('policy', lines.join('\n'), [...new Set(shown.flatMap(({ hint }) => hint ?? []))]);
+}

@@ -1,0 +1,55 @@
+import type { FileMode } from '../edits/result';
+import { inMebibytes, LIMITS } from '../limits';
+import { baseName } from '../paths';
+
+export const UNSENDABLE = {
+  missing: 'does not exist',
+  unreadable: 'cannot be read',
+  folder: 'is a folder',
+  special: 'is not a regular file',
+  large: `is larger than ${inMebibytes(LIMITS.fileBytes)}`,
+  binary: 'is binary, or text in UTF-16',
+  encoding: 'is not valid UTF-8',
+  transcoded: 'has a working-tree-encoding attribute',
+  symlink: 'is a symlink, or beneath one',
+  submodule: 'is inside a submodule or another repository',
+  spelling: "is inside git's own files, or its name holds a control character",
+} as const;
+
+export const WITHHELD = {
+  secret: 'is a likely secret',
+  ignored: 'is ignored by git',
+  filtered: 'has a git filter attribute',
+} as const;
+
+export type Unsendable = keyof typeof UNSENDABLE;
+export type Withheld = keyof typeof WITHHELD;
+
+export interface TextFile {
+  path: string;
+  fault?: undefined;
+  /** Why it is sent only after `pile add --force`. */
+  withheld?: Withheld;
+  bytes: number;
+  mode: FileMode;
+  /** It differs from HEAD, or is not in it. */
+  dirty: boolean;
+}
+
+export type Inspected<T extends TextFile = TextFile> = T | { path: string; fault: Unsendable };
+
+const SECRET_NAME =
+  /^(\.env(rc)?(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|.+\.(key|p12|pfx|jks|keystore|ppk|tfstate)|[._]netrc|\.(pgpass|pypirc|git-credentials|htpasswd)|credentials(\.json)?)$/;
+const SAMPLE_NAME = /\.(example|sample|template|dist)$/;
+const KEY_MATERIAL = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY( BLOCK)?-----(\s*$|\\[rn])/m;
+const REGISTRY_TOKEN = /_(authToken|auth|password)\s*=\s*[^$\s]/;
+
+export function looksSecret(path: string, text: string): boolean {
+  const name = baseName(path).toLowerCase();
+  if (SECRET_NAME.test(name) && !SAMPLE_NAME.test(name)) return true;
+  return KEY_MATERIAL.test(text) || (name === '.npmrc' && REGISTRY_TOKEN.test(text));
+}
+
+/** Why this file stays home unless forced, or in any case; undefined if it may go. */
+export const reasonToKeep = (file: Inspected): string | undefined =>
+  file.fault ? UNSENDABLE[file.fault] : file.withheld && WITHHELD[file.withheld];

@@ -1,0 +1,58 @@
+import type { Format } from './format';
+
+const MARKERS = ['<<<<<', '=====', '>>>>>'];
+const MARKER_LINE = /^\s*(<{5}|={5}|>{5})/m;
+
+const literal = (text: string): string => JSON.stringify(text);
+
+/** Any line that starts with none of `runs`, each of which repeats one character. */
+function lineWithout(runs: readonly string[]): string {
+  const rest = (banned: string): string => `([^${banned}\\n] [^\\n]*)?`;
+  const shortRuns = runs.map((run) => `${literal(run.charAt(0))}{1,${run.length - 1}} ${rest(run.charAt(0))}`);
+  return `(${[rest(runs.map((run) => run.charAt(0)).join('')), ...shortRuns].join(' | ')}) "\\n"`;
+}
+
+function blockRules(format: Format, fence: string): string[] {
+  const open = `"# " path "\\n" ${literal(fence)}`;
+  const close = literal(fence);
+  switch (format) {
+    case 'whole':
+      // A fence with a language opens an inner block, so that a new README is not cut short at its first example.
+      return [
+        `block ::= ${open} lang? "\\n" (line | ${close} lang "\\n" line* ${close} "\\n")* ${close}`,
+        `line ::= ${lineWithout([fence])}`,
+      ];
+    case 'edit':
+      return [
+        `block ::= ${open} lang? "\\n" edit+ ${close}`,
+        'edit ::= "<<<<<<< SEARCH\\n" line* "=======\\n" line* ">>>>>>> REPLACE\\n"',
+        `line ::= ${lineWithout([fence, ...MARKERS])}`,
+      ];
+    case 'lines':
+      return [
+        `block ::= ${open} "json\\n[\\n" (string (",\\n" string)* "\\n")? "]\\n" ${close}`,
+        String.raw`string ::= " "{0,4} "\"" ([^"\\\x00-\x1f] | "\\" (["\\/bfrt] | "u" [0-9a-fA-F]{4}))* "\""`,
+      ];
+    case 'diff':
+      return [
+        `block ::= ${close} "diff\\n" ("--- " path "\\n+++ " path "\\n" hunk+)+ ${close}`,
+        String.raw`hunk ::= "@@" [^\n]* "\n" (([-+ \\] [^\n]*)? "\n")+`,
+      ];
+  }
+}
+
+/**
+ * GBNF for a well-formed reply. The path is left free, so that the policy judges what the model
+ * meant. Undefined where the files hold lines that the grammar would forbid the model to repeat.
+ */
+export function grammarFor(format: Format, fence: string, files: readonly { text: string }[]): string | undefined {
+  if (format === 'edit' && files.some(({ text }) => MARKER_LINE.test(text))) return undefined;
+  return [
+    'root ::= (item "\\n"{1,2})* item "\\n"{0,2} | "NO CHANGES"',
+    'item ::= block | "*** Delete File: " path | "*** Rename File: " path " -> " path',
+    'path ::= [^\\n`#*<> ] [^\\n`*<>]*',
+    'lang ::= [a-zA-Z0-9+#_-]{1,20}',
+    ...blockRules(format, fence),
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,64 @@
+import type { Usage } from './exchange';
+import { showPath } from './quoting';
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const asLines = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
+
+export function somePaths(paths: readonly string[], most = 5): string {
+  const named = paths.slice(0, most).map(showPath).join(', ');
+  return paths.length > most ? `${named} and ${paths.length - most} more` : named;
+}
+
+/** The first line of `text`, without control characters. */
+export const firstLine = (text: string): string =>
+  (text.trim().split(/[\r\n]/, 1)[0] ?? '').replace(/[\x00-\x1f\x7f-\x9f]+/g, ' ').trim();
+
+export function shorten(line: string, most: number): string {
+  const characters = Array.from(line);
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
+}
+
+const SECONDS = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
+
+/** `90` gives `1m`. */
+export function duration(seconds: number): string {
+  const [unit, size] = Object.entries(SECONDS).find(([, length]) => seconds >= length) ?? ['s', 1];
+  return `${Math.max(0, Math.floor(seconds / size))}${unit}`;
+}
+
+/** `7d` in seconds; undefined for other text. */
+export function parseDuration(text: string): number | undefined {
+  const [, count, unit] = /^(\d+)([wdhms])$/.exec(text.trim()) ?? [];
+  return count === undefined ? undefined : Number(count) * SECONDS[unit as keyof typeof SECONDS];
+}
+
+export const NO_USAGE: Usage = { promptTokens: 0, completionTokens: 0, seconds: 0 };
+
+export const addUsage = (a: Usage, b: Usage): Usage => ({
+  promptTokens: a.promptTokens + b.promptTokens,
+  completionTokens: a.completionTokens + b.completionTokens,
+  seconds: a.seconds + b.seconds,
+});
+
+export const usageReport = (usage: Usage): Usage & { tokensPerSecond: number } => ({
+  ...usage,
+  seconds: Number(usage.seconds.toFixed(3)),
+  tokensPerSecond: usage.seconds > 0 ? Number((usage.completionTokens / usage.seconds).toFixed(1)) : 0,
+});
+
+export function describeUsage(usage: Usage): string {
+  const { promptTokens, completionTokens, seconds, tokensPerSecond } = usageReport(usage);
+  return `${promptTokens} tokens in, ${completionTokens} out, ${seconds.toFixed(1)} s, ${tokensPerSecond} tokens/s`;
+}
+
+/** Columns padded to their widest cell. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,50 @@
+import type { JobEvent, JobPlan, JobProgress } from '../core/job';
+import type { Named, Templates } from '../core/prompt/build';
+import type { Content, Session } from '../core/session';
+
+export interface State {
+  load(): Promise<Session>;
+  /** Runs `step` under the session's lock; each `write` replaces the file. */
+  locked<T>(step: (session: Session, write: (next: Session) => Promise<void>) => Promise<T>): Promise<T>;
+  update(change: (session: Session) => Session): Promise<Session>;
+  reset(): Promise<void>;
+}
+
+export interface Replies {
+  /** Stores a raw reply and gives its file; where that fails, it shows the reply on stderr instead. */
+  keep(text: string): Promise<string | undefined>;
+}
+
+export interface Input {
+  /** A file as typed, or stdin for `-`. */
+  text(source: string): Promise<string>;
+  /** As `text`, up to a reply's size limit. */
+  reply(source: string): Promise<string>;
+  /** As `text`, but a file must be one that may be sent. */
+  attachment(source: string): Promise<Named>;
+}
+
+export interface Template {
+  load(): Promise<Templates>;
+  /** The system text of a plain question. */
+  forQuestions(): Promise<string>;
+}
+
+/** One `each` job's progress, locked while it is open. */
+export interface JobLog {
+  /** What an earlier run left. */
+  readonly earlier: (JobProgress & { plan: JobPlan }) | undefined;
+  /** Starts afresh, and keeps the plan's base from garbage collection. */
+  begin(plan: JobPlan): Promise<void>;
+  record(event: JobEvent): Promise<void>;
+  /** The recorded new content of a changed file; null if it was deleted. */
+  resultOf(path: string): Promise<Content | null>;
+  close(finished: boolean): Promise<void>;
+}
+
+export interface Journal {
+  digest(text: string): string;
+  open(branch: string, job: string): Promise<JobLog>;
+  /** Drops the progress of the jobs on these branches. */
+  forget(branches: readonly string[]): Promise<void>;
+}

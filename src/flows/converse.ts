@@ -1,0 +1,71 @@
+import { AgentError } from '../core/errors';
+import type { Completion, Prompt, Usage } from '../core/exchange';
+import { addUsage, describeUsage, NO_USAGE, usageReport } from '../core/wording';
+import type { Can } from '../effects';
+import type { PostOptions } from '../effects/post';
+import type { Ask } from './propose';
+
+const THOUGHT_TAIL = 60;
+
+/** One request, with a spinner that gives way to the reply where `show` prints it. */
+export async function converse(
+  { post, ui }: Can<'post'>,
+  prompt: Prompt,
+  { show, onText, ...options }: PostOptions & { show?: (text: string) => void },
+): Promise<Completion> {
+  const progress = ui.progress('waiting for the model');
+  let [thought, received, atLineStart] = ['', 0, true];
+  const onReasoning = (text: string): void => {
+    thought = (thought + text).replace(/\s+/g, ' ').slice(-THOUGHT_TAIL);
+    progress.update(`thinking: ${thought}`);
+  };
+  const onChunk = (text: string): void => {
+    onText?.(text);
+    received += text.length;
+    if (!show) return progress.update(`writing: ${received} characters`);
+    progress.stop();
+    // A CR may be cut off from its LF, and would then be spelt out.
+    show(text.replaceAll('\r', ''));
+    if (text !== '') atLineStart = text.endsWith('\n');
+  };
+  const completion = await post.complete(prompt, { ...options, onReasoning, onText: onChunk }).finally(() => {
+    progress.stop();
+    if (!atLineStart) show?.('\n');
+  });
+  ui.note(`${completion.model}: ${describeUsage(completion.usage)}`);
+  return completion;
+}
+
+/** Counts the requests of one command. */
+export class Meter {
+  requests = 0;
+  private usage: Usage = NO_USAGE;
+
+  add({ usage }: Completion): void {
+    this.requests += 1;
+    this.usage = addUsage(this.usage, usage);
+  }
+
+  /** Requests that overlap give the time on the clock. */
+  report(seconds = this.usage.seconds): { usage: ReturnType<typeof usageReport>; requests: number } {
+    return { usage: usageReport({ ...this.usage, seconds }), requests: this.requests };
+  }
+}
+
+export const savedAt = (file: string | undefined): string[] => (file ? [`the raw reply is saved in ${file}`] : []);
+
+/** Asks, and stores each reply, even a broken one, before anything else is done with it. */
+export const keepingAsk =
+  (fx: Can<'post' | 'replies'>, meter: Meter, { echo, attempt }: { echo: boolean; attempt?: number }): Ask =>
+  async (prompt, round) => {
+    let partial = '';
+    const show = echo ? (round === 0 ? fx.ui.stream : fx.ui.aside) : undefined;
+    try {
+      const completion = await converse(fx, prompt, { attempt, show, onText: (text) => (partial += text) });
+      meter.add(completion);
+      return { ...completion, file: await fx.replies.keep(completion.text) };
+    } catch (error) {
+      if (!(error instanceof AgentError) || partial === '') throw error;
+      throw new AgentError(error.kind, error.message, [...error.hints, ...savedAt(await fx.replies.keep(partial))]);
+    }
+  };

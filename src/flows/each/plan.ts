@@ -1,0 +1,87 @@
+import { pathsOf } from '../../core/changes';
+import { AgentError } from '../../core/errors';
+import { JOB_VERSION, type JobPlan, type Shard } from '../../core/job';
+import { byPath } from '../../core/paths';
+import { scopeRefusal, type Scope } from '../../core/policy/scope';
+import type { TextFile } from '../../core/policy/sending';
+import type { PileEntry, ShownFile } from '../../core/session';
+import type { Can } from '../../effects';
+import { announceSnapshot, snapshotOf } from '../commit';
+import { choose, noMatch, refuseUnwritable, reportSkipped, sendable } from '../select';
+import { contextFiles, viewOfPile } from '../view';
+
+/** What the user asked for, as it was typed. */
+export interface Order {
+  instruction: string;
+  paths: readonly string[];
+  /** Stands in where there are no paths. */
+  pile: readonly PileEntry[];
+  context: readonly string[];
+  grep?: string;
+  shard: Shard;
+}
+
+/** The same instruction and paths give the same id, wherever in the repository they are typed. */
+export function jobId({ read, journal }: Can<'read' | 'journal'>, order: Order): string {
+  const located = (typed: readonly string[]): string[] => typed.map((text) => read.locate(text) ?? text).sort(byPath);
+  const { instruction, paths, pile, context, grep, shard } = order;
+  return journal.digest(
+    JSON.stringify([instruction, located(paths), pathsOf(pile), located(context), grep, shard.index, shard.count]),
+  );
+}
+
+export interface Selection {
+  files: TextFile[];
+  context: ShownFile[];
+}
+
+export async function selectFiles(fx: Can<'read' | 'journal'>, scope: Scope, order: Order): Promise<Selection> {
+  const { read, journal } = fx;
+  const { pile, shard, grep } = order;
+  if (order.paths.length === 0 && pile.every(({ readOnly }) => readOnly)) {
+    throw new AgentError('nothing', 'the pile holds no writable file', [
+      'name paths, or choose files with git agent list',
+    ]);
+  }
+  const chosen = await choose(fx, order.paths);
+  refuseUnwritable(scope, chosen.named);
+  const context = [
+    ...(await contextFiles(fx, order.context)),
+    ...(
+      await viewOfPile(
+        fx,
+        pile.filter(({ readOnly }) => readOnly),
+      )
+    ).files,
+  ];
+  const readOnly = new Set(pathsOf(context).filter((path) => !chosen.named.has(path)));
+  const holding = grep === undefined ? undefined : await read.filesHolding(grep);
+  const candidates = [...chosen.paths, ...pathsOf(pile)].filter(
+    (path) => !readOnly.has(path) && (holding?.has(path) ?? true),
+  );
+  const reasons = candidates.map((path) => ({ path, reason: scopeRefusal(scope, path)?.reason }));
+  reportSkipped(
+    fx,
+    reasons.filter(({ reason }) => reason),
+  );
+  const writable = pathsOf(reasons.filter(({ reason }) => !reason)).sort(byPath);
+  const files = sendable(fx, await read.inspect(writable), chosen.named);
+  if (files.length === 0) throw noMatch([...order.paths, ...(grep === undefined ? [] : [`--grep ${grep}`])]);
+  // By hash and not by position, so that clones with different untracked files still agree.
+  const inShard = ({ path }: TextFile): boolean =>
+    parseInt(journal.digest(path).slice(0, 8), 16) % shard.count === shard.index - 1;
+  return { files: shard.count === 1 ? files : files.filter(inShard), context };
+}
+
+/** Commits what is dirty as the base, so that every request, now or after a resume, reads the same files. */
+export async function planJob(fx: Can<'read' | 'save'>, { files, context }: Selection): Promise<JobPlan> {
+  const { head } = fx.read;
+  const dirtyPaths = pathsOf(files.filter((file) => file.dirty));
+  const dirty = [
+    ...sendable(fx, await fx.read.load(dirtyPaths), new Set(dirtyPaths)),
+    ...context.filter((file) => file.dirty),
+  ];
+  const base = head && dirty.length === 0 ? head : await snapshotOf(fx, head, dirty);
+  announceSnapshot(fx, pathsOf(dirty));
+  return { version: JOB_VERSION, base, paths: pathsOf(files), context };
+}
