@@ -22,8 +22,16 @@ export interface Hunk {
   /** Lines to find first, outermost first. */
   anchors?: string[];
   atEnd?: boolean;
-  /** The reply ends in this hunk, this many lines short of what its header promised. */
-  shortfall?: { old: number; new: number; otherCountsWrong: boolean };
+  /** Only on a hunk that the reply ends in, with no fence or marker to show that it is complete. */
+  tail?: Tail;
+}
+
+export interface Tail {
+  /** How many more lines the header promised, where it has counts. */
+  missing: { old: number; new: number } | undefined;
+  otherCountsWrong: boolean;
+  /** The last line has no newline, and is not one that matching would show to be incomplete. */
+  endsMidLine: boolean;
 }
 
 export type Edit =

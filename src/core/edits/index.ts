@@ -2,6 +2,7 @@ import { inMebibytes, LIMITS } from '../limits';
 import { planChanges } from './apply/plan';
 import type { Files, Numbered, Refusal } from './edit';
 import { settleUnnamed } from './guards/unnamed';
+import { saysNoChanges } from './read/markers';
 import { scanReply } from './read/scan';
 import type { Problem, ReplyResult } from './result';
 import { Shown } from './shown';
@@ -14,14 +15,6 @@ const unusable = (reason: string): ReplyResult => ({ kind: 'unusable', problems:
 const isTooLarge = (reply: string): boolean =>
   reply.length > LIMITS.replyBytes ||
   (reply.length * 3 > LIMITS.replyBytes && new TextEncoder().encode(reply).length > LIMITS.replyBytes);
-
-const saysNoChanges = (lines: readonly string[]): boolean =>
-  /^no changes?(?: (?:needed|required|necessary))?$/i.test(
-    lines
-      .join(' ')
-      .replace(/[\s*_`"'#>.!()[\]]+/g, ' ')
-      .trim(),
-  );
 
 function toProblem({ path, block, reason, nearest }: Numbered<Refusal>): Problem {
   return { ...(path !== undefined && { path }), block, reason, ...(nearest !== undefined && { nearest }) };

@@ -15,6 +15,9 @@ export const withoutBom = (text: string): string => (text.startsWith(BOM) ? text
 export const withoutCr = (line: string): string => (line.endsWith('\r') ? line.slice(0, -1) : line);
 export const isProseFile = (path: string): boolean => /\.(md|mdx|markdown|rst|txt|adoc)$|(^|\/)README$/i.test(path);
 
+export const isSourceFile = (path: string): boolean => /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|c|cpp|h|hs|php)$/.test(path);
+export const isPatchFile = (path: string): boolean => /\.(?:diff|patch)$/.test(path);
+
 export function indentOf(line: string): string {
   let end = 0;
   while (line[end] === ' ' || line[end] === '\t') end++;
@@ -35,23 +38,31 @@ export function parseDocument(text: string): Document {
     });
   }
   const usualEnding = crlfCount * 2 > lines.length ? '\r\n' : '\n';
-  if (unterminated !== '') {
+  const finalNewline = unterminated === '' && text !== BOM;
+  if (!finalNewline) {
     lines.push(unterminated);
     endings.push(endings.at(-1) ?? usualEnding);
   }
-  return { bom: text.startsWith(BOM), lines, endings, finalNewline: unterminated === '', usualEnding };
+  return { bom: text.startsWith(BOM), lines, endings, finalNewline, usualEnding };
 }
 
 export function printDocument({ bom, lines, endings, finalNewline }: Document): string {
-  const bareLine = finalNewline ? -1 : lines.length - 1;
-  return (bom ? BOM : '') + lines.map((line, index) => (index === bareLine ? line : line + endings[index])).join('');
+  const last = endings.at(-1) ?? '';
+  const body = endings.every((ending) => ending === last)
+    ? lines.join(last)
+    : lines.map((line, at) => (at === 0 ? line : endings[at - 1] + line)).join('');
+  return (bom ? BOM : '') + body + (finalNewline ? last : '');
 }
-
-export const linesOf = (text: string): string[] => parseDocument(text).lines;
 
 /** Trimmed lines that say something: blanks and lone brackets are shared by unrelated files. */
 export const significant = (lines: readonly string[]): string[] =>
   lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line));
+
+/** What stays of a line when only its value or arguments change. */
+export const stemOf = (line: string): string => /^[^=(:]+[=(:]/.exec(line)?.[0] ?? line;
+
+export const sameLines = (a: readonly string[], b: readonly string[]): boolean =>
+  a.length === b.length && a.every((line, at) => line === b[at]);
 
 export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();

@@ -14,6 +14,8 @@ const MOST_EXCERPTS = 20;
 
 const OVERLAP = 'the block changes lines that an earlier block changes too; merge the two';
 
+const withoutNumbers = (hunk: Hunk): Hunk => ({ ...hunk, claimedStart: undefined, soundHeader: false });
+
 /**
  * One file under edit. Hunks are placed in the text the model saw, so their order does not matter and one index serves
  * them all. Only a hunk that builds on an earlier one is placed in the text as edited so far.
@@ -23,6 +25,8 @@ export class Draft {
   /** Who changes each line (odd keys) and each gap between lines (even keys). */
   private claims = new Map<number, Splice>();
   private touchedLines = new Set<string>();
+  private addedLines = new Set<string>();
+  private isRenumbered = false;
   private rebuilds = 0;
   private excerpts = 0;
   private numbersHaveErred = false;
@@ -34,10 +38,10 @@ export class Draft {
     private matcher = new Matcher(document.lines),
   ) {}
 
-  apply(hunk: Hunk): Refusal | undefined {
+  apply(written: Hunk): Refusal | undefined {
+    const hunk = this.isRenumbered ? withoutNumbers(written) : written;
     const found = place(hunk, this.matcher);
-    const isExact = found.kind === 'placed' && found.step === EXACT;
-    if (isExact || !this.mayBuildOnEarlier(hunk)) {
+    if (!this.mayBuildOnEarlier(hunk, found)) {
       const problem = this.commit(found, hunk);
       if (problem?.reason !== OVERLAP) return problem;
     }
@@ -54,8 +58,15 @@ export class Draft {
     return this.splices.length > 0 ? applySplices(this.document, this.splices) : this.document;
   }
 
-  private mayBuildOnEarlier(hunk: Hunk): boolean {
-    return wantedBy(hunk).some((line) => !isBlank(line) && this.touchedLines.has(line));
+  /** A cheap test, since the full one costs a pass over the file. */
+  private mayBuildOnEarlier(hunk: Hunk, found: Placement | Refusal): boolean {
+    const isPlaced = found.kind === 'placed';
+    if (isPlaced && found.step === EXACT) return false;
+    const wanted = wantedBy(hunk).filter((line) => !isBlank(line));
+    const isTouched = (line: string): boolean =>
+      isPlaced ? this.addedLines.has(line) : this.touchedLines.has(line.trim());
+    const others = wanted.filter((line) => !isTouched(line));
+    return others.length < wanted.length && this.matcher.holdsAll(others, isPlaced ? EXACT : IGNORING_INDENT);
   }
 
   private applyToEdited(hunk: Hunk, before: Placement | Refusal): Refusal | undefined {
@@ -63,13 +74,15 @@ export class Draft {
       return refusal('too many blocks build on one another; send fewer, larger ones');
     const document = this.result();
     const matcher = new Matcher(document.lines);
-    const found = place({ ...hunk, claimedStart: undefined, soundHeader: false }, matcher);
-    // With its own place gone, a looser match would be some other code.
-    if (before.kind === 'placed' && (found.kind !== 'placed' || found.step >= Math.max(before.step, 1)))
-      return this.commit(before, hunk);
-    if (found.kind !== 'placed') return this.commit(before, hunk);
-    if (before.kind === 'placed' && before.byNumber) return refusal(OVERLAP);
-    Object.assign(this, { document, matcher, splices: [], claims: new Map(), touchedLines: new Set() });
+    const found = place(withoutNumbers(hunk), matcher);
+    // Where the hunk had a place of its own, a loose or leftover match elsewhere would be some other code.
+    const isWorse = found.kind !== 'placed' || (before.kind === 'placed' && (before.byNumber || found.step !== EXACT));
+    if (isWorse) return this.commit(before, hunk);
+    this.document = document;
+    this.matcher = matcher;
+    this.splices = [];
+    this.isRenumbered = true;
+    for (const record of [this.claims, this.touchedLines, this.addedLines]) record.clear();
     return this.commit(found, hunk);
   }
 
@@ -82,7 +95,7 @@ export class Draft {
     const { start, step, byNumber } = found;
     const { lines } = this.document;
     const end = start + oldSide(found.hunk).length;
-    const problem = isCutOff(found.hunk, lines, end) ?? placeholderInHunk(found.hunk, this.path);
+    const problem = isCutOff(written, () => lines.slice(end)) ?? placeholderInHunk(found.hunk, this.path);
     if (problem) return problem;
     const hunk = step < IGNORING_INDENT ? found.hunk : reindent(found.hunk, lines.slice(start, end));
     if (!hunk) {
@@ -106,7 +119,10 @@ export class Draft {
       this.splices.push(splice);
       for (const key of keysOf(splice)) this.claims.set(key, splice);
     }
-    for (const { sign, text } of hunk.lines) if (sign !== ' ') this.touchedLines.add(text);
+    for (const { sign, text } of hunk.lines) {
+      if (sign !== ' ') this.touchedLines.add(text.trim());
+      if (sign === '+') this.addedLines.add(text);
+    }
     return undefined;
   }
 }

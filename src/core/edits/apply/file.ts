@@ -1,13 +1,10 @@
-import { newSide, refusal, textsOf, type Edit, type Hunk, type Numbered, type Refusal } from '../edit';
-import { isCutOff } from '../guards/cut-off';
-import { fragmentIn } from '../guards/fragment';
-import { leakIn } from '../guards/leak';
-import { placeholderInFile } from '../guards/placeholder';
+import { refusal, textsOf, type Edit, type Hunk, type Numbered, type Refusal } from '../edit';
 import type { Shown } from '../shown';
-import { parseDocument, printDocument, significant, withoutBom, type Document } from '../text';
-import { align } from './align';
+import { parseDocument, printDocument, sameLines, type Document } from '../text';
 import { Draft } from './draft';
-import { applySplices, splicesFor } from './splice';
+import { checkDeletion, create, rewriteChecked } from './whole-file';
+
+type Replacement = Extract<Edit, { kind: 'whole' | 'create' }>;
 
 export interface Target {
   path: string;
@@ -28,99 +25,63 @@ export interface Outcome {
 }
 
 export const NOT_SHOWN = 'the file was not shown, so it cannot be edited';
+const TWO_TEXTS = 'an earlier block gives this file a different text; send one whole file, or only edits';
 
-function rewrite(document: Document, newLines: string[]): Document {
-  const lines = newLines.map((line, at) => (at === 0 ? withoutBom(line) : line));
-  if (document.endings.every((ending) => ending === document.usualEnding)) {
-    return { ...document, lines, endings: lines.map(() => document.usualEnding) };
+const linesIn = (edit: Replacement): string[] => (edit.kind === 'whole' ? edit.lines : textsOf(edit.hunk.lines));
+
+/** Takes the blocks about one file, in order. */
+export class FileEditor {
+  private readonly original: Document;
+  private readonly isDeleted: boolean;
+  private draft: Draft | undefined;
+  private replacement: Replacement | undefined;
+  private hasHunks = false;
+
+  constructor(
+    private readonly target: Target,
+    private readonly surroundings: Surroundings,
+  ) {
+    const { path, source, edits } = target;
+    const { shown } = surroundings;
+    this.original = source === undefined ? parseDocument('') : shown.document(source);
+    this.isDeleted = edits.some((edit) => edit.kind === 'delete');
+    if (source !== undefined && !this.isDeleted) this.draft = new Draft(path, this.original, shown.matcher(source));
   }
-  return applySplices(document, splicesFor({ lines: align(document.lines, lines) }, document, 0));
-}
 
-function create(hunk: Hunk, path: string, existing: Document): Document | Refusal {
-  if (hunk.lines.some(({ sign, text }) => sign === '-' || (sign === ' ' && text !== ''))) {
-    return refusal('every line of a new file must start with +');
+  run(): Outcome {
+    const { path, edits } = this.target;
+    const problems = edits.flatMap((edit) => {
+      const problem = this.take(edit) ?? (edit === edits.at(-1) ? this.draft?.doubt() : undefined);
+      return problem ? [{ ...problem, path, block: edit.block }] : [];
+    });
+    return { text: this.draft ? printDocument(this.draft.result()) : null, problems };
   }
-  const lines = textsOf(newSide(hunk));
-  if (existing.lines.join('\n') === lines.join('\n') && existing.lines.length === lines.length) return existing;
-  if (significant(existing.lines).length > 0)
-    return refusal('the block creates a file that already exists; edit it instead');
-  const added: Hunk = { ...hunk, lines: hunk.lines.map((line) => ({ ...line, sign: '+' })) };
-  const empty = parseDocument('');
-  const problem = isCutOff(added, [], 0) ?? (hunk.fromGit ? undefined : placeholderInFile([], lines, path));
-  return problem ?? applySplices(empty, splicesFor(added, empty, 0));
-}
 
-function checkDeletion(hunk: Hunk | undefined, path: string, shown: Shown): Refusal | undefined {
-  if (!hunk || !shown.has(path)) return undefined;
-  const { length } = shown.document(path).lines;
-  if (hunk.shortfall && hunk.lines.length < length) return isCutOff(hunk, [], -Infinity);
-  const keepsLines = hunk.lines.some(({ sign, text }) => sign !== '-' && text !== '');
-  const quotesFile = significant(textsOf(hunk.lines)).every((line) => shown.holdsLine(path, line));
-  return quotesFile && !keepsLines
-    ? undefined
-    : refusal('the lines given for the deleted file are not the ones it holds');
-}
-
-/** The text that a whole file or a creation puts in place of `before`. */
-function replace(edit: Edit, before: Document, target: Target, { movesLine }: Surroundings): Document | Refusal {
-  const { path, source = path } = target;
-  if (edit.kind === 'create') return create(edit.hunk, path, before);
-  if (edit.kind !== 'whole') return before;
-  const moved = (line: string): boolean => movesLine(line, path);
-  return (
-    leakIn(before.lines, edit.lines, source) ??
-    placeholderInFile(before.lines, edit.lines, path) ??
-    fragmentIn(before.lines, edit.lines, { moved, guessed: !!edit.guessed }) ??
-    rewrite(before, edit.lines)
-  );
-}
-
-/** Applies every block about one file. */
-export function applyToFile(target: Target, surroundings: Surroundings): Outcome {
-  const { path, source, edits } = target;
-  const { shown } = surroundings;
-  const problems: Numbered<Refusal>[] = [];
-  const report = ({ block }: Numbered<Edit>, problem: Refusal | undefined): void => {
-    if (problem) problems.push({ ...problem, path, block });
-  };
-  const deletion = edits.find((edit) => edit.kind === 'delete');
-  const original = source === undefined ? parseDocument('') : shown.document(source);
-  let draft = source === undefined || deletion ? undefined : new Draft(path, original, shown.matcher(source));
-  let written: string | undefined;
-  let lastHunk: Numbered<Edit> | undefined;
-
-  for (const edit of edits) {
-    if (edit.kind === 'delete') {
-      const contradicts = written !== undefined || source !== (shown.has(path) ? path : undefined);
-      report(
-        edit,
-        contradicts ? refusal('the reply both writes and deletes the file') : checkDeletion(edit.hunk, path, shown),
-      );
-    } else if (edit.kind === 'hunk') {
-      report(
-        edit,
-        draft ? draft.apply(edit.hunk) : refusal(deletion ? 'the reply both edits and deletes the file' : NOT_SHOWN),
-      );
-      lastHunk = edit;
-    } else if (edit.kind === 'whole' || edit.kind === 'create') {
-      const result = replace(
-        edit,
-        deletion && edit.kind === 'create' ? parseDocument('') : original,
-        target,
-        surroundings,
-      );
-      if ('kind' in result) report(edit, result);
-      const document = 'kind' in result ? original : result;
-      const text = printDocument(document);
-      const earlier = lastHunk && draft ? printDocument(draft.result()) : written;
-      if (earlier !== undefined && earlier !== text && !('kind' in result)) {
-        report(edit, refusal('an earlier block gives this file a different text; send one whole file, or only edits'));
-      }
-      written = text;
-      draft = new Draft(path, document);
-    } else if (!draft) report(edit, refusal(NOT_SHOWN));
+  private take(edit: Edit): Refusal | undefined {
+    if (edit.kind === 'delete') return this.delete(edit.hunk);
+    if (edit.kind === 'whole' || edit.kind === 'create') return this.replace(edit);
+    if (!this.draft) return refusal(this.isDeleted ? 'the reply both edits and deletes the file' : NOT_SHOWN);
+    this.hasHunks ||= edit.kind === 'hunk';
+    return edit.kind === 'hunk' ? this.draft.apply(edit.hunk) : undefined;
   }
-  if (lastHunk) report(lastHunk, draft?.doubt());
-  return { text: draft ? printDocument(draft.result()) : null, problems };
+
+  private delete(hunk: Hunk | undefined): Refusal | undefined {
+    const { path, source = path } = this.target;
+    if (this.replacement || source !== path) return refusal('the reply both writes and deletes the file');
+    return checkDeletion(hunk, path, this.surroundings.shown);
+  }
+
+  /** Models repeat a file, or show it again after editing it. That is harmless only if the two agree. */
+  private replace(edit: Replacement): Refusal | undefined {
+    const earlier = this.hasHunks ? this.draft?.result().lines : this.replacement && linesIn(this.replacement);
+    if (earlier) return sameLines(earlier, linesIn(edit)) ? undefined : refusal(TWO_TEXTS);
+    const { path } = this.target;
+    const result =
+      edit.kind === 'create'
+        ? create(edit.hunk, path, this.isDeleted ? parseDocument('') : this.original)
+        : rewriteChecked(edit, this.original, (line) => this.surroundings.movesLine(line, edit.path));
+    this.replacement = edit;
+    this.draft = new Draft(path, 'kind' in result ? this.original : result);
+    return 'kind' in result ? result : undefined;
+  }
 }

@@ -1,13 +1,18 @@
+const LOOK_ALIKES: Record<string, string> = {
+  "'": '\u2018\u2019\u201A\u201B\u2032',
+  '"': '\u201C\u201D\u201E\u201F\u2033',
+  '-': '\u2010\u2011\u2012\u2013\u2014\u2015\u2212',
+  '...': '\u2026',
+  '': '\u200B\u2060\uFEFF\u00AD',
+};
+const PLAIN_FORM = new Map(
+  Object.entries(LOOK_ALIKES).flatMap(([plain, forms]) => [...forms].map((form) => [form, plain])),
+);
+
 function foldLookAlikes(line: string): string {
   if (!/[^ -~]| {2}/.test(line)) return line;
-  return line
-    .normalize('NFC')
-    .replace(/[\u2018-\u201B\u2032]/g, "'")
-    .replace(/[\u201C-\u201F\u2033]/g, '"')
-    .replace(/[\u2010-\u2015\u2212]/g, '-')
-    .replaceAll('\u2026', '...')
-    .replace(/[\u200B\u2060\uFEFF\u00AD]/g, '')
-    .replace(/\s+/g, ' ');
+  const folded = line.normalize('NFC').replace(/[^ -~]/g, (char) => PLAIN_FORM.get(char) ?? char);
+  return folded.replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 /** From strict to tolerant: what must be equal for two lines to match. */
@@ -17,6 +22,10 @@ const STEPS: ((line: string) => string)[] = [
   (line) => line.trim(),
   (line) => foldLookAlikes(line.trim()),
 ];
+
+const keyAt = (step: number): ((line: string) => string) => STEPS[step] ?? String;
+
+const USES_BEFORE_INDEXING = 2;
 
 export const EXACT = 0;
 export const IGNORING_INDENT = 2;
@@ -34,10 +43,16 @@ interface Index {
   lastOf: Int32Array;
 }
 
-function buildIndex(lines: readonly string[], keyOf: (line: string) => string): Index {
-  const index: Index = { idOf: new Map(), ids: new Int32Array(lines.length), lastOf: new Int32Array(lines.length) };
+/** With `only`, other lines are left out, which is much cheaper than a table of them all. */
+function buildIndex(lines: readonly string[], keyOf: (line: string) => string, only?: Set<string>): Index {
+  const index: Index = {
+    idOf: new Map(),
+    ids: new Int32Array(lines.length).fill(-1),
+    lastOf: new Int32Array(lines.length),
+  };
   for (let at = 0; at < lines.length; at++) {
     const key = keyOf(lines[at] ?? '');
+    if (only && !only.has(key)) continue;
     const id = index.idOf.get(key) ?? at;
     if (id === at) index.idOf.set(key, at);
     index.ids[at] = id;
@@ -77,19 +92,33 @@ function search({ idOf, ids, lastOf }: Index, keys: string[]): number[] {
   return occurrences(ids, wanted, earliest, latest + keys.length);
 }
 
-/** Finds runs of whole lines in one text. Each step's index is built when first needed. */
+/** Finds runs of whole lines in one text. A step's full index is built once it has been asked for often enough to pay. */
 export class Matcher {
   private readonly indexes: Index[] = [];
+  private readonly uses = STEPS.map(() => 0);
 
   constructor(readonly lines: readonly string[]) {}
 
   find(wanted: readonly string[], firstStep = EXACT): Matches | undefined {
-    if (wanted.length === 0) return undefined;
-    for (const [step, keyOf] of STEPS.entries()) {
-      if (step < firstStep) continue;
-      const starts = search((this.indexes[step] ??= buildIndex(this.lines, keyOf)), wanted.map(keyOf));
+    for (let step = firstStep; step < STEPS.length && wanted.length > 0; step++) {
+      const keys = wanted.map(keyAt(step));
+      const starts = search(this.index(step, keys), keys);
       if (starts.length > 0) return { starts, step };
     }
     return undefined;
+  }
+
+  /** Whether each line is somewhere in the text, in any order. */
+  holdsAll(wanted: readonly string[], step: number): boolean {
+    const keys = wanted.map(keyAt(step));
+    if (keys.length === 0) return true;
+    const { idOf } = this.index(step, keys);
+    return keys.every((key) => idOf.has(key));
+  }
+
+  private index(step: number, keys: string[]): Index {
+    const uses = (this.uses[step] = (this.uses[step] ?? 0) + 1);
+    if (uses <= USES_BEFORE_INDEXING) return buildIndex(this.lines, keyAt(step), new Set(keys));
+    return (this.indexes[step] ??= buildIndex(this.lines, keyAt(step)));
   }
 }

@@ -122,7 +122,9 @@ export function place(hunk: Hunk, matcher: Matcher): Placement | Refusal {
     return refusal(`the @@ line ${JSON.stringify(hunk.anchors.join(' / ').slice(0, 80))} is not in the file`);
   }
   if (oldSide(hunk).length === 0) return placeInsertion(hunk, matcher.lines.length, anchors);
-  for (const attempt of [hunk, withoutBlankEdges(hunk)]) {
+  const trimmed = hunk.tail?.endsMidLine ? hunk : withoutBlankEdges(hunk);
+  const attempts = trimmed.lines.length < hunk.lines.length ? [hunk, trimmed] : [hunk];
+  for (const attempt of attempts) {
     const matches = matcher.find(wantedBy(attempt));
     if (matches) return choose(attempt, matches, matcher.lines, anchors);
   }

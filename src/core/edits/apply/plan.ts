@@ -4,7 +4,7 @@ import { escapesProject } from '../read/names';
 import type { FileChange } from '../result';
 import type { Shown } from '../shown';
 import { groupBy } from '../text';
-import { applyToFile, NOT_SHOWN, type Surroundings } from './file';
+import { FileEditor, NOT_SHOWN, type Surroundings } from './file';
 
 type Move = Numbered<Extract<Edit, { to: string }>>;
 
@@ -109,7 +109,7 @@ export function planChanges(written: Numbered<Edit>[], shown: Shown): Plan {
   for (const [path, fileEdits] of byPath) {
     const move = moves.get(path);
     const source = move?.path ?? (shown.has(path) && !renames.has(path) ? path : undefined);
-    const { text, problems: own } = applyToFile({ path, source, edits: fileEdits }, surroundings);
+    const { text, problems: own } = new FileEditor({ path, source, edits: fileEdits }, surroundings).run();
     for (const problem of own) problems.push(problem);
     const mode = fileEdits.findLast((edit) => edit.kind === 'mode')?.mode;
     if (text === shown.files.get(path) && !mode && !move) continue;

@@ -1,4 +1,4 @@
-import { newSide, oldSide, type Hunk } from '../edit';
+import { newSide, oldSide, type Hunk, type HunkLine } from '../edit';
 import { BOM, withoutBom, type Document } from '../text';
 
 /** Replaces the lines from `start` up to `end`. Context is never part of one, so it keeps its bytes. */
@@ -34,13 +34,21 @@ function stateEdges(splices: Splice[], hunk: Hunk, document: Document, start: nu
     last.finalNewline = hasNewline;
 }
 
+/** Where a diff adds lines above the one with the BOM, the mark moves down with that line. */
+function withBomLineRestated({ lines }: Hunk): HunkLine[] {
+  const at = lines.findIndex(({ sign }) => sign !== '+');
+  const line = lines[at];
+  if (at <= 0 || line?.sign !== ' ' || !line.text.startsWith(BOM)) return lines;
+  return lines.toSpliced(at, 1, { ...line, sign: '-' }, { ...line, sign: '+' });
+}
+
 export function splicesFor(hunk: Hunk, document: Document, start: number): Splice[] {
   const { endings, usualEnding } = document;
   const literal = statesEndings(hunk, document, start);
   const splices: Splice[] = [];
   let at = start;
   let open: Splice | undefined;
-  for (const { sign, text, ending } of hunk.lines) {
+  for (const { sign, text, ending } of start === 0 ? withBomLineRestated(hunk) : hunk.lines) {
     if (sign === ' ') open = undefined;
     else if (!open) splices.push((open = { start: at, end: at, lines: [], endings: [] }));
     if (sign !== '+') at++;
@@ -55,22 +63,26 @@ export function splicesFor(hunk: Hunk, document: Document, start: number): Splic
   return splices;
 }
 
+/** Many times faster than `flat`. Halving keeps the number of arguments within what a call can take. */
+function concatenate(parts: string[][]): string[] {
+  if (parts.length <= 1000) return ([] as string[]).concat(...parts);
+  const middle = parts.length >> 1;
+  return concatenate(parts.slice(0, middle)).concat(concatenate(parts.slice(middle)));
+}
+
 export function applySplices(document: Document, splices: readonly Splice[]): Document {
-  const result: Document = { ...document, lines: [], endings: [] };
-  const copy = (source: Pick<Document, 'lines' | 'endings'>, from: number, to: number): void => {
-    for (let at = from; at < to; at++) {
-      result.lines.push(source.lines[at] ?? '');
-      result.endings.push(source.endings[at] ?? '');
-    }
-  };
+  const result = { ...document };
+  const lines: string[][] = [];
+  const endings: string[][] = [];
   let at = 0;
   for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    copy(document, at, splice.start);
-    copy(splice, 0, splice.lines.length);
+    lines.push(document.lines.slice(at, splice.start), splice.lines);
+    endings.push(document.endings.slice(at, splice.start), splice.endings);
     at = splice.end;
     result.bom = splice.bom ?? result.bom;
     result.finalNewline = splice.finalNewline ?? result.finalNewline;
   }
-  copy(document, at, document.lines.length);
-  return result;
+  lines.push(document.lines.slice(at));
+  endings.push(document.endings.slice(at));
+  return { ...result, lines: concatenate(lines), endings: concatenate(endings) };
 }

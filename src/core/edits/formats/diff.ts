@@ -27,7 +27,7 @@ function readHunks(cursor: Cursor, from: number, fromGit: boolean): { hunks: Hun
   const hunks: Hunk[] = [];
   let end = from;
   let growth = 0;
-  let otherCountsWrong = false;
+
   for (let at = skipBlanks(lines, end); ; at = skipBlanks(lines, end)) {
     const line = lines[at] ?? '';
     const hasHeader = isHunkHeader(line);
@@ -39,14 +39,17 @@ function readHunks(cursor: Cursor, from: number, fromGit: boolean): { hunks: Hun
     const hunk: Hunk = { lines: body.lines, fromGit };
     end = body.end;
     hunks.push(hunk);
+    const missing = numbers && { old: numbers.old - oldSide(hunk).length, new: numbers.new - newSide(hunk).length };
+    if (skipBlanks(lines, end) === lines.length) {
+      const endsMidLine = cursor.endsMidLine && end === lines.length && /^(?:\+|\s+$)/.test(lines.at(-1) ?? '');
+      hunk.tail = { missing, otherCountsWrong: cursor.countsHaveErred, endsMidLine };
+    }
     if (!numbers) continue;
-    const missing = { old: numbers.old - oldSide(hunk).length, new: numbers.new - newSide(hunk).length };
-    const countsFit = missing.old === 0 && missing.new === 0;
+    const countsFit = missing?.old === 0 && missing.new === 0;
     hunk.claimedStart = numbers.oldStart;
     hunk.soundHeader = countsFit && numbers.newStart === numbers.oldStart + growth;
-    if (!countsFit && skipBlanks(lines, end) === lines.length) hunk.shortfall = { ...missing, otherCountsWrong };
     growth += numbers.new - numbers.old;
-    otherCountsWrong ||= !countsFit;
+    cursor.countsHaveErred ||= !countsFit;
   }
 }
 
@@ -61,8 +64,10 @@ function unsupported({ fields }: DiffHeader): string | undefined {
 }
 
 /** Git leaves out the hunks only for a rename, a copy, a mode change or an empty file. */
-function needsHunks({ from, to, fields }: DiffHeader, shown: Shown): boolean {
-  if (to === null) return fields.has('index') && from !== null && !!shown.files.get(from) && !fields.has('---');
+function needsHunks({ from, to, fields, end }: DiffHeader, { lines, shown }: Cursor): boolean {
+  // Models also leave out the lines of a deleted file, which is suspect only at the very end of a reply.
+  if (to === null)
+    return fields.has('deleted file mode') && !!shown.files.get(from ?? '') && skipBlanks(lines, end) === lines.length;
   if (from === null) return !EMPTY_BLOB.test(fields.get('index') ?? '');
   if (fields.has('index') || (fields.get('similarity index') ?? '100%') !== '100%') return true;
   return !(fields.has('rename to') || fields.has('copy to') || fields.has('new mode'));
@@ -82,19 +87,19 @@ function changesTo(from: string, to: string, { fields }: DiffHeader, hunks: Hunk
   return [{ kind: fields.has('copy from') ? 'copy' : 'rename', path: from, to }, ...edits];
 }
 
-function toBlocks(header: DiffHeader, hunks: Hunk[], shown: Shown): Block[] {
+function toBlocks(header: DiffHeader, hunks: Hunk[], cursor: Cursor): Block[] {
   const { from, to, fields } = header;
   const path = to ?? from;
   if (!path || from === '') return [refusal('the diff names no file; start it with --- and +++ lines')];
   const reason = unsupported(header);
   if (reason !== undefined) return [refusal(reason, path)];
-  if (hunks.length === 0 ? needsHunks(header, shown) : hunks.some((hunk) => hunk.lines.length === 0)) {
+  if (hunks.length === 0 ? needsHunks(header, cursor) : hunks.some((hunk) => hunk.lines.length === 0)) {
     return [cutOff('a diff header has no lines under it', path)];
   }
   const joined = { ...hunks.at(-1), lines: hunks.flatMap((hunk) => hunk.lines) };
   if (to === null) return [{ kind: 'delete', path, hunk: joined }];
   const blocks: Block[] =
-    from === null ? [{ kind: 'create', path, hunk: joined }] : changesTo(from, to, header, hunks, shown);
+    from === null ? [{ kind: 'create', path, hunk: joined }] : changesTo(from, to, header, hunks, cursor.shown);
   const mode = fields.get('new mode') ?? fields.get('new file mode');
   return mode === '100644' || mode === '100755' ? [...blocks, { kind: 'mode', path, mode }] : blocks;
 }
@@ -114,5 +119,5 @@ export const parseDiff: Parser = (cursor) => {
   const header = startsDiff(cursor.lines, cursor.at) ? readDiffHeader(cursor) : impliedHeader(cursor);
   if (!header) return undefined;
   const { hunks, end } = readHunks(cursor, header.end, header.fields.has('index'));
-  return end > cursor.at ? { blocks: toBlocks(header, hunks, cursor.shown), end } : undefined;
+  return end > cursor.at ? { blocks: toBlocks(header, hunks, cursor), end } : undefined;
 };

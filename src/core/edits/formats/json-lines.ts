@@ -1,8 +1,8 @@
 import { cutOff, refusal, type Block, type Refusal } from '../edit';
-import type { Parser } from '../read/cursor';
+import { skipBlanks, type Parser } from '../read/cursor';
 import { startsStringArray } from '../read/markers';
 import type { Shown } from '../shown';
-import { isBlank, withoutBom, withoutCr } from '../text';
+import { isBlank, isSourceFile, withoutBom, withoutCr } from '../text';
 
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', '/': '/', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
@@ -75,7 +75,7 @@ function isTheFileItself(strings: string[] | Refusal, path: string, shown: Shown
 }
 
 /** The file that a block holding just an array stands for. */
-export function fileFromArray(body: string[], path: string, shown: Shown): Block {
+function fileFromArray(body: string[], path: string, shown: Shown): Block {
   const { strings, end } = readArray(body, 0);
   const isJsonFile = /\.json[c5l]?$/i.test(path);
   const holdsOtherValues = isJsonFile && !Array.isArray(strings) && isJsonContainer(body.join('\n'));
@@ -85,9 +85,19 @@ export function fileFromArray(body: string[], path: string, shown: Shown): Block
   return { kind: 'whole', path, lines: toLines(strings) };
 }
 
+/** The file that a fenced block stands for: its own text, or the lines it lists. */
+export function fileFrom(body: string[], language: string, path: string, shown: Shown): Block {
+  const first = skipBlanks(body, 0);
+  const isList = startsStringArray(body, first) || (body[first]?.trim() === '[' && isSourceFile(path));
+  return isList && ['json', ''].includes(language)
+    ? fileFromArray(body, path, shown)
+    : { kind: 'whole', path, lines: body };
+}
+
 /** An array with no fence of its own. */
 export const parseJsonLines: Parser = ({ lines, at, name, shown }) => {
-  if (!startsStringArray(lines, at)) return undefined;
+  const opensUnderName = !!name && !name.guessed && lines[at]?.trim() === '[';
+  if (!opensUnderName && !startsStringArray(lines, at)) return undefined;
   const { end } = readArray(lines, at);
   if (!name || name.guessed)
     return { blocks: [refusal('the array names no file; put "# path" on the line before it')], end };

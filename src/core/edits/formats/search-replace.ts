@@ -1,5 +1,6 @@
 import { align } from '../apply/align';
 import { cutOff, refusal, signed, type Block } from '../edit';
+import { tagIn } from '../guards/leak';
 import { seek, type Cursor, type Parser } from '../read/cursor';
 import { isReplaceMarker, isSearchMarker } from '../read/markers';
 import type { Shown } from '../shown';
@@ -19,7 +20,7 @@ function dividersIn(body: readonly string[], markerLength: number): number[] {
 const underlinesHeading = (lines: readonly string[], at: number): boolean =>
   !isBlank(lines[at - 1] ?? '') &&
   isBlank(lines[at - 2] ?? '') &&
-  (lines[at - 1]?.length === lines[at]?.length || isBlank(lines[at + 1] ?? ''));
+  (at + 1 < lines.length ? isBlank(lines[at + 1] ?? '') : lines[at - 1]?.length === lines[at]?.length);
 
 /** The longest SEARCH that the file bears out, provided that the dividers left over make sense as content. */
 function chooseDivider(body: string[], dividers: number[], path: string | undefined, shown: Shown): number | undefined {
@@ -55,6 +56,8 @@ function toBlock(body: string[], markerLength: number, { name, shown }: Cursor):
   const creates = search.every(isBlank) && (search.length === 0 || !name || !shown.has(name.path));
   const path = name?.path ?? (creates ? undefined : onlyFileHolding(search, shown));
   if (path === undefined) return refusal('the block names no file; put the path on the line before it');
+  const leak = tagIn(shown.document(path).lines, replacement);
+  if (leak) return { ...leak, path };
   return creates
     ? { kind: 'create', path, hunk: { lines: signed('+', replacement) } }
     : { kind: 'hunk', path, hunk: { lines: align(search, replacement) } };

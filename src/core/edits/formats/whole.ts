@@ -2,11 +2,11 @@ import { cutOff, refusal, type Block } from '../edit';
 import { isAdvice, isShell } from '../guards/unnamed';
 import { seek, skipBlanks, type Cursor, type Name, type Parser } from '../read/cursor';
 import { closes, closingLine, fenceOn, languageOf } from '../read/fence';
-import { startsStringArray } from '../read/markers';
+
 import { cleanPath, pathInComment, pathOnLine } from '../read/names';
 import type { Shown } from '../shown';
-import { isBlank, isProseFile } from '../text';
-import { fileFromArray } from './json-lines';
+import { isBlank, isPatchFile, isProseFile, isSourceFile } from '../text';
+import { fileFrom } from './json-lines';
 
 const OPENING_TAG = /^<(file(?:-\d+)?) path=("(?:[^"\\]|\\.){1,4096}")(?: read-only="\w+")? ?>$/;
 
@@ -55,13 +55,11 @@ function taggedFilesIn(body: string[], cursor: Cursor): Block[] {
 /** A name on the block's first line, which is content only if the file starts with it too. */
 function nameInside(body: string[], { name, shown }: Cursor): { name: Name | undefined; lines: string[] } {
   const first = body[0] ?? '';
-  const bare = /^[#/-]/.test(first) ? undefined : pathOnLine(first, shown);
   const isNamed = name !== undefined && !name.guessed;
-  const commented = isNamed ? undefined : pathInComment(first, shown);
-  const path =
-    commented ??
-    (bare === name?.path || (!isNamed && /\/.*\.\w+$/.test(bare ?? '')) ? bare : undefined) ??
-    (!isNamed && bare !== undefined && shown.has(bare) ? bare : undefined);
+  const bare = /^[#/-]/.test(first) ? undefined : pathOnLine(first, shown);
+  const isSurelyPath = bare !== undefined && (shown.has(bare) || /\/.*\.\w+$/.test(bare));
+  const usable = bare === name?.path || (!isNamed && isSurelyPath) ? bare : undefined;
+  const path = usable ?? (isNamed ? undefined : pathInComment(first, shown));
   if (path === undefined || (body.length === 1 && !isNamed)) return { name, lines: body };
   const original = shown.document(path).lines;
   const padding = isBlank(body[1] ?? '.') && !isBlank(original[0] ?? '.') ? 1 : 0;
@@ -75,14 +73,26 @@ function toBlocks(body: string[], language: string, cursor: Cursor): Block[] {
   const isOwnLine = (line: string): boolean => !!cursor.name && shown.holdsLine(cursor.name.path, line);
   if (tagOn(opening, shown) && !isOwnLine(opening)) return taggedFilesIn(body, cursor);
   const { name, lines } = nameInside(body, cursor);
+  if (
+    name !== cursor.name &&
+    lines.some((line) => shown.has(pathInComment(line, shown) ?? '') && !shown.holdsLine(name?.path ?? '', line))
+  ) {
+    return [refusal('the block holds several files; give each its own path line and fence', name?.path)];
+  }
   const unnamed: Block = { kind: 'unnamed', lines: body, language, introduction };
   if (!name) return [unnamed];
   const { path } = name;
-  const isCommand = isShell(language) && /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|c|cpp|hs|php|json)$/.test(path);
+  const isCommand = isShell(language) && (isSourceFile(path) || path.endsWith('.json'));
   if (isCommand && !name.guessed) return [refusal('the block under this name is marked as a shell command', path)];
   if (isCommand || (name.guessed && name === cursor.name && isAdvice(unnamed, shown))) return [unnamed];
-  const isArray = ['json', ''].includes(language) && lines.length > 0 && startsStringArray(lines, skipBlanks(lines, 0));
-  const block: Block = isArray ? fileFromArray(lines, path, shown) : { kind: 'whole', path, lines };
+  if (
+    isPatchFile(path) &&
+    !shown.has(path) &&
+    lines.some((line) => line.startsWith('+++ b/') && shown.has(line.slice(6)))
+  ) {
+    return [refusal('it is unclear whether to apply this diff or to save it; to apply it, leave out its name', path)];
+  }
+  const block = fileFrom(lines, language, path, shown);
   return [block.kind === 'whole' ? { ...block, guessed: name.guessed } : block];
 }
 

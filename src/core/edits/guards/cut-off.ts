@@ -1,24 +1,36 @@
-import { cutOff, type Hunk, type Refusal } from '../edit';
+import { cutOff, type Hunk, type Refusal, type Tail } from '../edit';
 import { isBlank } from '../text';
 
 const GIT_CONTEXT = 3;
 
-/**
- * An unfenced diff that stops short of its last header's counts was either cut off or miscounted. It passes only if
- * the counts are provably wrong and the hunk looks finished. `end` is the line of `lines` after the hunk.
- */
-export function isCutOff(hunk: Hunk, lines: readonly string[], end: number): Refusal | undefined {
-  const { shortfall } = hunk;
-  if (!shortfall || (shortfall.old <= 0 && shortfall.new <= 0)) return undefined;
-  const linesLeft = lines.length - end;
-  const onlyBlanksTrimmed =
-    shortfall.old === shortfall.new &&
-    shortfall.old <= Math.min(linesLeft, GIT_CONTEXT) &&
-    end >= 0 &&
-    lines.slice(end, end + shortfall.old).every(isBlank);
-  const miscounted = shortfall.otherCountsWrong || shortfall.old < 0 || shortfall.new < 0 || shortfall.old > linesLeft;
-  const trailingContext = hunk.lines.length - 1 - hunk.lines.findLastIndex(({ sign }) => sign !== ' ');
-  const looksFinished = trailingContext === GIT_CONTEXT || (linesLeft === 0 && trailingContext > 0);
-  if (onlyBlanksTrimmed || (miscounted && looksFinished)) return undefined;
-  return cutOff('its last hunk has fewer lines than its @@ header counts');
+function leavesBracketOpen({ lines }: Hunk): boolean {
+  const depthOf = (text: string): number => text.split(/[([{]/).length - text.split(/[)\]}]/).length;
+  const totalOf = (sign: string): number =>
+    lines.reduce((sum, line) => sum + (line.sign === sign ? depthOf(line.text) : 0), 0);
+  return depthOf(lines.at(-1)?.text ?? '') > 0 && totalOf('+') > totalOf('-');
+}
+
+/** Short of its counts, a hunk was cut off or miscounted. It passes if the counts are provably wrong and it looks whole. */
+function stopsShort(
+  hunk: Hunk,
+  { missing, otherCountsWrong, endsMidLine }: Tail,
+  following: readonly string[],
+): boolean {
+  const last = hunk.lines.at(-1);
+  if (!missing) return endsMidLine;
+  if (missing.old === 0 && missing.new === 0) return endsMidLine && leavesBracketOpen(hunk);
+  if (endsMidLine) return true;
+  if (missing.old <= 0 && missing.new <= 0) return false;
+  const mayBeTrimmed = missing.old === missing.new && missing.old <= Math.min(following.length, GIT_CONTEXT);
+  if (mayBeTrimmed && following.slice(0, missing.old).every(isBlank)) return false;
+  const miscounted = otherCountsWrong || missing.old < 0 || missing.new < 0 || missing.old > following.length;
+  const endsFile = following.length === 0 && (otherCountsWrong || missing.new <= missing.old);
+  return !(miscounted && (last?.sign === ' ' || endsFile));
+}
+
+/** `following` gives the file's lines after the hunk. */
+export function isCutOff(hunk: Hunk, following: () => readonly string[] = () => []): Refusal | undefined {
+  return hunk.tail && stopsShort(hunk, hunk.tail, following())
+    ? cutOff('its last hunk is unfinished, or has fewer lines than its @@ header counts')
+    : undefined;
 }

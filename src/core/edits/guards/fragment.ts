@@ -1,11 +1,8 @@
 import { refusal, type Refusal } from '../edit';
-import { indentOf, isBlank, significant } from '../text';
+import { indentOf, isBlank, significant, stemOf } from '../text';
 
 const BINDING =
   /^(?:import (?:\* as |\{ ?)?|from \S+ import |(?:export |async )*(?:def|class|function|const|let|var) )(\w+)/;
-
-/** Lines count as the same if only what follows `=`, `(` or `:` differs. */
-const stemOf = (line: string): string => /^[^=(:]{3,}[=(:]/.exec(line)?.[0] ?? line;
 
 /** Whether `newLines` plainly is the same file over again, from its start to its end. */
 export function isNewVersionOf(oldLines: readonly string[], newLines: readonly string[]): boolean {
@@ -23,20 +20,21 @@ export function isNewVersionOf(oldLines: readonly string[], newLines: readonly s
 
 const firstIndent = (lines: readonly string[]): string => indentOf(lines.find((line) => !isBlank(line)) ?? '');
 
-/** The block starts further down the file, yet uses a name that the missing top defines. */
-function needsLostHead(before: string[], after: string[]): boolean {
-  const start = before.map(stemOf).indexOf(stemOf(after[0] ?? ''));
-  if (start <= 0) return false;
-  const words = new Set(after.join(' ').match(/(?<![\w.])\w+/g));
-  const bindings = after
-    .filter((line) => BINDING.test(line))
-    .map((line) => (/^(?:import|from)/.test(line) ? line : BINDING.exec(line)?.[1]));
-  const bound = new Set(bindings.join(' ').match(/\w+/g));
-  const present = new Set(after);
-  return before.slice(0, start).some((line) => {
-    const name = BINDING.exec(line)?.[1];
-    return name !== undefined && !present.has(line) && words.has(name) && !bound.has(name);
-  });
+const namesBoundIn = (lines: readonly string[]): string[] => lines.flatMap((line) => BINDING.exec(line)?.[1] ?? []);
+
+/** The block calls something whose definition or import it dropped. */
+function usesLostName(lostLines: string[], after: string[]): boolean {
+  const lost = namesBoundIn(lostLines);
+  if (lost.length === 0) return false;
+  const called = new Set<string>();
+  // Any other mention may be a new way of binding it, such as a parameter or a list of imports.
+  const mentioned = new Set(namesBoundIn(after));
+  for (const line of after.filter((text) => !/^(?:\/[/*]|[#*])/.test(text))) {
+    const defines = line.endsWith('{') && !/^(?:if|for|while|return|switch)\b|=/.test(line);
+    for (const [, name = '', call] of line.matchAll(/(?<![\w.'"/])(\w+)([.(]?)/g))
+      (call && !defines ? called : mentioned).add(name);
+  }
+  return lost.some((name) => called.has(name) && !mentioned.has(name));
 }
 
 function shrinksTooFar(before: string[], after: string[]): boolean {
@@ -46,7 +44,9 @@ function shrinksTooFar(before: string[], after: string[]): boolean {
   const [keepsHead, keepsTail] = [keeps(before[0]), keeps(before.at(-1))];
   const share = after.length / before.length;
   if (before.filter((line) => !present.has(line)).length < 3) return false;
-  if (!before.some(keeps)) return share < 1 / 3;
+  // With nothing in common it is a rewrite, or else a new function that was meant to be added.
+  if (!before.some(keeps))
+    return share < (namesBoundIn(before).length > 1 && BINDING.test(after[0] ?? '') ? 0.7 : 1 / 3);
   // Deleting part of a file adds nothing, whereas a fragment is sent for the sake of a change in it.
   const onlyDeletes = after.every((line) => original.has(line));
   if (keepsHead && keepsTail) return share < 1 / 4;
@@ -61,7 +61,7 @@ export function fragmentIn(
   { moved, guessed }: { moved: (line: string) => boolean; guessed: boolean },
 ): Refusal | undefined {
   const [everything, after] = [significant(oldLines), significant(newLines)];
-  if (everything.length === 0) return undefined;
+  if (oldLines.every(isBlank)) return undefined;
   if (newLines.every(isBlank)) return refusal('the block is empty; to delete the file, write "*** Delete File: path"');
   const present = new Set(after);
   const before = everything.filter((line) => present.has(line) || !moved(line));
@@ -71,8 +71,9 @@ export function fragmentIn(
     after[0] !== everything[0] &&
     after.length < before.length;
   const isDoubtful = guessed && !isNewVersionOf(before, after);
-  if (!startsMidBlock && !isDoubtful && !shrinksTooFar(before, after) && !needsLostHead(before, after))
-    return undefined;
+  const lostLines = oldLines.filter((line) => BINDING.test(line) && !present.has(line.trim()) && !moved(line.trim()));
+  const isBroken = after.length < before.length && usesLostName(lostLines, after);
+  if (!startsMidBlock && !isDoubtful && !isBroken && !shrinksTooFar(before, after)) return undefined;
   return refusal(
     `the block (${newLines.length} lines) may be only a part of the file (${oldLines.length} lines); ` +
       'send the whole file under a line with just its path, or use SEARCH/REPLACE blocks',

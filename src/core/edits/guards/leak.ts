@@ -2,7 +2,7 @@ import { refusal, type Refusal } from '../edit';
 import { fenceOn } from '../read/fence';
 import { isDirective, isReplaceMarker, isSearchMarker } from '../read/markers';
 import { isLoneClosingTag, opensReasoning } from '../read/reasoning';
-import { isProseFile, significant } from '../text';
+import { isPatchFile, isProseFile, significant } from '../text';
 
 const isFileTag = (line: string): boolean => /^(?:<file(?:-\d+)? path="|<\/file(?:-\d+)?>$)/.test(line.trimEnd());
 
@@ -10,7 +10,6 @@ const MARKERS: ((line: string) => boolean)[] = [
   (line) => !line.startsWith(' ') && (isSearchMarker(line) || isReplaceMarker(line)),
   (line) => /^@@ -\d/.test(line),
   isDirective,
-  isFileTag,
 ];
 
 /** A document may show any of the formats in a code block of its own. */
@@ -29,18 +28,32 @@ function isUnmarkedDiff(oldLines: readonly string[], newLines: readonly string[]
   return removes && fresh.some((line) => line.startsWith('+'));
 }
 
-/** Reply syntax, or reasoning, about to be written into a file that had none. */
+function markerIn(
+  oldLines: readonly string[],
+  newLines: readonly string[],
+  isMarker: (line: string) => boolean,
+): Refusal | undefined {
+  const line = newLines.find(isMarker);
+  if (line === undefined || oldLines.some(isMarker)) return undefined;
+  return refusal(`the line ${JSON.stringify(line.slice(0, 80))} is reply syntax, and would be written into the file`);
+}
+
+/** The prompt's file tags, or the end of the model's reasoning, among lines for a file that had neither. */
+export function tagIn(oldLines: readonly string[], newLines: readonly string[]): Refusal | undefined {
+  const isOwnXml = newLines.some((line) => /<file(?:>| (?!path="))/.test(line));
+  return (
+    (isOwnXml ? undefined : markerIn(oldLines, outsideFences(newLines), isFileTag)) ??
+    (newLines.some(opensReasoning) ? undefined : markerIn(oldLines, newLines, isLoneClosingTag))
+  );
+}
+
+/** Any reply syntax in what claims to be a whole file. */
 export function leakIn(oldLines: readonly string[], newLines: readonly string[], path: string): Refusal | undefined {
-  if (/\.(?:diff|patch)$/.test(path)) return undefined;
+  if (isPatchFile(path)) return undefined;
   const exposed = isProseFile(path) ? outsideFences(newLines) : newLines;
-  const kinds = newLines.some(opensReasoning) ? MARKERS : [...MARKERS, isLoneClosingTag];
-  for (const isMarker of kinds) {
-    const line = (isMarker === isLoneClosingTag ? newLines : exposed).find(isMarker);
-    if (line === undefined || oldLines.some(isMarker)) continue;
-    const isOwnXml = line.startsWith('</file') && newLines.some((other) => /<file(?:>| (?!path="))/.test(other));
-    if (!isOwnXml) return refusal(`the line ${JSON.stringify(line.slice(0, 80))} is reply syntax, inside a whole file`);
-  }
-  return isUnmarkedDiff(oldLines, newLines)
-    ? refusal('the block reads like a diff, but has no diff header')
-    : undefined;
+  return (
+    tagIn(oldLines, newLines) ??
+    MARKERS.map((isMarker) => markerIn(oldLines, exposed, isMarker)).find(Boolean) ??
+    (isUnmarkedDiff(oldLines, exposed) ? refusal('the block reads like a diff, but has no diff header') : undefined)
+  );
 }

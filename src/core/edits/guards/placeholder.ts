@@ -1,5 +1,5 @@
 import { newSide, oldSide, refusal, textsOf, type Hunk, type Refusal } from '../edit';
-import { isProseFile, significant } from '../text';
+import { isProseFile, significant, stemOf } from '../text';
 
 /** How plainly a line says that something is left out: only dots, words that may mean it, or nothing else. */
 type Kind = 'dots' | 'hint' | 'plain';
@@ -15,7 +15,7 @@ const PHRASE = new RegExp(
     /^(?:the )?(?:rest|remainder) of\b/,
     /^(?:keep |all |your |the )*(?:existing|previous|original|other|remaining) (?:\w+ ){0,2}(?:code|content|implementation|logic|functions|methods|imports|lines|tests|here)\b/,
     /\b(?:unchanged|omitted(?: for brevity)?|for brevity|(?:remains?|stays?) the same|as before|same as above|(?:code|implementation) (?:goes )?here)\W*$/,
-    /^no changes?(?: \w+){0,3}$/,
+    /^no changes?(?: \w+){0,3}$|^(?:snip|elided|truncated|abridged)\b|\b(?:keep|leave|insert) (?:the |all |your )*(?:existing|original|rest)\b/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -25,7 +25,7 @@ const PLAIN = /^\W*(?:(?:the|rest|of|existing|code|file|unchanged|remains?|same|
 const TRAILING_COMMENT = /\{ ?(\.{3}|…) ?\}|[{:] ?(\/\*.*\*\/)|^(?:pass|\.{3}) +(#.*)|\): (\.{3})$/;
 
 function kindOf(line: string): Kind | undefined {
-  if (line.length > LONGEST_PLACEHOLDER) return undefined;
+  if (line.length > LONGEST_PLACEHOLDER || !/^\W|\.{3}|…|#|\/\*|^rem /i.test(line)) return undefined;
   const text = TRAILING_COMMENT.exec(line)?.slice(1).find(Boolean) ?? line;
   const isComment = COMMENT_OPENING.test(text);
   const words = (isComment ? text.replace(COMMENT_OPENING, '').replace(COMMENT_CLOSING, '') : text).trim();
@@ -45,31 +45,39 @@ function tally(lines: readonly string[]): Map<string, number> {
 
 const isCode = (line: string): boolean => line !== 'pass' && significant([line]).length > 0;
 
-/** Cuts both texts at the lines they share just once, and measures what each stretch of the new text lost and gained. */
-function findLoss(
-  before: string[],
-  after: string[],
-  kinds: (Kind | undefined)[],
-  inBefore: Map<string, number>,
-): string | undefined {
-  const inAfter = tally(after);
+/** Running totals, so that any stretch of lines is counted at once. */
+function countUpTo(lines: readonly string[], counts: (line: string) => boolean): (from: number, to: number) => number {
+  const totals = [0];
+  for (const line of lines) totals.push((totals.at(-1) ?? 0) + Number(counts(line)));
+  return (from, to) => (totals[to] ?? 0) - (totals[from] ?? 0);
+}
+
+/** Cuts both texts at the lines they share just once, and finds a suspect in a stretch that lost code. */
+function findLoss(before: string[], after: string[], kinds: (Kind | undefined)[]): string | undefined {
+  const [inBefore, inAfter] = [tally(before), tally(after)];
   const position = new Map(before.map((line, at) => [line, at]));
-  const lostUpTo = [0];
-  for (const line of before) lostUpTo.push((lostUpTo.at(-1) ?? 0) + Number(isCode(line) && !inAfter.has(line)));
-  let stretch: { from: number; gained: number; suspect?: number } = { from: 0, gained: 0 };
+  const isLost = (line: string): boolean => isCode(line) && (inAfter.get(line) ?? 0) < (inBefore.get(line) ?? 0);
+  const isNew = (line: string): boolean => isCode(line) && !inBefore.has(line) && !kindOf(line);
+  const reworded = new Set(after.filter(isNew).map(stemOf));
+  const lostIn = countUpTo(before, isLost);
+  const vanishedIn = countUpTo(before, (line) => isLost(line) && !reworded.has(stemOf(line)));
+  const gainedIn = countUpTo(after, isNew);
+  let [oldFrom, newFrom] = [0, 0];
   for (let at = 0; at <= after.length; at++) {
     const line = after[at];
-    if (line === undefined || (inBefore.get(line) === 1 && inAfter.get(line) === 1 && isCode(line))) {
-      const to = line === undefined ? before.length : (position.get(line) ?? 0);
-      const lost = (lostUpTo[to] ?? 0) - (lostUpTo[stretch.from] ?? 0);
-      const { suspect, gained } = stretch;
-      if (suspect !== undefined && lost > (kinds[suspect] === 'dots' ? Math.min(gained, 2) : 0)) return after[suspect];
-      stretch = { from: to, gained: 0 };
-    } else if (kinds[at]) {
-      if (stretch.suspect === undefined || kinds[at] !== 'dots') stretch.suspect = at;
-    } else if (isCode(line) && !inBefore.has(line)) stretch.gained++;
+    if (line !== undefined && !(inBefore.get(line) === 1 && inAfter.get(line) === 1 && isCode(line))) continue;
+    const oldTo = line === undefined ? before.length : (position.get(line) ?? 0);
+    const shrank = lostIn(oldFrom, oldTo) > gainedIn(newFrom, at);
+    const vanished = vanishedIn(oldFrom, oldTo);
+    const suspect = kinds
+      .slice(newFrom, at)
+      .findIndex((kind) => kind && (shrank || vanished > (kind === 'dots' ? 2 : 0)));
+    if (suspect >= 0) return after[newFrom + suspect];
+    [oldFrom, newFrom] = [oldTo, at];
   }
-  return undefined;
+  // A note such as "the other functions are unchanged" may stand far from what it means.
+  const shrankOverall = lostIn(0, before.length) > gainedIn(0, after.length) + 1;
+  return shrankOverall ? after[kinds.findIndex((kind) => kind && kind !== 'dots')] : undefined;
 }
 
 const standIn = (line: string): Refusal =>
@@ -89,8 +97,7 @@ export function placeholderInFile(
   const kinds = after.map((line, at) =>
     (inAfter.get(line) ?? 0) > (inBefore.get(line) ?? 0) ? suspects[at] : undefined,
   );
-  const line =
-    findLoss(before, after, kinds, inBefore) ?? (isProseFile(path) ? undefined : after[kinds.indexOf('plain')]);
+  const line = findLoss(before, after, kinds) ?? (isProseFile(path) ? undefined : after[kinds.indexOf('plain')]);
   return line === undefined ? undefined : standIn(line);
 }
 

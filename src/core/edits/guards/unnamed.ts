@@ -1,6 +1,6 @@
 import { refusal, textsOf, type Block, type Edit, type Refusal, type Unnamed } from '../edit';
-import { fileFromArray } from '../formats/json-lines';
-import { startsStringArray } from '../read/markers';
+import { fileFrom } from '../formats/json-lines';
+
 import type { Shown } from '../shown';
 import { significant } from '../text';
 import { isNewVersionOf } from './fragment';
@@ -42,8 +42,7 @@ function linesWrittenBy(blocks: readonly Block[]): Set<string> {
 function asOnlyFile({ lines, language }: Unnamed, shown: Shown): Edit | undefined {
   const [path, ...others] = shown.paths;
   if (path === undefined || others.length > 0) return undefined;
-  const isArray = ['json', ''].includes(language) && lines.length > 0 && startsStringArray(lines, 0);
-  const edit: Block = isArray ? fileFromArray(lines, path, shown) : { kind: 'whole', path, lines };
+  const edit = fileFrom(lines, language, path, shown);
   return edit.kind === 'whole' && isNewVersionOf(shown.document(path).lines, edit.lines) ? edit : undefined;
 }
 

@@ -6,6 +6,7 @@ export interface Reply {
   lines: string[];
   /** Which lines ended in CR LF in a reply that otherwise does not: a diff of a CRLF file. */
   hadCr: boolean[];
+  endsMidLine: boolean;
 }
 
 export interface Name {
@@ -29,6 +30,8 @@ export interface Cursor extends Reply {
   fence: Fence | undefined;
   /** The last line of prose since the previous block. */
   introduction: string;
+  /** Some hunk so far had other counts than its header gave. */
+  countsHaveErred: boolean;
 }
 
 export interface Parsed {
@@ -45,7 +48,11 @@ export function splitReply(text: string): Reply {
   if (raw.at(-1) === '') raw.pop();
   const savedAsCrlf = raw.every((line, index) => line.endsWith('\r') || line === '' || index === raw.length - 1);
   const own = savedAsCrlf ? raw.map(withoutCr) : raw;
-  return { lines: own.map(withoutCr), hadCr: own.map((line) => line.endsWith('\r')) };
+  return {
+    lines: own.map(withoutCr),
+    hadCr: own.map((line) => line.endsWith('\r')),
+    endsMidLine: !text.endsWith('\n'),
+  };
 }
 
 /** The first line at or after `from` that passes, or the number of lines. */

@@ -42,7 +42,10 @@ function roleOfBareFence(cursor: Cursor, at: number, outer: Fence, nests: boolea
   const { lines, shown } = cursor;
   const own = leaning(lines, at);
   const next = seek(lines, at + 1, (line) => rivalOf(outer, line) !== undefined);
-  if (next === lines.length) return nests && own === 'opens' && isBlank(lines[at - 1] ?? '') ? 'unclear' : 'closes';
+  if (next === lines.length) {
+    const isIntroduced = own === 'opens' || !!lines[at - 2]?.endsWith(':');
+    return nests && isIntroduced && isBlank(lines[at - 1] ?? '') ? 'unclear' : 'closes';
+  }
   if (!closes(outer, lines[next])) return 'closes';
   const nextCloses = leaning(lines, next) === 'closes';
   const startsNamedBlock = pathOnLine(lines[next - 1] ?? '', shown) !== undefined;
@@ -69,4 +72,14 @@ export function closingLine(cursor: Cursor, outer: Fence, nests: boolean): numbe
     inner = fence;
   }
   return 'missing';
+}
+
+/** Where the fence at the cursor ends, if it is only a wrapper around a reply that has fences of its own. */
+export function endOfWrapper(cursor: Cursor, fence: Fence): number | undefined {
+  const { lines, at, shown } = cursor;
+  const wraps = /^(?:|md|markdown|text)$/.test(fence.info) && pathOnLine(lines[at + 1] ?? '', shown) !== undefined;
+  const inner = fenceOn(lines[at + 2]);
+  if (!wraps || !inner || closes(fence, lines[at + 2])) return undefined;
+  const end = closingLine(cursor, fence, true);
+  return typeof end === 'number' && inner.marks.length < fence.marks.length ? end : undefined;
 }

@@ -1,3 +1,4 @@
+import { isPatchFile } from '../text';
 import { skipBlanks, type Cursor, type Fence } from './cursor';
 import { closes, languageOf } from './fence';
 import { pathInComment, pathOnLine } from './names';
@@ -40,6 +41,16 @@ export function isDebris(line: string, isLast: boolean): boolean {
   return DEBRIS.test(text) || (isLast && text !== '***' && BLOCK_OPENINGS.some((opening) => opening.startsWith(text)));
 }
 
+export function saysNoChanges(lines: readonly string[]): boolean {
+  const words = lines.length < 10 ? lines.join(' ').replace(/[\s*_`"'#>.!()[\]]+/g, ' ') : '';
+  return /^no changes?(?: (?:needed|required|necessary))?$/i.test(words.trim());
+}
+
+export const looksLikeCode = (line: string): boolean =>
+  /[;{]$|^[\w.]+ ?= |^[\w.]+\(.*\)$|^(?:def|import|from|class|function|export|const|package|#include) /.test(
+    line.trim(),
+  );
+
 /** What may stand beside edits inside their fence: a shell wrapper, a comment, a diff's preamble. */
 export const isWrapping = (line: string): boolean =>
   /^(?:.{0,80}\b(?:apply_?patch|git apply|patch -p)|[A-Z_-]+$|\.{3}|…|#|\/\/|diff |index |Index: |={9}|Only in )/.test(
@@ -49,7 +60,7 @@ export const isWrapping = (line: string): boolean =>
 function isItselfAPatch({ name, shown }: Cursor): boolean {
   if (!name || name.guessed) return false;
   const { lines } = shown.document(name.path);
-  return /\.(?:diff|patch)$/.test(name.path) || startsDiff(lines, 0) || isDirective(lines[0] ?? '');
+  return isPatchFile(name.path) || startsDiff(lines, 0) || isDirective(lines[0] ?? '');
 }
 
 /** Whether the fence at the cursor wraps edits, as opposed to the text of a file. */

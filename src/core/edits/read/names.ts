@@ -5,6 +5,7 @@ const LONGEST_NAME_LINE = 1000;
 const DECORATIONS = [
   /^(?:#{1,6}|[-*+>]|\d{1,3}[.)]) (.+)$/,
   /^(.+):$/,
+  /^\p{Extended_Pictographic}\uFE0F? (.+)$/u,
   /^\*\*(.+)\*\*$/,
   /^\*([^*]+)\*$/,
   /^`+([^`]+)`+$/,
@@ -36,10 +37,11 @@ export function shownAs(text: string, shown: Shown): string | undefined {
 function looksLikePath(text: string): boolean {
   if (/[<>|*?"`=;{}\t]|:\/\/|: |[./:,!]$/.test(text)) return false;
   const hasExtension = /\.\d?[a-z][\w+-]*$|[a-z]\.\d$/i.test(text);
-  if (!text.includes(' ')) return hasExtension || /[/\\]/.test(text) || CUSTOMARY_NAME.test(text);
-  const words = text.split(' ');
-  const spaceBeforeFolder = !words[0]?.includes('/') && text.includes('/') && /^[^/]* [^ /]*\//.test(text);
-  return hasExtension && words.length <= 6 && !spaceBeforeFolder && (text.includes('/') || !SENTENCE_WORD.test(text));
+  const isWordPair = /^[A-Z][a-z]+\/[A-Z][a-z]+$/.test(text);
+  if (!text.includes(' ')) return hasExtension || (/[/\\]/.test(text) && !isWordPair) || CUSTOMARY_NAME.test(text);
+  const [firstWord = '', ...words] = text.split(' ');
+  const isSentence = !firstWord.includes('/') && SENTENCE_WORD.test(text);
+  return hasExtension && words.length < 6 && !isSentence;
 }
 
 function undecorated(text: string, shown: Shown): string {
@@ -62,7 +64,9 @@ export function cleanPath(text: string, shown: Shown): string {
 export function pathOnLine(line: string, shown: Shown): string | undefined {
   if (line.length > LONGEST_NAME_LINE) return undefined;
   const text = undecorated(line.trim(), shown);
-  const known = shownAs(text, shown) ?? shownAs(text.replace(/^[ab]\/(?=.*\/)/, ''), shown);
+  const prefix = /^(?:[ab]|path\/to)\//.exec(text)?.[0] ?? '';
+  const isRealFolder = prefix !== '' && shown.paths.some((path) => path.startsWith(prefix));
+  const known = shownAs(text, shown) ?? (isRealFolder ? undefined : shownAs(text.slice(prefix.length), shown));
   if (known !== undefined) return known;
   const mentionsShownFile = text.includes(' ') && text.split(' ').some((word) => namesShownFile(word, shown));
   return looksLikePath(text) && !mentionsShownFile ? withoutDotSlash(text) : undefined;

@@ -7,7 +7,7 @@ const CLOSING_TAG = `</(?:${TAGS})>|\\[/THINK\\]|<\\|channel\\|>final<\\|message
 const CLOSING = new RegExp(`(?<!["'\`])(?:${CLOSING_TAG})|(?:${CLOSING_TAG})(?!["'\`])`, 'i');
 const LONE_CLOSING = new RegExp(`^(?:${CLOSING_TAG})$`, 'i');
 
-export const opensReasoning = (line: string): boolean => OPENING.test(line.trimStart());
+export const opensReasoning = (line: string): boolean => OPENING.test(line.trimStart()) || /[.!?] ?<think>$/.test(line);
 export const isLoneClosingTag = (line: string): boolean => LONE_CLOSING.test(line.trim());
 
 /** What follows the tag, where this line ends the reasoning. */

@@ -7,8 +7,8 @@ import { parseFencedFile, parseTaggedFile } from '../formats/whole';
 import type { Shown } from '../shown';
 import { isBlank } from '../text';
 import { splitReply, type Cursor, type Fence, type Parser } from './cursor';
-import { closes, fenceOn, outdentBlock } from './fence';
-import { holdsEdits, isDebris, isWrapping } from './markers';
+import { closes, endOfWrapper, fenceOn, outdentBlock } from './fence';
+import { holdsEdits, isDebris, isWrapping, looksLikeCode } from './markers';
 import { namesInSentence, pathInComment, pathInInfo, pathOnLine } from './names';
 import { afterReasoning, endOfReasoning, opensReasoning } from './reasoning';
 
@@ -52,7 +52,7 @@ class Scanner {
     const fence = fenceOn(line);
     if (isBlank(line)) cursor.at++;
     else if (cursor.fence && closes(cursor.fence, line)) this.passFence(undefined);
-    else if (fence) this.enterFence(outdentBlock(cursor.lines, cursor.at, fence));
+    else if (fence) this.enterFence(cursor.fence ? fence : outdentBlock(cursor.lines, cursor.at, fence));
     else if (!this.skipReasoning(line) && !FORMATS.some((parse) => this.take(parse))) this.readProse(line);
   }
 
@@ -78,6 +78,11 @@ class Scanner {
     const { cursor } = this;
     const path = pathInInfo(fence.info, cursor.shown);
     if (path !== undefined) this.setName(path, false);
+    const wrapperEnd = cursor.name ? undefined : endOfWrapper(cursor, fence);
+    if (wrapperEnd !== undefined) {
+      cursor.lines[wrapperEnd] = '';
+      return this.passFence(undefined);
+    }
     if (holdsEdits(cursor, fence)) return this.passFence(fence);
     if (this.nameIsSpent) cursor.name = undefined;
     this.take(parseFencedFile);
@@ -120,7 +125,7 @@ class Scanner {
     this.prose.push(line);
     if (path !== undefined) this.setName(path, false);
     else if (isDebris(line, isLast) || (cursor.fence && !isWrapping(line))) this.refuseStray(line);
-    else if (name && !name.guessed && shown.holdsLine(name.path, line)) this.refuseStray(line);
+    else if (name && !name.guessed && (shown.holdsLine(name.path, line) || looksLikeCode(line))) this.refuseStray(line);
     else if (!cursor.fence) this.readSentence(line);
   }
 
@@ -141,8 +146,8 @@ class Scanner {
   /** A closing list of the files that were edited is fine; a new name with nothing under it is not. */
   private checkLastName(): void {
     const { name, fence } = this.cursor;
-    if (!name || name.guessed || fence || this.blocks.length === 0 || /^\s*(?:[-*] |\d)/.test(this.prose.at(-1) ?? ''))
-      return;
+    const isListed = /^\s*(?:[-*] |\d)/.test(this.prose.at(-1) ?? '');
+    if (!name || name.guessed || fence || isListed || this.blocks.length === 0) return;
     if (this.blocks.some((block) => 'path' in block && block.path === name.path)) return;
     this.blocks.push(cutOff('it names a file and then stops', name.path));
   }
@@ -156,5 +161,6 @@ export function scanReply(reply: string, shown: Shown): Scanned {
     name: undefined,
     fence: undefined,
     introduction: '',
+    countsHaveErred: false,
   }).scan();
 }
