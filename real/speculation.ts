@@ -1,7 +1,6 @@
 // Times the embedded engine rewriting a file, with and without prompt-lookup speculation.
 // Usage: npx tsx real/speculation.ts MODEL.gguf, after `git agent setup local`.
 import type { Context } from '../src/adapters/context';
-import { cacheOf } from '../src/adapters/model/embedded/cache';
 import { loadModel, startEngine } from '../src/adapters/model/embedded/engine';
 import { Runner } from '../src/adapters/model/embedded/runner';
 import type { Prompt } from '../src/core/exchange';
@@ -30,8 +29,13 @@ const PROMPT: Prompt = {
 
 async function measure(path: string): Promise<void> {
   const { signal } = new AbortController();
-  const context = { settings: { temperature: 0, maxTokens: 200 }, env: process.env, signal } as Context;
-  const loaded = await loadModel(await startEngine(cacheOf(context).engineEntry), path, signal);
+  const context = {
+    settings: { temperature: 0, maxTokens: 200 },
+    env: process.env,
+    signal,
+    importModule: (url: string) => import(url),
+  } as Context;
+  const loaded = await loadModel(await startEngine(context), path, signal);
   const texts = new Set<string>();
   for (let round = 0; round < 2 * ROUNDS; round++) {
     const speculation = round % 2 === 1;

@@ -4,6 +4,7 @@ import { check } from '../commands/check';
 import { completionOver } from '../commands/completion';
 import type { Command, CommandInfo } from '../commands/define';
 import { diff } from '../commands/diff';
+import { doctor } from '../commands/doctor';
 import { each } from '../commands/each';
 import { helpOver } from '../commands/help';
 import { list } from '../commands/list';
@@ -17,6 +18,7 @@ import { root } from '../commands/root';
 import { ruck } from '../commands/ruck';
 import { run } from '../commands/run';
 import { send } from '../commands/send';
+import { setup } from '../commands/setup';
 import { take } from '../commands/take';
 import { tmpl } from '../commands/tmpl';
 import { wipe } from '../commands/wipe';
@@ -28,5 +30,5 @@ export const COMMANDS: readonly Command[] = [
   ...[run, each, repl],
   ...[list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
   ...[repo, diff, check, take, meld, prune],
-  ...[completionOver(all), helpOver(all)],
+  ...[setup, doctor, completionOver(all), helpOver(all)],
 ];

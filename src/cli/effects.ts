@@ -63,6 +63,8 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
     const { createVerify } = await import('../adapters/check/verify');
     return inRepository(place, (repo) => createVerify(repo, context));
   },
+  inspect: async ({ context }) => (await import('../adapters/configure')).createInspect(context),
+  configure: async ({ context }) => (await import('../adapters/configure')).createConfigure(context),
   shell: async ({ shell }) => shell,
 };
 

@@ -1,3 +1,4 @@
+import type { Configure, Inspect } from './configure';
 import type { Post } from './post';
 import type { Read } from './read';
 import type { Input, Journal, Replies, State, Template } from './store';
@@ -15,6 +16,8 @@ export interface Effects {
   save: Save;
   worktree: Worktree;
   verify: Verify;
+  inspect: Inspect;
+  configure: Configure;
   shell: Shell;
 }
 

@@ -32,9 +32,12 @@ function openAiRoute(connection: Connection, profile: Profile, settings: Setting
 
   async function count(prompt: Prompt): Promise<number> {
     const estimate = estimatePrompt(prompt);
-    const close = window && 2 * estimate + (prompt.minReplyTokens ?? 0) > window && estimate < HOPELESS * window;
+    const content = prompt.system + prompt.user;
+    // A token is at least a byte, so a short prompt needs no count.
+    const atMost = Buffer.byteLength(content) + TEMPLATE_TOKENS + (prompt.minReplyTokens ?? 0);
+    const close = window && atMost > window && estimate < HOPELESS * window;
     if (profile.kind !== 'llama.cpp' || !close) return estimate;
-    const { value } = await connection.probe(`${root}/tokenize`, { model, content: prompt.system + prompt.user });
+    const { value } = await connection.probe(`${root}/tokenize`, { model, content });
     const counted = tokenized.safeParse(value).data?.tokens.length;
     return counted ? counted + TEMPLATE_TOKENS : estimate;
   }

@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { messageOf, ServerUnusable } from '../../../core/errors';
 import { SERVER_INSTEAD } from '../../../core/model/catalogue';
+import type { Context } from '../../context';
 import type { Engine, Llama, Model } from './api';
+import { cacheOf } from './cache';
 
 export interface Loaded {
   engine: Engine;
@@ -18,10 +20,10 @@ interface Started {
   complaints: string[];
 }
 
-export async function startEngine(entry: string): Promise<Started> {
+export async function startEngine(context: Context): Promise<Started> {
   const complaints: string[] = [];
   try {
-    const engine = (await import(pathToFileURL(entry).href)) as Engine;
+    const engine = (await context.importModule(pathToFileURL(cacheOf(context).engineEntry).href)) as Engine;
     const llama = await engine.getLlama({
       build: 'never',
       skipDownload: true,

@@ -17,7 +17,7 @@ export async function connectEmbedded(context: Context): Promise<Backend> {
   const chosen = await chosenModel(context);
   const started = memoise(startEngine);
   const runnerAt = memoise(
-    async (path: string) => new Runner(await loadModel(await started(engineEntry), path, context.signal), context),
+    async (path: string) => new Runner(await loadModel(await started(context), path, context.signal), context),
   );
   let queue: Promise<unknown> = Promise.resolve();
 
