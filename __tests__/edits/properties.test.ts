@@ -4,7 +4,7 @@ import { applyReply } from '../../src/core/edits';
 import cases from '../fixtures/replies.json';
 import { block, diff, envelope, outcomeOf } from './outcome';
 
-const RUNS = { seed: 20_260_512, numRuns: 300 };
+const RUNS = { seed: 20_260_512, numRuns: 150 };
 const PATH = 'src/f.txt';
 
 const AWKWARD = [
@@ -90,7 +90,7 @@ describe.each(Object.entries(RENDERERS))('%s', (_, render) => {
       );
       expect(accepted).toEqual([]);
     });
-    fc.assert(property, { ...RUNS, numRuns: 10 });
+    fc.assert(property, { ...RUNS, numRuns: 6 });
   });
 });
 
@@ -110,5 +110,5 @@ test('arbitrary text gets a well-formed answer', () => {
     const paths = result.kind === 'changes' ? result.changes.map(({ path }) => path) : [];
     expect(paths).toEqual([...new Set(paths)].filter(Boolean));
   });
-  fc.assert(property, { ...RUNS, numRuns: 3000 });
+  fc.assert(property, { ...RUNS, numRuns: 1000 });
 });

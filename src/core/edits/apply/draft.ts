@@ -40,12 +40,15 @@ export class Draft {
 
   apply(written: Hunk): Refusal | undefined {
     const hunk = this.isRenumbered ? withoutNumbers(written) : written;
-    const found = place(hunk, this.matcher);
-    if (!this.mayBuildOnEarlier(hunk, found)) {
-      const problem = this.commit(found, hunk);
-      if (problem?.reason !== OVERLAP) return problem;
-    }
-    return this.applyToEdited(hunk, found);
+    // An exact match in an earlier block's lines outranks a tolerant one in the original.
+    const continued = this.quotesAddedLines(hunk) ? this.placeInEdited(hunk, true) : undefined;
+    const found = continued ?? place(hunk, this.matcher);
+    const problem = this.commit(found, hunk);
+    const overlaps = problem?.reason === OVERLAP && found.kind === 'placed' && !found.byNumber;
+    if (!overlaps && !(found.kind === 'refusal' && this.quotesTouchedLines(hunk))) return problem;
+    // Where the hunk had a place of its own, a looser match elsewhere would be some other code.
+    const retried = this.placeInEdited(hunk, overlaps);
+    return retried ? this.commit(retried, hunk) : problem;
   }
 
   /** A number that chose between equal matches may have hit one by chance, if the diff's others are wrong. */
@@ -58,32 +61,36 @@ export class Draft {
     return this.splices.length > 0 ? applySplices(this.document, this.splices) : this.document;
   }
 
-  /** A cheap test, since the full one costs a pass over the file. */
-  private mayBuildOnEarlier(hunk: Hunk, found: Placement | Refusal): boolean {
-    const isPlaced = found.kind === 'placed';
-    if (isPlaced && found.step === EXACT) return false;
+  private quotesAddedLines(hunk: Hunk): boolean {
     const wanted = wantedBy(hunk).filter((line) => !isBlank(line));
-    const isTouched = (line: string): boolean =>
-      isPlaced ? this.addedLines.has(line) : this.touchedLines.has(line.trim());
-    const others = wanted.filter((line) => !isTouched(line));
-    return others.length < wanted.length && this.matcher.holdsAll(others, isPlaced ? EXACT : IGNORING_INDENT);
+    const others = wanted.filter((line) => !this.addedLines.has(line));
+    return (
+      others.length < wanted.length &&
+      this.matcher.holdsAll(others, EXACT) &&
+      !this.matcher.findAt(EXACT, wantedBy(hunk))
+    );
   }
 
-  private applyToEdited(hunk: Hunk, before: Placement | Refusal): Refusal | undefined {
+  private quotesTouchedLines(hunk: Hunk): boolean {
+    const wanted = wantedBy(hunk).filter((line) => !isBlank(line));
+    const others = wanted.filter((line) => !this.touchedLines.has(line.trim()));
+    return others.length < wanted.length && this.matcher.holdsAll(others, IGNORING_INDENT);
+  }
+
+  /** If the hunk has a place in the text as edited so far, that text becomes the one to work on. */
+  private placeInEdited(hunk: Hunk, exactly: boolean): Placement | Refusal | undefined {
     if (++this.rebuilds > MOST_REBUILDS)
       return refusal('too many blocks build on one another; send fewer, larger ones');
     const document = this.result();
     const matcher = new Matcher(document.lines);
     const found = place(withoutNumbers(hunk), matcher);
-    // Where the hunk had a place of its own, a loose or leftover match elsewhere would be some other code.
-    const isWorse = found.kind !== 'placed' || (before.kind === 'placed' && (before.byNumber || found.step !== EXACT));
-    if (isWorse) return this.commit(before, hunk);
+    if (found.kind !== 'placed' || (exactly && found.step !== EXACT)) return undefined;
     this.document = document;
     this.matcher = matcher;
     this.splices = [];
     this.isRenumbered = true;
     for (const record of [this.claims, this.touchedLines, this.addedLines]) record.clear();
-    return this.commit(found, hunk);
+    return found;
   }
 
   private commit(found: Placement | Refusal, written: Hunk): Refusal | undefined {

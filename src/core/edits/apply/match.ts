@@ -25,7 +25,7 @@ const STEPS: ((line: string) => string)[] = [
 
 const keyAt = (step: number): ((line: string) => string) => STEPS[step] ?? String;
 
-const USES_BEFORE_INDEXING = 2;
+const USES_BEFORE_INDEXING = 3;
 
 export const EXACT = 0;
 export const IGNORING_INDENT = 2;
@@ -92,20 +92,25 @@ function search({ idOf, ids, lastOf }: Index, keys: string[]): number[] {
   return occurrences(ids, wanted, earliest, latest + keys.length);
 }
 
-/** Finds runs of whole lines in one text. A step's full index is built once it has been asked for often enough to pay. */
+/** Finds runs of whole lines in one text. Indexes are built when needed, the exact one once it is used enough to pay. */
 export class Matcher {
   private readonly indexes: Index[] = [];
-  private readonly uses = STEPS.map(() => 0);
+  private exactUses = 0;
 
   constructor(readonly lines: readonly string[]) {}
 
   find(wanted: readonly string[], firstStep = EXACT): Matches | undefined {
-    for (let step = firstStep; step < STEPS.length && wanted.length > 0; step++) {
-      const keys = wanted.map(keyAt(step));
-      const starts = search(this.index(step, keys), keys);
-      if (starts.length > 0) return { starts, step };
+    for (let step = firstStep; step < STEPS.length; step++) {
+      const matches = this.findAt(step, wanted);
+      if (matches) return matches;
     }
     return undefined;
+  }
+
+  findAt(step: number, wanted: readonly string[]): Matches | undefined {
+    const keys = wanted.map(keyAt(step));
+    const starts = keys.length > 0 ? search(this.index(step, keys), keys) : [];
+    return starts.length > 0 ? { starts, step } : undefined;
   }
 
   /** Whether each line is somewhere in the text, in any order. */
@@ -117,8 +122,8 @@ export class Matcher {
   }
 
   private index(step: number, keys: string[]): Index {
-    const uses = (this.uses[step] = (this.uses[step] ?? 0) + 1);
-    if (uses <= USES_BEFORE_INDEXING) return buildIndex(this.lines, keyAt(step), new Set(keys));
+    if (step === EXACT && ++this.exactUses <= USES_BEFORE_INDEXING)
+      return buildIndex(this.lines, keyAt(step), new Set(keys));
     return (this.indexes[step] ??= buildIndex(this.lines, keyAt(step)));
   }
 }

@@ -80,7 +80,8 @@ function readMoves(edits: Numbered<Edit>[], shown: Shown, problems: Numbered<Ref
   return byDestination;
 }
 
-const isStorable = (text: string): boolean => !/[\0\p{Surrogate}]/u.test(text);
+// The first test is the quick one, and settles most texts.
+const isStorable = (text: string): boolean => !/[\0\uD800-\uDFFF]/.test(text) || !/[\0\p{Surrogate}]/u.test(text);
 
 /** Works out every file's new state in memory. */
 export function planChanges(written: Numbered<Edit>[], shown: Shown): Plan {

@@ -1,6 +1,7 @@
 import { refusal, textsOf, type Block, type Edit, type Refusal, type Unnamed } from '../edit';
 import { fileFrom } from '../formats/json-lines';
 
+import { isLoneClosingTag } from '../read/reasoning';
 import type { Shown } from '../shown';
 import { significant } from '../text';
 import { isNewVersionOf } from './fragment';
@@ -21,7 +22,8 @@ export function isAdvice({ lines, language, introduction }: Unnamed, shown: Show
   const isScript = content[0]?.startsWith('#!') || content.some((line) => WRITES_FILES.test(line.slice(0, 200)));
   const sharedLines = (path: string): number => content.filter((line) => shown.holdsLine(path, line)).length;
   const reworksFile = shown.paths.some((path) => !/\.md$/.test(path) && sharedLines(path) * 3 > content.length);
-  if (isScript || reworksFile) return false;
+  const mayBeNamed = /^# [a-z][\w-]*$/.test(introduction);
+  if (isScript || reworksFile || mayBeNamed || lines.some(isLoneClosingTag)) return false;
   if (/^(?:output|log|console)$/.test(language)) return true;
   const instructs = INSTRUCTING.test(introduction);
   if (ILLUSTRATING.test(introduction) && !instructs) return true;
