@@ -41,6 +41,14 @@ function marked(words: readonly string[], options: Options): string[] {
 const valuesOf = (parsed: unknown, takesValue: boolean): string[] =>
   [parsed ?? []].flat().map((value) => (takesValue && value === false ? '' : String(value).replace(TEXT, '')));
 
+const reworded = (complaint: string): string =>
+  complaint
+    .replace(
+      /^Unknown arguments?: (.*)/,
+      (_, names: string) => `unknown option ${names.split(', ').map(dashed).join(', ')}`,
+    )
+    .replace(/^Not enough arguments following: (.*)/, '--$1 needs a value');
+
 export function parseArguments(command: CommandInfo, words: readonly string[]): Arguments {
   const options = optionsOf(command);
   const cut = words.includes('--') ? words.indexOf('--') : words.length;
@@ -61,10 +69,7 @@ export function parseArguments(command: CommandInfo, words: readonly string[]): 
     .alias('h', 'help')
     .strictOptions()
     .exitProcess(false)
-    .fail(
-      (message) =>
-        void (complaint ??= message.replace(/^./, (letter) => letter.toLowerCase()).replace('argument', 'option')),
-    )
+    .fail((message) => void (complaint ??= reworded(message)))
     .parseSync();
 
   const values = (name: string): string[] => valuesOf(parsed[name], options[name]?.value !== undefined);

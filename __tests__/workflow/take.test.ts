@@ -1,0 +1,80 @@
+import { chmodSync, existsSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import { repository, scratch } from '../helpers/sandbox';
+import { numbered, propose, userState } from '../helpers/state';
+
+const start = () => repository({ 'a.txt': numbered(9), 'old/b.txt': 'b\n' });
+
+test('take merges with further edits to the same file, and leaves the index and HEAD', async () => {
+  const repo = start().write({ 'a.txt': numbered(9, { 1: 'before' }) });
+  const branch = await propose(repo, {
+    'a.txt': numbered(9, { 1: 'before', 5: 'model' }),
+    'old/b.txt': null,
+    'new/c.txt': 'c\n',
+  });
+  repo.write({ 'a.txt': numbered(9, { 1: 'before', 7: 'after' }) });
+  chmodSync(repo.path('a.txt'), 0o750);
+  const { index, head, main } = userState(repo);
+  expect(await repo.ok('take', branch)).toBe('0: a.txt\n1: new/c.txt\n2: old/b.txt');
+  expect(repo.read('a.txt')).toBe(numbered(9, { 1: 'before', 5: 'model', 7: 'after' }));
+  expect([repo.read('new/c.txt'), existsSync(repo.path('old')), statSync(repo.path('a.txt')).mode & 0o777]).toEqual([
+    'c\n',
+    false,
+    0o750,
+  ]);
+  expect(userState(repo)).toMatchObject({ index, head, main });
+  expect(await repo.json('take', branch)).toEqual({ branch, files: [] });
+});
+
+test('a conflict writes nothing, unless markers are asked for', async () => {
+  const repo = start();
+  const branch = await propose(repo, { 'a.txt': numbered(9, { 5: 'model' }), 'c.txt': 'c\n' });
+  const before = userState(repo.write({ 'a.txt': numbered(9, { 5: 'mine' }) }));
+  expect(await repo.agent('take', branch)).toMatchObject({
+    code: 6,
+    stdout: '',
+    stderr: expect.stringContaining('a.txt has changed'),
+  });
+  expect(userState(repo)).toEqual(before);
+  expect((await repo.agent('take', '--conflicts', branch)).code).toBe(6);
+  expect(repo.read('a.txt')).toContain(`<<<<<<< yours\nmine\n=======\nmodel\n>>>>>>> ${branch}\n`);
+  expect(repo.read('c.txt')).toBe('c\n');
+});
+
+test.each([
+  ['over an untracked file', (repo) => repo.write({ 'new/c.txt': 'mine\n' })],
+  ['over an empty untracked file', (repo) => repo.write({ 'new/c.txt': '' })],
+  ['through a linked folder', (repo, outside) => symlinkSync(outside, repo.path('new'))],
+  ['beneath a file', (repo) => repo.write({ new: 'mine\n' })],
+  ['a deletion of edited work', (repo) => repo.write({ 'old/b.txt': 'edited\n' })],
+  [
+    'through a linked file',
+    (repo) => {
+      renameSync(repo.path('a.txt'), repo.path('real.txt'));
+      symlinkSync('real.txt', repo.path('a.txt'));
+    },
+  ],
+])('take never writes %s', async (_, arrange) => {
+  const [repo, outside] = [start(), scratch()];
+  await propose(repo, { 'a.txt': numbered(9, { 5: 'model' }), 'old/b.txt': null, 'new/c.txt': 'c\n' });
+  arrange(repo, outside);
+  const before = userState(repo);
+  expect((await repo.agent('take', '--conflicts', '--last')).code).toBe(6);
+  expect([userState(repo), readdirSync(outside)]).toEqual([before, []]);
+});
+
+test.each([[[]], [['']], [['main']], [['nope']], [['--last', 'good']]])('take %j does nothing', async (args) => {
+  const repo = start();
+  await propose(repo, { 'c.txt': 'c\n' }, '--branch', 'good');
+  expect((await repo.agent('take', ...args)).code).toBe(2);
+  expect(existsSync(repo.path('c.txt'))).toBe(false);
+});
+
+test("a rebased proposal is refused, since its base no longer marks the model's change", async () => {
+  const repo = start();
+  const branch = await propose(repo, { 'c.txt': 'c\n' });
+  repo.commit({ 'mine.txt': 'mine\n' }).git('rebase', '-q', 'main', branch);
+  repo.git('checkout', '-q', 'main');
+  for (const command of ['take', 'diff', 'meld']) {
+    expect(await repo.agent(command, branch)).toMatchObject({ code: 2, stderr: expect.stringContaining('rebased') });
+  }
+});
