@@ -13,6 +13,8 @@ function ignoreClosedPipe(error: Error): void {
 export async function main(host: Host, words: readonly string[]): Promise<void> {
   process.stdout.on('error', ignoreClosedPipe);
   process.stderr.on('error', () => undefined);
+  // Past `ulimit -f` a write should fail as on a full disk, so that the reply can still be shown.
+  process.on('SIGXFSZ', () => undefined);
   const stop = new AbortController();
   // Exiting closes the request, and runs the clean-ups that end a check and remove its checkout.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface, type CompleterResult } from 'node:readline';
-import writeFileAtomic from 'write-file-atomic';
-import { PRIVATE_FILE, privateFolder } from '../adapters/store/stored';
+import { privateFolder, replaceFile } from '../adapters/store/stored';
 import { suggest } from '../commands/manual/suggest';
 import { definitions } from '../commands/manual/text';
 import { AgentError, EXIT_CODES } from '../core/errors';
@@ -90,7 +89,7 @@ async function converse(wiring: Wiring, dispatch: Dispatch): Promise<number> {
   process.removeAllListeners('SIGINT').on('SIGINT', () => running.abort());
   wiring.context.ui.note('/help lists the commands. Other text is a question for the model.');
   for (let lines; (lines = await askForLines(wiring, history));) {
-    writeFileAtomic.sync(file, asLines(history), { mode: PRIVATE_FILE, fsync: false });
+    replaceFile(file, asLines(history));
     running = new AbortController();
     for (const line of lines) {
       const code = await runLine(wiring, dispatch, line.trim(), running.signal);

@@ -1,13 +1,12 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import { newStamp } from '../../core/message';
 import type { Replies } from '../../effects/store';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
-import { PRIVATE_FILE, privateFolder } from './stored';
+import { privateFolder, replaceFile } from './stored';
 
 export const createReplies = ({ commonDir }: Repository, { ui }: Context): Replies => ({
   async keep(text) {
@@ -18,7 +17,7 @@ export const createReplies = ({ commonDir }: Repository, { ui }: Context): Repli
         .sort()
         .slice(0, 1 - LIMITS.storedReplies);
       for (const name of oldest) rmSync(join(folder, name), { force: true });
-      writeFileAtomic.sync(file, text, { mode: PRIVATE_FILE, fsync: false });
+      replaceFile(file, text);
       return file;
     } catch (error) {
       ui.warn(`could not store the reply (${messageOf(error)}), so here it is:`);

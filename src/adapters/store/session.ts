@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { AgentError, messageOf } from '../../core/errors';
 import { EMPTY_SESSION, SESSION_VERSION, sessionSchema, type Session } from '../../core/session';
 import type { State } from '../../effects/store';
 import type { Repository } from '../git/repository';
 import { acquire } from './lock';
-import { parseStored, PRIVATE_FILE, privateFolder } from './stored';
+import { parseStored, privateFolder, replaceFile } from './stored';
 
 const LOCK_WAIT_SECONDS = 60;
 
@@ -29,7 +28,7 @@ export function createState({ gitDir }: Repository, name: string | undefined): S
 
   async function write(session: Session): Promise<void> {
     try {
-      writeFileAtomic.sync(file, `${JSON.stringify(session)}\n`, { mode: PRIVATE_FILE });
+      replaceFile(file, `${JSON.stringify(session)}\n`);
     } catch (error) {
       throw new AgentError('usage', `cannot write the session file ${file}: ${messageOf(error)}`);
     }

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { AgentError } from '../../core/errors';
@@ -11,6 +11,17 @@ export function privateFolder(gitDir: string, ...names: string[]): string {
   const folder = join(gitDir, 'agent', ...names);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
+}
+
+/** Replaces a private file whole, or not at all. write-file-atomic would publish what a full disk cut short. */
+export function replaceFile(file: string, text: string): void {
+  const temporary = `${file}.${process.pid}.tmp`;
+  try {
+    writeFileSync(temporary, text, { mode: PRIVATE_FILE, flush: true });
+    renameSync(temporary, file);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
 }
 
 export interface Stored {
