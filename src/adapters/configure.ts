@@ -1,30 +1,19 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
-import { execa } from 'execa';
 import { AgentError } from '../core/errors';
 import { hubModelOf, modelForMemory } from '../core/model/catalogue';
 import { redactor } from '../core/model/secrets';
 import type { Backend, Configure, Inspect } from '../effects/configure';
 import type { Context } from './context';
+import { committerName } from './git/identity';
+import { gitIn } from './git/run';
 import { interruptible, openBackend } from './model';
 import { cacheOf, modelPath } from './model/embedded/cache';
 import { download } from './model/embedded/download';
 import { installEngine } from './model/embedded/install';
 
 const NO_SUCH_KEY = 5;
-
-async function git(args: string[], { cwd, env }: Context, harmless?: number): Promise<string> {
-  const result = await execa('git', args, { cwd, env, reject: false });
-  if (!result.failed || (harmless && result.exitCode === harmless)) return result.stdout;
-  throw new AgentError(
-    'usage',
-    result.stderr
-      .split('\n')
-      .at(-1)
-      ?.replace(/^(fatal|error): /, '') || 'git failed',
-  );
-}
 
 export function createInspect(context: Context): Inspect {
   const { env, signal } = context;
@@ -35,7 +24,7 @@ export function createInspect(context: Context): Inspect {
     ),
   ];
   return {
-    identity: async () => (await git(['var', 'GIT_COMMITTER_IDENT'], context)).replace(/>[^>]*$/, '>'),
+    identity: () => committerName(gitIn(context.cwd, env)),
     redact: (text) => redactors.reduce((hidden, redact) => redact(hidden), text),
     async connect(changes): Promise<Backend> {
       const backend = await interruptible(signal, () =>
@@ -62,6 +51,7 @@ async function install(name: string, context: Context): Promise<string> {
 }
 
 export function createConfigure(context: Context): Configure {
+  const git = gitIn(context.cwd, context.env);
   // A container may allow less than the machine has.
   const memory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return {
@@ -71,7 +61,7 @@ export function createConfigure(context: Context): Configure {
       for (const [key, value] of Object.entries(choice)) {
         const change =
           value === undefined ? ['--unset-all', `agent.${key}`] : ['--replace-all', '--', `agent.${key}`, value];
-        await git(['config', `--${scope}`, ...change], context, NO_SUCH_KEY);
+        await git(['config', `--${scope}`, ...change], { allow: (code) => code === NO_SUCH_KEY });
       }
     },
   };

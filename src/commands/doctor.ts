@@ -2,6 +2,7 @@ import { AgentError } from '../core/errors';
 import { withoutCredentials } from '../core/model/address';
 import { type ModelReport, TRIAL, TRIAL_SETTINGS } from '../core/model/report';
 import { SETTING_KEYS, type SettingKey, type Settings } from '../core/settings';
+import { asLines, table } from '../core/wording';
 import type { Inspect } from '../effects/configure';
 import { defineCommand } from './define';
 
@@ -12,17 +13,15 @@ interface Finding {
   error?: AgentError;
 }
 
-const IDENTITY_HINT = 'git config --global user.name NAME; git config --global user.email ADDRESS';
-
 const ok = (name: string, detail: string): Finding => ({ name, status: 'ok', detail });
 
-function failed(name: string, error: unknown, hints: string[] = []): Finding {
+function failed(name: string, error: unknown): Finding {
   if (!(error instanceof AgentError) || error.kind === 'interrupted') throw error;
   return {
     name,
     status: 'failed',
     detail: error.message,
-    error: new AgentError(error.kind, error.message, [...error.hints, ...hints]),
+    error,
   };
 }
 
@@ -59,19 +58,6 @@ function shown(key: SettingKey, settings: Settings, { redact }: Inspect): Settin
   return redact(key === 'url' ? withoutCredentials(value) : value);
 }
 
-function table(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map(
-      (row) =>
-        `${row
-          .map((cell, column) => cell.padEnd(width(column)))
-          .join('  ')
-          .trimEnd()}\n`,
-    )
-    .join('');
-}
-
 export const doctor = defineCommand({
   name: 'doctor',
   summary: 'Show each setting with its origin, and test the model',
@@ -86,14 +72,14 @@ export const doctor = defineCommand({
   needs: ['inspect'],
   json: '{settings: [{key, value, origin}], checks: [{name, status, detail}]}; status is ok, warning or failed',
   examples: [
-    ['git agent doctor', 'Find out why a request fails'],
-    ['git agent doctor --url http://127.0.0.1:8080', 'Test another server'],
+    ['git agent doctor', 'Find out why a request fails.'],
+    ['git agent doctor --url http://127.0.0.1:8080', 'Test another server.'],
   ],
   anywhere: true,
   async run({ inspect }, call) {
     const identity = await inspect.identity().then(
       (who) => ok('identity', who),
-      (error: unknown) => failed('identity', error, [IDENTITY_HINT]),
+      (error: unknown) => failed('identity', error),
     );
     const findings = [identity, ...(await examineModel(inspect))];
     const checks = findings.map(({ name, status, detail }) => ({ name, status, detail }));
@@ -104,7 +90,11 @@ export const doctor = defineCommand({
     }));
     const settingRows = settings.map(({ key, value, origin }) => [key, [value ?? '-'].flat().join(' '), origin]);
     return {
-      text: `${table(settingRows)}\n${table(checks.map(({ name, status, detail }) => [status, name, detail]))}`,
+      text: asLines([
+        ...table(settingRows),
+        '',
+        ...table(checks.map(({ name, status, detail }) => [status, name, detail])),
+      ]),
       json: { settings, checks },
       failure: findings.find(({ error }) => error)?.error,
     };

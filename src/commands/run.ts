@@ -2,11 +2,11 @@ import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
 import { patchOf } from '../core/patch';
 import { notesFor } from '../core/proposal';
-import { claimBranch, commitDraft, defaultBranch, markRefusal } from '../flows/commit';
-import { Meter, savedAt } from '../flows/converse';
+import { claimBranch, defaultBranch, markRefusal } from '../flows/commit';
+import { Meter } from '../flows/converse';
 import { checkFailure } from '../flows/failures';
 import { readWords } from '../flows/request';
-import { countOf, solve } from '../flows/run';
+import { countOf, land, solve } from '../flows/run';
 import { viewOfPaths, viewOnto } from '../flows/view';
 import { defineCommand } from './define';
 import {
@@ -69,16 +69,14 @@ export const run = defineCommand({
     const view = flags.onto === undefined ? chosen : await viewOnto(fx, flags.onto, chosen);
 
     const meter = new Meter();
-    const { changes, answer, check, footing } = await solve(
-      fx,
-      { ...words, view, scope, templates, settings },
-      tries,
-      meter,
-    ).catch(async (error: unknown) => {
-      if (error instanceof AgentError && error.kind === 'policy' && !dryRun)
-        await markRefusal(fx, settings, instruction);
-      throw error;
-    });
+    const solution = await solve(fx, { ...words, view, scope, templates, settings }, tries, meter).catch(
+      async (error: unknown) => {
+        if (error instanceof AgentError && error.kind === 'policy' && !dryRun)
+          await markRefusal(fx, settings, instruction);
+        throw error;
+      },
+    );
+    const { changes, check } = solution;
     const status = !check ? 'ready' : check.passed ? 'passed' : 'failed';
     const facts = { files: pathsOf(changes), status, ...meter.report() };
     if (dryRun) {
@@ -87,17 +85,7 @@ export const run = defineCommand({
       return { text: patch, json: { branch: null, commit: null, base: null, ...facts, patch } };
     }
 
-    const { parent, base } = await footing();
-    const commit = await commitDraft(
-      fx,
-      { parent, base },
-      { branch, instruction, model: answer.model, changes },
-      'proposal',
-    ).catch((error: unknown) => {
-      savedAt(answer.file).forEach(fx.ui.note);
-      throw error;
-    });
-    await fx.save.point(branch, commit);
+    const { commit, base } = await land(fx, solution, branch, instruction);
     await fx.save.annotate(branch, notesFor(status, commit, instruction));
     if (check?.passed === false) throw checkFailure(check, branch);
     return { text: `${branch}\n`, json: { branch, commit, base, ...facts } };

@@ -32,7 +32,8 @@ export const send = defineCommand({
       onto: flags.onto,
       allowEmpty: flags['allow-empty'],
     });
-    const [scope, templates] = await Promise.all([fx.read.scope(), fx.template.load()]);
+    // A missing identity should show now, and not after a long wait for the model.
+    const [scope, templates] = await Promise.all([fx.read.scope(), fx.template.load(), fx.read.committer()]);
     const meter = new Meter();
     const ask = keepingAsk(fx, meter, { echo: !flags.quiet && !json });
     const proposed = await propose({ ...words, view, scope, templates, settings }, { ask, onRepair: fx.ui.note });

@@ -112,11 +112,11 @@ export const setup = defineCommand({
   needs: ['inspect', 'configure'],
   json: '{kind, location, model, models, window, grammar, keySource, saved}',
   examples: [
-    ['git agent setup local', 'Download a model that fits this machine'],
-    ['git agent setup ollama --model qwen2.5-coder:7b', 'Use a model that Ollama has'],
+    ['git agent setup local', 'Download a model that fits this machine.'],
+    ['git agent setup ollama --model qwen2.5-coder:7b', 'Use a model that Ollama has.'],
     [
       "git agent setup openrouter --key-command 'pass show openrouter'",
-      'Use a hosted service, and pick from its models',
+      'Use a hosted service, and pick from its models.',
     ],
   ],
   anywhere: true,

@@ -33,6 +33,8 @@ export interface Merged {
 
 /** Branches and commits. */
 export interface History {
+  /** Whom a commit would name; fails where git has no identity. */
+  committer(): Promise<string>;
   branches(): Promise<{ tips: BranchTip[]; notes: Map<string, BranchNotes> }>;
   /** The tips of the branches that HEAD contains. */
   mergedTips(): Promise<Set<string>>;

@@ -1,7 +1,7 @@
 import { AgentError } from '../core/errors';
 import { allowAll } from '../core/policy/writing';
 import type { Change } from '../core/session';
-import type { TreeChange } from '../core/tree';
+import type { Range, TreeChange } from '../core/tree';
 import type { Can } from '../effects';
 import type { CheckResult } from '../effects/write';
 import { commitDraft, footingOf, refusalsOf, type Footing } from './commit';
@@ -52,6 +52,20 @@ export async function solve(fx: Fx, request: Request, tries: number, meter: Mete
     });
     if (best && (best.check?.passed !== false || attempt + 1 >= tries)) return best;
     if (attempt + 1 >= tries && proposed.kind !== 'changes') throw replyFailure(proposed);
+  }
+}
+
+/** Commits a solution on a new branch. Where that fails, it says where the reply is. */
+export async function land(fx: Fx, solution: Solution, branch: string, instruction: string): Promise<Range> {
+  const { changes, answer } = solution;
+  try {
+    const footing = await solution.footing();
+    const commit = await commitDraft(fx, footing, { branch, instruction, model: answer.model, changes }, 'proposal');
+    await fx.save.point(branch, commit);
+    return { base: footing.base, commit };
+  } catch (error) {
+    savedAt(answer.file).forEach(fx.ui.note);
+    throw error;
   }
 }
 

@@ -3,13 +3,9 @@ import { cQuote } from '../../core/quoting';
 import type { Content } from '../../core/session';
 import type { Bytes, Entry, TreeChange } from '../../core/tree';
 import type { CommitPlan } from '../../effects/write';
+import type { Identities } from './identity';
 import { blobId, mayBeConverted, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
-
-export interface Identities {
-  author: string;
-  committer: string;
-}
 
 // fast-import commits only to a ref. This one is reset before the end, and so never written.
 const SCRATCH_REF = 'refs/git-agent/scratch';

@@ -7,6 +7,7 @@ import type { History, Merged } from '../../effects/read';
 import type { Context } from '../context';
 import { inTemporaryFolder } from '../temporary';
 import { createBranches } from './branches';
+import { committerName } from './identity';
 import { loadCommitted } from './inspect';
 import { objectSizes, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
@@ -67,6 +68,7 @@ export function createHistory(repo: Repository, { cwd, ui }: Context): History {
     (await git(diff(range, ['--no-color', '--no-ext-diff', ...flags]), { ...orNone, cwd })).text;
   return {
     ...createBranches(repo),
+    committer: () => committerName(git),
     async log({ base, commit }) {
       const { text } = await git([
         'log',

@@ -7,26 +7,14 @@ import { asLines } from '../../core/wording';
 import type { CommitPlan, Save } from '../../effects/write';
 import type { Context } from '../context';
 import { inTemporaryFolder } from '../temporary';
-import { importCommits, type Identities } from './fast-import';
+import { importCommits } from './fast-import';
+import { identities, type Identities } from './identity';
 import { writeConfig, writeNotes } from './notes';
 import { configIsTrue, type Repository } from './repository';
-import { anyExit, gitWords, splitNul } from './run';
+import { anyExit, splitNul } from './run';
 
 // Git's rules for a branch name, without a process to ask it.
 const BAD_BRANCH_NAME = /^-|^(HEAD|@)?$|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|(^|\/)[./]|[./]$|\.lock(\/|$)/;
-
-async function identities({ git }: Repository): Promise<Identities> {
-  const [author = '', committer = ''] = await Promise.all(
-    ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'].map(async (name) => {
-      const { code, text, stderr } = await git(['var', name], anyExit);
-      if (code === 0) return text.trim();
-      throw new AgentError('usage', `git has no identity to commit with: ${gitWords(stderr).split('\n').at(-1)}`, [
-        'git config --global user.name NAME; git config --global user.email ADDRESS',
-      ]);
-    }),
-  );
-  return { author, committer };
-}
 
 async function tipOf({ git }: Repository, branch: string): Promise<string | undefined> {
   if (BAD_BRANCH_NAME.test(branch)) throw new AgentError('usage', `'${branch}' is not a valid branch name`);
@@ -80,7 +68,7 @@ async function signed({ git }: Repository, parent: string | null, tip: string): 
 export function createSave(repo: Repository, { settings, ui }: Context): Save {
   const { git } = repo;
   let known: Promise<Identities> | undefined;
-  const who = (): Promise<Identities> => (known ??= identities(repo));
+  const who = (): Promise<Identities> => (known ??= identities(git));
   async function* hooked(plans: Iterable<CommitPlan> | AsyncIterable<CommitPlan>): AsyncGenerator<CommitPlan> {
     for await (const plan of plans) yield { ...plan, message: await afterHook(repo, plan.message) };
   }

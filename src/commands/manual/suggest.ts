@@ -26,7 +26,7 @@ function argumentSource({ name, usage }: CommandInfo, before: readonly string[])
     help: 'commands',
     completion: SHELLS,
     list: 'files',
-    setup: ['local', ...Object.keys(PRESETS)],
+    setup: ['local', ...PRESETS.keys()],
   };
   const form = usage[0] ?? '';
   return fixed[name] ?? (form.includes('PROPOSAL') ? 'proposals' : form.includes('PATH') ? 'files' : []);
