@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -101,7 +101,7 @@ export class Sandbox {
   }
 
   sh(script, options) {
-    return this.start('bash', ['-euo', 'pipefail', '-c', script], options).done;
+    return this.start('bash', ['--norc', '-euo', 'pipefail', '-c', script], options).done;
   }
 }
 
@@ -115,3 +115,6 @@ export function repository(files, { env, init = [] } = {}) {
 export async function until(condition) {
   while (!condition()) await new Promise((resolve) => setTimeout(resolve, 10));
 }
+
+/** `test`, skipped on a machine that lacks the program. */
+export const testWith = (program) => (spawnSync('sh', ['-c', `command -v ${program}`]).status === 0 ? test : test.skip);

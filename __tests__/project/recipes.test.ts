@@ -1,0 +1,73 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { PROJECT, repository, Sandbox, testWith } from '../helpers/sandbox';
+import { scriptedModel, whole } from '../helpers/server';
+import { appending } from '../helpers/state';
+
+const SUM = 'const sum = (a, b) => a + b;\n';
+const DONE = `${SUM}// done\n`;
+
+const SECTIONS = readFileSync(join(PROJECT, 'docs/recipes.md'), 'utf8').split(/^## /m).slice(1);
+const codeOf = (title, language) =>
+  SECTIONS.find((section) => section.startsWith(title)).match(`\`\`\`${language}\n([^]*?)\`\`\``)[1];
+const newest = (repo, path) => repo.show(repo.branches().at(-1), path);
+
+async function run(repo, script, env) {
+  const result = await repo.start('bash', ['--norc', '-ec', script], { env }).done;
+  expect(result).toMatchObject({ code: 0 });
+  return result;
+}
+
+const RECIPES = {
+  async Aliases(repo, script) {
+    expect((await run(repo, script)).stdout).toContain('+// done');
+    expect(repo.read('src/sum.js')).toBe(DONE);
+  },
+  async 'Work on what you have changed'(repo, script, model) {
+    await run(repo.write({ 'src/sum.js': `${SUM}// mine\n` }), script);
+    expect(newest(repo, 'src/sum.js')).toBe(`${SUM}// mine\n// done\n`);
+    expect(model.sent()).not.toContain('broken');
+  },
+  async "Fix a compiler's error"(repo, script, model) {
+    await run(repo, script);
+    expect(model.sent()).toContain('SyntaxError');
+    expect(newest(repo, 'src/broken.js')).toContain('// done');
+  },
+  async 'Follow up on a proposal'(repo, script) {
+    await run(repo, script);
+    expect(repo.read('src/sum.js')).toBe(`${DONE}// done\n`);
+  },
+  async 'Another program asks the model'(repo, script, model) {
+    const other = new Sandbox().write({
+      llm: `#!/bin/sh\ngrep -q 'const sum' && cat "$0.reply"`,
+      'llm.reply': whole('src/sum.js', DONE),
+    });
+    chmodSync(other.path('llm'), 0o755);
+    await run(repo, script, { PATH: other.root + delimiter + repo.env.PATH });
+    expect(newest(repo, 'src/sum.js')).toBe(DONE);
+    expect(model.requests).toEqual([]);
+  },
+  async 'CI proposes, a person takes'(origin, script, model) {
+    const [ci, person] = [new Sandbox(undefined, model.env), new Sandbox()];
+    for (const clone of [ci, person]) clone.git('clone', '-q', origin.root, '.');
+    await run(ci, codeOf('CI', 'yaml').split('run: |')[1], { INSTRUCTION: '-Add "doc" comments' });
+    expect((await run(person, script)).stdout).toMatch(/origin\/agent\/\d.* -Add "doc" comments/);
+    expect(person.read('src/sum.js')).toBe(DONE);
+  },
+};
+
+test.each(SECTIONS.map((section) => section.split('\n')[0]))('%s', async (title) => {
+  const model = await scriptedModel(appending);
+  const files = {
+    'src/sum.js': SUM,
+    'src/broken.js': 'const = 1;\n',
+    'package.json': '{"scripts": {"test": "grep done src/sum.js"}}',
+    '.npmrc': 'update-notifier=false\n',
+  };
+  await RECIPES[title](repository(files, { env: model.env }), codeOf(title, 'sh'), model);
+});
+
+testWith('actionlint')('the workflow file passes actionlint', async () => {
+  const linted = await new Sandbox().start('actionlint', ['-'], { input: codeOf('CI', 'yaml') }).done;
+  expect(linted).toMatchObject({ code: 0, stdout: '' });
+});
