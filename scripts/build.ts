@@ -1,4 +1,4 @@
-import { buildSync, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -17,6 +17,21 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
+/** We lay out our own help. The two packages that yargs would use take longer to load than Node does to start. */
+const withoutYargsLayout: Plugin = {
+  name: 'without-yargs-layout',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(cliui|string-width)$/ }, ({ path, importer }) =>
+      /[\\/]node_modules[\\/]yargs[\\/]/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export default undefined' }));
+  },
+};
+
+/** One wide character, left in a pattern, would double the source's size in memory. */
+const inAscii = (code: string): string =>
+  code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** Compiles every function now, rather than when it is first called. */
 function codeCache(filename: string): Buffer {
   setFlagsFromString('--no-lazy');
@@ -26,22 +41,28 @@ function codeCache(filename: string): Buffer {
   return script.createCachedData();
 }
 
-rmSync(dist, { recursive: true, force: true });
-buildSync({ ...common, entryPoints: ['src/cli/start.ts'], outfile: join(dist, 'start.js') });
-const bundle = join(dist, 'git-agent.js');
-const { metafile } = buildSync({
-  ...common,
-  entryPoints: ['src/cli/main.ts'],
-  outfile: bundle,
-  metafile: true,
-  minifyWhitespace: true,
-  legalComments: 'none',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'bundleUrl' },
-  banner: {
-    js: '(function (require, __filename) { "use strict"; const module = {}, bundleUrl = require("node:url").pathToFileURL(__filename).href;',
-  },
-  footer: { js: 'return module.exports; })' },
-});
-writeFileSync(join(dist, CODE_CACHE), codeCache(bundle));
-writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));
+async function buildAll(): Promise<void> {
+  rmSync(dist, { recursive: true, force: true });
+  await build({ ...common, entryPoints: ['src/cli/start.ts'], outfile: join(dist, 'start.js') });
+  const bundle = join(dist, 'git-agent.js');
+  const { metafile } = await build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: bundle,
+    metafile: true,
+    minifyWhitespace: true,
+    legalComments: 'none',
+    plugins: [withoutYargsLayout],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: {
+      js: '(function (require, __filename) { "use strict"; const module = {}, bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+    },
+    footer: { js: 'return module.exports; })' },
+  });
+  writeFileSync(bundle, inAscii(readFileSync(bundle, 'utf8')));
+  writeFileSync(join(dist, CODE_CACHE), codeCache(bundle));
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));
+}
+
+void buildAll();

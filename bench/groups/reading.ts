@@ -1,6 +1,15 @@
 import { JOB, jobRepository, listingSubject, repoSubject } from '../job';
 import { atMostTimes, type Group } from '../rows';
-import { bareNode, interleave } from '../timing';
+import { bareNode, interleave, type Subject } from '../timing';
+
+async function listSubject(filters: string[], matches: number): Promise<Subject> {
+  const repository = await jobRepository();
+  return {
+    ...listingSubject(repository, ['agent', 'list', ...filters], matches, ': src/'),
+    // Or it would find the pile as it should be, and write nothing.
+    prepare: () => repository.git('agent', 'wipe'),
+  };
+}
 
 export const startup: Group = async ({ runs = 21 }) => {
   const repository = await jobRepository();
@@ -12,8 +21,9 @@ export const startup: Group = async ({ runs = 21 }) => {
       pile: listingSubject(repository, ['agent', 'pile'], 1, JOB.path),
       ruck: listingSubject(repository, ['agent', 'ruck'], 1, JOB.path),
       repo: await repoSubject(10),
-      // In a repository of its own, because it replaces the pile.
-      list: listingSubject(await jobRepository(), ['agent', 'list'], 1000, ': src/'),
+      // In repositories of their own, because they replace the pile.
+      'list FILTER': await listSubject(['limits'], 1),
+      list: await listSubject([], 1000),
     },
     runs,
   );

@@ -11,7 +11,7 @@ const cache = join(dist, CODE_CACHE);
 
 /**
  * What each executable calls. The build leaves V8's compiled code beside the bundle, which saves
- * about a third of a short command's time; another version of Node just compiles the source.
+ * about a quarter of a short command's time; another version of Node just compiles the source.
  */
 export function start(...command: string[]): void {
   const script = new Script(readFileSync(filename, 'utf8'), {

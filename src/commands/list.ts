@@ -39,9 +39,7 @@ export const list = defineCommand({
         scope.fitsMask(path) &&
         (holding?.has(path) ?? true),
     );
-    const pile = sendable(fx, await read.inspect(matched.sort(byPath)), new Set()).map((file) =>
-      pileEntry(scope, file),
-    );
+    const pile = sendable(fx, await read.screen(matched.sort(byPath)), new Set()).map((file) => pileEntry(scope, file));
     await state.update((session) => withPile(session, pile));
     if (pile.length > 0) return pileOutcome(pile, flags);
     const where = [`in ${scope.dirs.join(', ')}`, ...scope.masks.map((mask) => `--mask ${mask}`)].join(' ');

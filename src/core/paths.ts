@@ -8,8 +8,11 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 export const folderOf = (path: string): string => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
-export const lineage = (path: string): string[] =>
-  path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'));
+export function lineage(path: string): string[] {
+  const places: string[] = [];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) places.push(path.slice(0, end));
+  return [...places, path];
+}
 
 export const isWithin = (folder: string, path: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);

@@ -20,7 +20,10 @@ export interface Files {
   /** The same, for typed git pathspecs. */
   filesMatching(pathspecs: readonly string[]): Promise<string[]>;
   filesHolding(pattern: string): Promise<Set<string>>;
-  inspect(paths: readonly string[]): Promise<Inspected[]>;
+  /** Whether each of these listed files may be sent. */
+  screen(paths: readonly string[]): Promise<Inspected[]>;
+  /** As `screen`, for any paths, and compared with HEAD. */
+  inspect(paths: readonly string[]): Promise<Inspected<TextFile>[]>;
   /** As `inspect`, with the text; refuses more than a pile may hold. */
   load(paths: readonly string[]): Promise<Inspected<LoadedFile>[]>;
   surroundings(commit: string | null, paths: readonly string[]): Promise<Surroundings>;

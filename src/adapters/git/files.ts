@@ -7,7 +7,7 @@ import { makeScope, type Scope } from '../../core/policy/scope';
 import type { Files } from '../../effects/read';
 import type { Context } from '../context';
 import { kindAt } from '../disk';
-import { inspectFiles } from './inspect';
+import { inspectFiles, screenFiles } from './inspect';
 import { treeEntries } from './objects';
 import { configIsTrue, configValue, type Repository } from './repository';
 import { anyExit, gitWords, splitNul } from './run';
@@ -69,6 +69,7 @@ export function createFiles(repo: Repository, context: Context): Files {
         throw new AgentError('usage', `--grep takes an extended regular expression: ${gitWords(failed.stderr)}`);
       return new Set(found.flatMap(({ text }) => splitNul(text)));
     },
+    screen: (paths) => screenFiles(repo, paths),
     inspect: (paths) => inspectFiles(repo, paths, false),
     load: (paths) => inspectFiles(repo, paths, true),
     surroundings: (commit, paths) => surroundingsOf(repo, commit, paths),

@@ -8,7 +8,7 @@ import type { Context } from '../context';
 import { inTemporaryFolder } from '../temporary';
 import { createBranches } from './branches';
 import { committerName } from './identity';
-import { loadCommitted } from './inspect';
+import { loadCommitted } from './committed';
 import { objectSizes, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
 import { orNone, splitNul } from './run';

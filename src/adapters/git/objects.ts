@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { AgentError } from '../../core/errors';
 import type { Entry } from '../../core/tree';
 import type { Repository } from './repository';
@@ -11,8 +10,9 @@ export function inBatches<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
+// Loaded on first use, since most commands hash nothing.
 export const blobId = ({ hash }: Repository, bytes: Uint8Array): string =>
-  createHash(hash).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  process.getBuiltinModule('node:crypto').createHash(hash).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 
 /** Only line endings and `$Id$` are converted on the way in: files with a filter are never written. */
 export const mayBeConverted = (bytes: Buffer): boolean => bytes.includes('\r') || bytes.includes('$Id');

@@ -66,7 +66,12 @@ export async function findPlace(started: string, givenEnv: Environment): Promise
   }
   // A `!` alias starts at the root and says where the user stood. Hooks, known by their index, mean the root.
   const moved = cwd === root && !env.GIT_INDEX_FILE && !env.LLM_PATH_CWD;
-  const git = gitIn(root, { ...env, ...(env.GIT_DIR ? { GIT_WORK_TREE: root } : {}), GIT_OPTIONAL_LOCKS: '0' });
+  const git = gitIn(root, {
+    ...env,
+    ...(env.GIT_DIR ? { GIT_WORK_TREE: root } : {}),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_FLUSH: '0',
+  });
   return {
     cwd: moved ? resolve(root, env.GIT_PREFIX ?? '.') : cwd,
     config,

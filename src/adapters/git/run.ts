@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import type { Readable } from 'node:stream';
 import { AgentError } from '../../core/errors';
 import type { Environment } from '../../core/settings';
@@ -35,29 +35,36 @@ const asBuffer = (output: unknown): Buffer =>
 
 export const gitWords = (stderr: string): string => stderr.trim().replace(/^(fatal|error): /gm, '');
 
+// These only look, and end within moments. Waiting for them in place saves execa's streams, 5 to 10 ms a call.
+const LOOK_UPS = /^(rev-parse|config|var|ls-files|ls-tree|check-attr|check-ignore|for-each-ref)$/;
+
 export const gitIn =
   (cwd: string, env: Environment): Git =>
   async (args, options = {}) => {
-    const result = await execa('git', args, {
+    const { input, shielded, interactive } = options;
+    const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? '';
+    const common = {
       cwd: options.cwd ?? cwd,
       env: { ...env, ...options.env },
       extendEnv: false,
-      input: options.input,
-      stdin: options.interactive ? 'inherit' : options.input === undefined ? 'ignore' : 'pipe',
-      stdout: options.interactive ? 'inherit' : 'pipe',
-      detached: options.shielded,
+      input,
+      stdin: interactive ? 'inherit' : input === undefined ? 'ignore' : 'pipe',
+      stdout: interactive ? 'inherit' : 'pipe',
       encoding: 'buffer',
       maxBuffer: 2 ** 30,
       stripFinalNewline: false,
       reject: false,
-    });
+    } as const;
+    const result =
+      LOOK_UPS.test(command) && !shielded
+        ? execaSync('git', args, common)
+        : await execa('git', args, { ...common, detached: shielded });
     const code = result.exitCode ?? (result.signal === 'SIGPIPE' ? 0 : undefined);
     const bytes = asBuffer(result.stdout);
     const stderr = asBuffer(result.stderr).toString();
     if (result.cause instanceof AgentError) throw result.cause;
     if (code === undefined) throw new AgentError('usage', `git did not run to its end: ${result.shortMessage}`);
     if (code !== 0 && !options.allow?.(code)) {
-      const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
       throw new AgentError('usage', `git ${command} failed: ${gitWords(stderr)}`);
     }
     return {

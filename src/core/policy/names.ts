@@ -7,18 +7,27 @@ const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)/
 
 /** Names with one key are the same file on macOS or Windows. */
 export const clashKey = (name: string): string =>
-  name.replace(HFS_IGNORED, '').normalize('NFC').toUpperCase().toLowerCase().normalize('NFC');
+  /^[ -~]*$/.test(name)
+    ? name.toLowerCase()
+    : name.replace(HFS_IGNORED, '').normalize('NFC').toUpperCase().toLowerCase().normalize('NFC');
 
 /** As `clashKey`, and without the stream suffix and the trailing dots and spaces that NTFS drops. */
-export function plainName(name: string): string {
-  const key = clashKey(name).split(':', 1)[0] ?? '';
-  let end = key.length;
+function plainName(name: string): string {
+  const key = clashKey(name);
+  let end = key.includes(':') ? key.indexOf(':') : key.length;
   while (end > 0 && '. '.includes(key.charAt(end - 1))) end -= 1;
   return key.slice(0, end);
 }
 
+// Letters, digits and the like, with no name that starts or ends in a dot: most paths, and never a faulty one.
+const ORDINARY = /^[\w-]+([./][\w-]+)*$/;
+
+export const plainPath = (path: string): string =>
+  ORDINARY.test(path) ? path.toLowerCase() : path.split('/').map(plainName).join('/');
+
 /** Why no setting can allow this path, going by its spelling alone. */
 export function spellingFault(path: string): string | undefined {
+  if (ORDINARY.test(path)) return undefined;
   if (CONTROL.test(path) || /\p{Surrogate}/u.test(path)) return 'holds a control character';
   if (/^([/\\]|[a-z]:[/\\])/i.test(path)) return 'is an absolute path';
   const names = path.split(/[/\\]/);

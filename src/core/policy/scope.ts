@@ -1,14 +1,14 @@
 import { AgentError } from '../errors';
-import { folderOf, globMatcher, isWithin, lineage } from '../paths';
+import { baseName, folderOf, globMatcher, isWithin, lineage } from '../paths';
 import { shellWord, showPath } from '../quoting';
-import { plainName, spellingFault } from './names';
+import { plainPath, spellingFault } from './names';
 
 /** Where the settings let the model write. */
 export interface Scope {
   dirs: readonly string[];
   masks: readonly string[];
   fitsMask(path: string): boolean;
-  /** Root-relative places whose content runs or steers something, in `plainName` spelling. */
+  /** Root-relative places whose content runs or steers something, in `plainPath` spelling. */
   guarded: readonly string[];
 }
 
@@ -21,8 +21,6 @@ export interface Refusal {
 
 const GUARDED_AT_ROOT = ['llm', '.github/workflows', '.gitlab-ci.yml'];
 const GUARDED_ANYWHERE = ['.gitmodules', '.gitattributes', '.husky', '.githooks', '.git-hooks', '.hooks'];
-
-const plainPath = (path: string): string => path.split('/').map(plainName).join('/');
 
 function tidyDir(dir: string): string {
   const names = dir.split('/').filter((name) => name !== '' && name !== '.');
@@ -46,10 +44,10 @@ export function makeScope(dirs: readonly string[], masks: readonly string[] = []
 
 /** The innermost guarded file or folder on this path, as the path spells it. */
 function guardOf(scope: Scope, path: string): string | undefined {
-  return lineage(path).findLast((place) => {
-    const plain = plainPath(place);
-    return scope.guarded.includes(plain) || GUARDED_ANYWHERE.includes(plain.slice(plain.lastIndexOf('/') + 1));
-  });
+  const depth = lineage(plainPath(path)).findLastIndex(
+    (place) => scope.guarded.includes(place) || GUARDED_ANYWHERE.includes(baseName(place)),
+  );
+  return depth < 0 ? undefined : lineage(path)[depth];
 }
 
 const allowWith = (flag: 'dir' | 'mask', values: readonly string[]): string =>

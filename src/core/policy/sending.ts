@@ -1,6 +1,8 @@
 import type { FileMode } from '../edits/result';
+import { AgentError } from '../errors';
 import { inMebibytes, LIMITS } from '../limits';
 import { baseName } from '../paths';
+import { somePaths } from '../wording';
 
 export const UNSENDABLE = {
   missing: 'does not exist',
@@ -25,18 +27,26 @@ export const WITHHELD = {
 export type Unsendable = keyof typeof UNSENDABLE;
 export type Withheld = keyof typeof WITHHELD;
 
-export interface TextFile {
+export interface Screened {
   path: string;
   fault?: undefined;
   /** Why it is sent only after `pile add --force`. */
   withheld?: Withheld;
+}
+
+export interface TextFile extends Screened {
   bytes: number;
   mode: FileMode;
   /** It differs from HEAD, or is not in it. */
   dirty: boolean;
 }
 
-export type Inspected<T extends TextFile = TextFile> = T | { path: string; fault: Unsendable };
+export interface Faulty {
+  path: string;
+  fault: Unsendable;
+}
+
+export type Inspected<T extends Screened = Screened> = T | Faulty;
 
 const SECRET_NAME =
   /^(\.env(rc)?(\..+)?|.+\.env|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|.+\.(key|p12|pfx|jks|keystore|ppk|tfstate)|[._]netrc|\.(pgpass|pypirc|git-credentials|htpasswd)|credentials(\.json)?)$/;
@@ -53,3 +63,13 @@ export function looksSecret(path: string, text: string): boolean {
 /** Why this file stays home unless forced, or in any case; undefined if it may go. */
 export const reasonToKeep = (file: Inspected): string | undefined =>
   file.fault ? UNSENDABLE[file.fault] : file.withheld && WITHHELD[file.withheld];
+
+export function checkPileSize(files: readonly { path: string; bytes: number }[]): void {
+  if (files.reduce((sum, { bytes }) => sum + bytes, 0) <= LIMITS.pileBytes) return;
+  const largest = files.toSorted((a, b) => b.bytes - a.bytes).map(({ path }) => path);
+  throw new AgentError(
+    'usage',
+    `the files hold more than ${inMebibytes(LIMITS.pileBytes)}; the largest are ${somePaths(largest)}`,
+    ['choose fewer, or send them one at a time with git agent each'],
+  );
+}

@@ -1,0 +1,66 @@
+import type { Stats } from 'node:fs';
+import type { FileMode } from '../core/edits/result';
+import { codeOf } from '../core/errors';
+import { LIMITS } from '../core/limits';
+import { spellingFault } from '../core/policy/names';
+import { looksSecret, type Faulty, type Unsendable } from '../core/policy/sending';
+import { kindAt, modeOf, obstacleFinder, readWithoutFollowing, statAt, textFault } from './disk';
+
+/** A regular file of a size that may be sent. */
+export interface Found {
+  path: string;
+  fault?: undefined;
+  bytes: number;
+  mode: FileMode;
+}
+
+export interface Opened extends Found {
+  content: Buffer;
+  text: string;
+  secret: boolean;
+}
+
+function statFault(file: string, stats: Stats): Unsendable | undefined {
+  if (stats.isFile()) return stats.size > LIMITS.fileBytes ? 'large' : undefined;
+  if (stats.isSymbolicLink()) return 'symlink';
+  if (!stats.isDirectory()) return 'special';
+  return kindAt(file) === 'submodule' ? 'submodule' : 'folder';
+}
+
+function unreadable(path: string, error: unknown): Faulty {
+  if (codeOf(error) === undefined) throw error;
+  return { path, fault: 'unreadable' };
+}
+
+/** Synchronous, as `openFile` is, since thousands of small reads are several times faster so. */
+export function findFiles(root: string, paths: readonly string[]): (Found | Faulty)[] {
+  const obstacleOn = obstacleFinder(root);
+  return paths.map((path) => {
+    if (spellingFault(path)) return { path, fault: 'spelling' };
+    try {
+      const obstacle = obstacleOn(path)?.kind;
+      if (obstacle) return { path, fault: obstacle === 'file' ? 'missing' : obstacle };
+      const file = `${root}/${path}`;
+      const stats = statAt(file);
+      if (!stats) return { path, fault: 'missing' };
+      const fault = statFault(file, stats);
+      return fault ? { path, fault } : { path, bytes: stats.size, mode: modeOf(stats) };
+    } catch (error) {
+      return unreadable(path, error);
+    }
+  });
+}
+
+export function openFile(root: string, file: Found | Faulty): Opened | Faulty {
+  if (file.fault) return file;
+  const { path, mode } = file;
+  try {
+    const content = readWithoutFollowing(`${root}/${path}`);
+    const fault = textFault(content);
+    if (fault) return { path, fault };
+    const text = content.toString();
+    return { path, mode, bytes: content.length, content, text, secret: looksSecret(path, text) };
+  } catch (error) {
+    return unreadable(path, error);
+  }
+}
