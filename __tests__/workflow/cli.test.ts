@@ -74,6 +74,8 @@ test.each([
   ['git agent pile drop b', 'b/y\\ z.txt '],
   ['git agent pile add ""', 'a/|b/|c/'],
   ['git-agent send --format w', 'whole '],
+  ['git agent run --format = w', 'whole '],
+  ['git agent setup ol', 'ollama '],
   ['git-agent-prune --o', '--older-than '],
 ])('bash completes %s', async (line, expected) => {
   const repo = repository(FILES);

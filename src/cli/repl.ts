@@ -5,7 +5,7 @@ import { privateFolder, replaceFile } from '../adapters/store/stored';
 import { suggest } from '../commands/manual/suggest';
 import { definitions } from '../commands/manual/text';
 import { AgentError, EXIT_CODES } from '../core/errors';
-import { shellWord, splitWords } from '../core/quoting';
+import { splitWords } from '../core/quoting';
 import { asLines } from '../core/wording';
 import { COMMANDS } from './commands';
 import { effectsFor, type Wiring } from './effects';
@@ -46,14 +46,17 @@ async function runLine(
 }
 
 async function complete(wiring: Wiring, line: string): Promise<CompleterResult> {
-  const typed = /\S*$/.exec(line)?.[0] ?? '';
+  const typed = /(\\.|\S)*$/.exec(line)?.[0] ?? '';
   if (!line.startsWith('/') && line !== '') return [[], typed];
   const naming = typed === line;
-  const words = [...splitWords(line.slice(1, line.length - typed.length)), naming ? typed.slice(1) : typed];
+  const words = [
+    ...splitWords(line.slice(1, line.length - typed.length)),
+    naming ? typed.slice(1) : splitWords(typed).join(),
+  ];
   const found = await suggest(await effectsFor(['read', 'state'], wiring), OFFERED, words);
   const shown = naming
     ? [...found, ...('exit'.startsWith(words[0] ?? '') ? ['exit'] : [])].map((name) => `/${name}`)
-    : found.map(shellWord);
+    : found.map((word) => word.replace(/[\s'"\\]/g, '\\$&'));
   return [shown.length === 1 ? shown.map((word) => (word.endsWith('/') ? word : `${word} `)) : shown, typed];
 }
 

@@ -26,29 +26,34 @@ unset _git_agent_name
 complete -o nospace -F _git_agent git-agent
 `;
 
-const zsh = (): string => `#compdef git-agent
+const zsh = (names: readonly string[]): string => `#compdef git-agent
 # Zsh's completion for git calls _git-agent, with the words from "agent" on.
 _git-agent() {
-  local -a found
-  found=(\${(f)"$(git agent completion --words -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
+  local -a found named
+  [[ $words[1] == *agent-* ]] && named=(\${words[1]#*agent-})
+  found=(\${(f)"$(git agent completion --words -- $named "\${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
   compadd -S '' -- \${(M)found:#*/}
   compadd -- \${found:#*/}
 }
-compdef _git-agent git-agent
+function _git-agent-{${names.join(',')}} { _git-agent }
+compdef _git-agent git-agent git-agent-{${names.join(',')}}
 if [[ $funcstack[1] == _git-agent ]]; then _git-agent "$@"; fi
 `;
 
-const fish = (): string => `function __git_agent_words
+const fish = (names: readonly string[]): string => `function __git_agent_words
     set -l words (commandline -opc)
-    while set -q words[1]; and not contains -- $words[1] agent git-agent
+    while set -q words[1]; and not string match -qr -- '^(git-)?agent(-|$)' $words[1]
         set -e words[1]
     end
+    set -l named (string replace -rf -- '^(git-)?agent-' '' $words[1])
     set -e words[1]
     set -l typed (commandline -ct | string unescape)
-    git agent completion --words -- $words "$typed" 2>/dev/null
+    git agent completion --words -- $named $words "$typed" 2>/dev/null
 end
-complete -c git-agent -f -a '(__git_agent_words)'
-complete -c git -n '__fish_seen_subcommand_from agent' -f -a '(__git_agent_words)'
+for program in git-agent git-agent-{${names.join(',')}}
+    complete -c $program -f -a '(__git_agent_words)'
+end
+complete -c git -n '__fish_seen_subcommand_from agent agent-{${names.join(',')}}' -f -a '(__git_agent_words)'
 `;
 
 export const SHELL_SCRIPTS: Record<(typeof SHELLS)[number], (names: readonly string[]) => string> = { bash, zsh, fish };

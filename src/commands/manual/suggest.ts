@@ -71,8 +71,12 @@ export async function suggest(
   commands: readonly CommandInfo[],
   words: readonly string[],
 ): Promise<string[]> {
-  const typed = words.at(-1) ?? '';
+  // bash hands over the `=` of `--flag=value` as a word of its own; the other shells keep the three together.
+  const before = words.slice(0, -1).filter((word) => word !== '=');
+  const typed = (words.at(-1) ?? '').replace(/^=$/, '');
+  const [, flag, value = ''] = /^(--[\w-]+)=(.*)$/s.exec(typed) ?? [];
+  if (flag) return (await suggest(fx, commands, [...before, flag, value])).map((word) => `${flag}=${word}`);
   // Outside a repository there is just less to offer.
-  const found = await candidates(fx, commands, sourceFor(commands, words.slice(0, -1), typed), typed).catch(() => []);
+  const found = await candidates(fx, commands, sourceFor(commands, before, typed), typed).catch(() => []);
   return [...new Set(found)].filter((word) => word.startsWith(typed));
 }

@@ -1,0 +1,52 @@
+import { appendFileSync, cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PROJECT, repository } from '../helpers/sandbox';
+import { scriptedModel, whole } from '../helpers/server';
+import { appending } from '../helpers/state';
+
+// What format 1 left in a repository. Users hold such files: add a folder for a new format, and never change this one.
+const FIXTURE = join(PROJECT, '__tests__/fixtures/format-1');
+
+async function restored() {
+  const repo = repository();
+  await repo.sh('git fast-import --quiet; git reset -q --hard', { input: readFileSync(join(FIXTURE, 'history.txt')) });
+  appendFileSync(repo.path('.git/config'), readFileSync(join(FIXTURE, 'config')));
+  cpSync(join(FIXTURE, 'agent'), repo.path('.git/agent'), { recursive: true });
+  return repo;
+}
+
+test('its proposals are listed, and can be taken and melded', async () => {
+  const repo = await restored();
+  expect(await repo.json('repo')).toMatchObject([
+    { branch: 'passed', status: 'passed', description: 'Mark a', files: ['src/a.txt'], model: 'scripted' },
+    { branch: 'failed', status: 'failed', description: '[FAIL]: Mark b', files: ['src/b.txt'] },
+    { status: 'error', description: '[ERROR]: Refuse', files: [] },
+    { branch: 'job', status: 'ready', description: 'Mark each', files: ['src/a.txt', 'src/b.txt'] },
+  ]);
+  await repo.ok('take', 'passed');
+  expect(repo.read('src/a.txt')).toBe('a\n// done\n');
+  expect(repo.git('diff', 'job', await repo.ok('meld', 'passed', 'failed'))).toBe('');
+});
+
+test('its session holds the pile, the ruck with its snapshot, and what tmpl showed', async () => {
+  const repo = await restored();
+  expect(await repo.json('pile')).toEqual([
+    { index: 0, path: 'src/b.txt', readOnly: false },
+    { index: 1, path: 'src/a.txt', readOnly: true },
+  ]);
+  const { branch, base } = await repo.json('atom');
+  expect([repo.show(base, 'src/b.txt'), repo.show(branch, 'src/b.txt')]).toEqual(['b\ndirty\n', 'b\ndirty\n// done\n']);
+  expect(repo.git('log', '-1', '--format=%s', branch)).toBe('Mark the dirty b');
+  expect(await repo.ok('ruck', '--diff', '--from', '-', { input: whole('src/b.txt', 'b\nclean\n') })).toContain(
+    '-dirty',
+  );
+});
+
+test('its each job resumes with the one file that is missing', async () => {
+  const [repo, model] = await Promise.all([restored(), scriptedModel(appending)]);
+  const { files } = JSON.parse(
+    (await repo.ok('each', '--json', '--branch', 'job', 'Mark each', 'src', { env: model.env })).split('\n').at(-1),
+  );
+  expect(files.map((path) => repo.show('job', path))).toEqual(['a\n// done\n', 'b\n// done\n', 'c\n// done\n']);
+  expect(model.requests).toHaveLength(1);
+});
