@@ -2,6 +2,7 @@ import { block, diff, edit, envelope, fenced, outcomeOf, whole, type Outcome, ty
 
 type Case = [name: string, files: Tree, reply: string, expected: Outcome];
 
+// The expected values are model-labelled.
 function table(kind: string, cases: Case[]): void {
   describe(kind, () => {
     test.each(cases)('%s', (_, files, reply, expected) => expect(outcomeOf(reply, files)).toEqual(expected));
@@ -75,6 +76,20 @@ table('names', [
   ['a usage sample after the edit', ONE, `${EDIT}\nExample usage:\n${fenced('import a\nprint(a.x)\n', 'python')}`, CHANGED],
   ['a quotation before the edit', TWO, `The bug in \`a.py\` is here:\n${fenced('x = 1\n', 'python')}\n${EDIT}`, CHANGED],
   ['a shell command that removes a file', TWO, `${EDIT}\n${fenced('git rm b.py\n', 'sh')}`, 'refuse'],
+  ...['**Step 1: Add `lib/n.js`**', '**`lib/n.js`** — helpers', 'lib\\n.js', '### lib/n.js\n\nThis is started by `a.py`.'].map(
+    (line): Case => [line, ONE, whole(line, 'let n;\n', 'js'), { 'lib/n.js': 'let n;\n' }],
+  ),
+  ['a call that looks like a path', ONE, whole('Add `console.log`:', 'console.log(1);\n', 'js'), 'refuse'],
+  ['a title that looks like a path', ONE, whole('### Node.js\nThis is `a.py`:', 'let n;\n'), 'refuse'],
+  ['a heading, then a sentence about another file', TWO, edit('### a.py\nTo match `b.py`:', 'x = 1\n', 'x = 2\n'), CHANGED],
+  ['a heading and a sentence that both fit', { ...ONE, 'b.py': 'x = 1\n' }, edit('### a.py\nTo match `b.py`:', 'x = 1\n', 'x = 2\n'), 'refuse'],
+  ['a name repeated as a label', ONE, whole('a.py', '# filepath: a.py\nx = 2\n'), CHANGED],
+  ['a name repeated in a JSON file', { 'p.json': '{}\n' }, whole('p.json', '// p.json\n{ "a": 1 }\n'), { 'p.json': '{ "a": 1 }\n' }],
+  ['a name repeated as a plain comment', ONE, whole('a.py', '# a.py\nx = 2\n'), { 'a.py': '# a.py\nx = 2\n' }],
+  ['an announcement and then nothing', TWO, `${EDIT}\nNext, update \`b.py\`:\n`, 'refuse'],
+  ['a commit message', ONE, `${EDIT}\nSuggested commit message:\n${fenced('Double x\n')}`, CHANGED],
+  ['a folder tree', ONE, `Layout:\n${fenced('app/\n└── a.py\n')}\n${EDIT}`, CHANGED],
+  ['a quoted error', ONE, `You saw\n${fenced('ValueError: x is odd\n')}\n${EDIT}`, CHANGED],
   ['how to run a script', { 'go.sh': 'echo 1\n' }, `${whole('go.sh', 'echo 2\n', 'sh')}\nRun \`go.sh\`:\n${fenced('sh go.sh\n', 'sh')}`, { 'go.sh': 'echo 2\n' }],
 ]);
 
@@ -126,6 +141,10 @@ const PLACEHOLDERS = [
   '# TODO: keep the existing cool function',
   '# same as before',
   '{/* ... */}',
+  '# cool() stays as it is',
+  '# 其余代码保持不变',
+  '# cool() wie gehabt',
+  '[...snip]',
   '# Rest of your code',
 ];
 
@@ -142,6 +161,14 @@ table('placeholders and fragments', [
   ['a real comment beside a changed line', ONE, whole('a.py', '# Existing users are left unchanged\nx = 2\n'), { 'a.py': '# Existing users are left unchanged\nx = 2\n' }],
   ['a real comment with dots', ONE, whole('a.py', '# wait for more...\nx = 2\n'), { 'a.py': '# wait for more...\nx = 2\n' }],
   ['spread syntax', { 'a.js': 'f(\n  a,\n);\n' }, whole('a.js', 'f(\n  ...rest\n);\n'), { 'a.js': 'f(\n  ...rest\n);\n' }],
+  ['spread syntax that starts a line', { 'a.js': 'x =\n  a ??\n  b;\n' }, whole('a.js', 'x =\n  [...all].find(f);\n'), { 'a.js': 'x =\n  [...all].find(f);\n' }],
+  ['a real comment on an extended line', KITCHEN, edit('src/oven.py', '    return t\n', '    # The input is left unchanged\n    return t + 1\n'), { 'src/oven.py': OVEN.replace('return t', '# The input is left unchanged\n    return t + 1') }],
+  ['a comment that explains a removal', { 'a.js': 'f();\ng();\n' }, edit('a.js', 'f();\ng();\n', '// No longer needed\n'), { 'a.js': '// No longer needed\n' }],
+  ['code commented out', { 'a.js': 'f();\ng();\n' }, edit('a.js', 'f();\ng();\n', '// f();\n// g();\n'), { 'a.js': '// f();\n// g();\n' }],
+  ['beside a new line', KITCHEN, edit('src/oven.py', '    fan(t)\n    return 0\n', '    check(t)\n    # cooling as above\n'), 'refuse'],
+  ['in italics', { 'd.md': '# D\n\nOne.\n\n## E\n\nTwo.\n' }, whole('d.md', '# D\n\nOne!\n\n_(remaining sections unchanged)_\n'), 'refuse'],
+  ['under a made-up index line', KITCHEN, `diff --git a/src/oven.py b/src/oven.py\nindex 123..456 100644\n${diff('src/oven.py', '@@\n def cool(t):\n-    fan(t)\n-    return 0\n+    # existing code unchanged\n')}`, 'refuse'],
+  ['announced as a part', { f: 'a\nb\nc\nd\n' }, `Update the top of the file:\n\n${whole('f', 'z\na\nb\nc\n')}`, 'refuse'],
   ['one function of three', KITCHEN, whole('src/oven.py', 'def cool(t):\n    fan(t)\n    return 1\n'), 'refuse'],
   ['only the top', KITCHEN, whole('src/oven.py', HEAD), 'refuse'],
   ['only a new function', KITCHEN, whole('src/oven.py', 'def grill(t):\n    t += 1\n    t *= 2\n    yield t\n'), 'refuse'],
@@ -182,6 +209,8 @@ table('matching', [
   ['an empty SEARCH on a full file', ONE, edit('a.py', '', 'y = 1\n'), 'refuse'],
   ['an empty SEARCH on an empty file', { f: '' }, edit('f', '', 'a\n'), { f: 'a\n' }],
   ['a file that was not shown', ONE, edit('z.py', 'x = 1\n', 'x = 2\n'), 'refuse'],
+  ['markers of dashes and pluses', ONE, whole('a.py', '------- SEARCH\nx = 1\n=======\nx = 2\n+++++++ REPLACE\n'), CHANGED],
+  ['a last marker without its word', ONE, EDIT.replace(' REPLACE', ''), CHANGED],
   ['no divider', ONE, whole('a.py', '<<<<<<< SEARCH\nx = 1\n>>>>>>> REPLACE\n'), 'refuse'],
   ['no opening marker', TWO, `${EDIT}b.py\ny = 1\n=======\ny = 2\n>>>>>>> REPLACE\n`, 'refuse'],
   ['a merge conflict resolved', { f: '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n' }, edit('f', '<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n', 'a\n'), { f: 'a\n' }],
@@ -232,6 +261,12 @@ table('diffs and envelopes', [
   ['counts too low', { f: 'a\nb\nc\n' }, diff('f', '@@ -1 +1 @@\n-a\n+A\n b\n-c\n+C\n'), { f: 'A\nb\nC\n' }],
   ['context without its space', { f: 'a\nb\nc\n' }, diff('f', '@@ -1 +1 @@\n-a\n+A\nb\n-c\n+C\n'), { f: 'A\nb\nC\n' }],
   ['a list after a bare diff', ONE, `${diff('a.py', '@@ -1 +1 @@\n-x = 1\n+x = 2\n')}\n- doubled x\n`, CHANGED],
+  ['a list after a bare diff with no counts', ONE, `${diff('a.py', '@@\n-x = 1\n+x = 2\n')}\n- Doubled x\n`, CHANGED],
+  ['removed lines that look like a list', { f: 'a\n\n Old text\n' }, diff('f', '@@\n-a\n+b\n\n- Old text\n'), { f: 'b\n\n' }],
+  ['Windows separators', ONE, '--- a\\a.py\n+++ b\\a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n', CHANGED],
+  ['a space after each sign', { f: 'if a:\n    b\n' }, diff('f', '@@\n if a:\n-     b\n+     c\n'), { f: 'if a:\n    c\n' }],
+  ['a heading in place of numbers', TWINS, diff('n.txt', '@@ b\n-same\n+2\n'), { 'n.txt': 'a\nsame\nb\n2\nc\n' }],
+  ['diff headers in an envelope', ONE, envelope(`*** Update File: a.py\n${diff('a.py', '@@\n-x = 1\n+x = 2\n')}`), CHANGED],
   ['content that looks like a header', { f: '-- a\nb\n' }, diff('f', '@@ -1 +1 @@\n--- a\n+++ z\n@@ -2 +2 @@\n-b\n+c\n'), { f: '++ z\nc\n' }],
   ['added lines with no context', TWINS, diff('n.txt', '@@ @@\n+d\n'), 'refuse'],
   ['a whole file as an insertion', ONE, diff('a.py', '@@ -0,0 +1 @@\n+x = 2\n'), 'refuse'],

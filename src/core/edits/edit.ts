@@ -21,6 +21,8 @@ export interface Hunk {
   fromGit?: boolean;
   /** Lines to find first, outermost first. */
   anchors?: string[];
+  /** What a diff wrote after `@@` in place of numbers: an anchor, if the file has such a line. */
+  heading?: string;
   atEnd?: boolean;
   /** Only on a hunk that the reply ends in, with no fence or marker to show that it is complete. */
   tail?: Tail;
@@ -35,7 +37,7 @@ export interface Tail {
 }
 
 export type Edit =
-  /** `guessed` marks a path taken from a sentence, which may only be talking about the file. */
+  /** `guessed` marks a block that the prose gives reason to doubt: it is named in passing, or announced as a part. */
   | { kind: 'whole'; path: string; lines: string[]; guessed?: boolean }
   | { kind: 'create'; path: string; hunk: Hunk }
   | { kind: 'hunk'; path: string; hunk: Hunk }

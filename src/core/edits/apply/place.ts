@@ -126,7 +126,9 @@ export function place(hunk: Hunk, matcher: Matcher): Placement | Refusal {
   const attempts = trimmed.lines.length < hunk.lines.length ? [hunk, trimmed] : [hunk];
   for (const attempt of attempts) {
     const matches = matcher.find(wantedBy(attempt));
-    if (matches) return choose(attempt, matches, matcher.lines, anchors);
+    if (!matches) continue;
+    const headed = matches.starts.length > 1 && hunk.heading ? findAnchors(matcher, [hunk.heading]) : [];
+    return choose(attempt, matches, matcher.lines, headed.length === 1 ? headed : anchors);
   }
   return refusal(NOT_FOUND);
 }

@@ -32,7 +32,9 @@ function unquote(path: string): string {
 }
 
 function pathOnHeaderLine(line = ''): string | null {
-  const path = unquote(line.slice(4).split('\t')[0]?.trim() ?? '');
+  const written = line.slice(4).split('\t')[0]?.trim() ?? '';
+  // Git quotes a name that holds a backslash, so a bare one is a Windows separator.
+  const path = /^[ab]\\/.test(written) ? written.replaceAll('\\', '/') : unquote(written);
   return /^(?:[ab]?\/)?dev\/null$/.test(path) ? null : path;
 }
 

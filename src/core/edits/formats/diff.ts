@@ -4,7 +4,7 @@ import { isDiffFence, isHunkHeader, startsDiff } from '../read/markers';
 import { pathOnLine } from '../read/names';
 import type { Shown } from '../shown';
 import { readDiffHeader, type DiffHeader } from './diff-header';
-import { readHunkBody } from './hunk-body';
+import { anchorIn, readHunkBody } from './hunk-body';
 
 const NUMBERS = /^@@ ?-(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? ?@@/;
 const EMPTY_BLOB = /^0+\.\.(?:e69de29|473a0f4)/;
@@ -37,6 +37,7 @@ function readHunks(cursor: Cursor, from: number, fromGit: boolean): { hunks: Hun
     const body = readHunkBody(cursor, hasHeader ? at + 1 : at, numbers);
     if (!hasHeader && body.end === at) return { hunks, end };
     const hunk: Hunk = { lines: body.lines, fromGit };
+    if (hasHeader && !numbers) hunk.heading = anchorIn(line)[0];
     end = body.end;
     hunks.push(hunk);
     const missing = numbers && { old: numbers.old - oldSide(hunk).length, new: numbers.new - newSide(hunk).length };

@@ -1,20 +1,15 @@
 import { cutOff, refusal, type Block, type Hunk } from '../edit';
 import { seek, type Parser } from '../read/cursor';
-import { isHunkHeader } from '../read/markers';
+import { isFileHeader, isHunkHeader } from '../read/markers';
 import { cleanPath } from '../read/names';
 import type { Shown } from '../shown';
 import { isBlank } from '../text';
-import { toHunkLine, withoutTrailingEmpties } from './hunk-body';
+import { anchorIn, toHunkLine, withoutTrailingEmpties } from './hunk-body';
 
 const SECTION = /^\*\*\* ?(Add|Update|Delete|Rename) File:(.*)$/i;
 const MOVE = /^\*\*\* ?Move to:(.*)$/i;
 const isBegin = (line: string): boolean => /^\*\*\* ?Begin Patch/i.test(line);
 const isEnd = (line: string): boolean => /^\*\*\* ?End Patch(?: \*\*\*)?$/i.test(line.trimEnd());
-
-function anchorIn(header: string): string[] {
-  const text = header.replace(/^@@(?: ?-\d[\d,]* \+\d[\d,]* ?@@)?/, '').replace(/@@$/, '');
-  return isBlank(text) || text.trim() === '...' ? [] : [text.replace(/^ /, '')];
-}
 
 function hunksIn(body: readonly string[]): Hunk[] {
   const hunks: Hunk[] = [];
@@ -34,7 +29,9 @@ function hunksIn(body: readonly string[]): Hunk[] {
 function update(path: string, body: string[], shown: Shown): Block[] {
   const destination = MOVE.exec(body[0] ?? '')?.[1];
   const to = destination === undefined ? path : cleanPath(destination, shown);
-  const hunks = hunksIn(body.slice(destination === undefined ? 0 : 1));
+  const start = destination === undefined ? 0 : 1;
+  const repeatsName = isFileHeader(body, start) && !!body[start + 1]?.trimEnd().endsWith(to);
+  const hunks = hunksIn(body.slice(repeatsName ? start + 2 : start));
   const edits = hunks.map((hunk): Block => ({ kind: 'hunk', path: to, hunk }));
   if (to !== path) return [{ kind: 'rename', path, to }, ...edits];
   return edits.length > 0 ? edits : [refusal('the Update File section holds no change', path)];

@@ -3,6 +3,7 @@ import { seek, skipBlanks, type Cursor } from '../read/cursor';
 import { closes, fenceOn } from '../read/fence';
 import { isDirective, isFileHeader, isHunkHeader, isSearchMarker } from '../read/markers';
 import { pathOnLine } from '../read/names';
+import { isBlank } from '../text';
 
 export interface Counts {
   old: number;
@@ -13,6 +14,11 @@ export interface Counts {
 export function toHunkLine(line: string): HunkLine {
   const sign = line[0];
   return sign === '+' || sign === '-' || sign === ' ' ? { sign, text: line.slice(1) } : { sign: ' ', text: line };
+}
+
+export function anchorIn(header: string): string[] {
+  const text = header.replace(/^@@(?: ?(?:-\d[\d,]* \+\d[\d,]*|\.{3}) ?@@)?/, '').replace(/@@$/, '');
+  return isBlank(text) || text.trim() === '...' ? [] : [text.replace(/^ /, '')];
 }
 
 export const withoutTrailingEmpties = (lines: readonly string[]): string[] =>
@@ -60,6 +66,15 @@ function countedEnd(cursor: Cursor, from: number, counts: Counts): number | unde
   return nextChange(cursor, next) === undefined ? at : undefined;
 }
 
+/** Where a bare hunk ends if its last paragraph is a list of remarks, which no file holds, and not removed lines. */
+function endBeforeList({ lines, shown }: Cursor, from: number, end: number): number {
+  let at = end;
+  while (at > from && /^- (?:[A-Z][a-z]+|\*\*.+\*\*:?|`.+`) \S/.test(lines[at - 1]?.slice(0, 200) ?? '')) at--;
+  if (at === end || at === from || lines[at - 1] !== '') return end;
+  const isHeld = (line: string): boolean => shown.paths.some((path) => shown.holdsLine(path, line.slice(1)));
+  return isHunkHeader(lines[skipBlanks(lines, end)] ?? '') || lines.slice(at, end).some(isHeld) ? end : at - 1;
+}
+
 function endByShape(cursor: Cursor, from: number): number {
   const { lines } = cursor;
   let at = from;
@@ -70,7 +85,7 @@ function endByShape(cursor: Cursor, from: number): number {
     at = next;
   }
   while (at > from && lines[at - 1] === '') at--;
-  return at;
+  return cursor.fence ? at : endBeforeList(cursor, from, at);
 }
 
 /** Reads the lines under a hunk header, trusting its counts only where the text bears them out. */

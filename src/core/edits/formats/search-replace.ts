@@ -2,6 +2,7 @@ import { align } from '../apply/align';
 import { cutOff, refusal, signed, type Block } from '../edit';
 import { tagIn } from '../guards/leak';
 import { seek, type Cursor, type Parser } from '../read/cursor';
+import { closes } from '../read/fence';
 import { isReplaceMarker, isSearchMarker } from '../read/markers';
 import type { Shown } from '../shown';
 import { indentOf, isBlank, isProseFile } from '../text';
@@ -63,20 +64,41 @@ function toBlock(body: string[], markerLength: number, { name, shown }: Cursor):
     : { kind: 'hunk', path, hunk: { lines: align(search, replacement) } };
 }
 
+/** Under a heading for one file and a sentence about another, the block is for the one that holds its SEARCH. */
+function withNameSettled(body: string[], cursor: Cursor): Cursor {
+  const { name, shown } = cursor;
+  if (name?.heading === undefined) return cursor;
+  const search = body.slice(
+    0,
+    seek(body, 0, (line) => dividerLength(line) > 0),
+  );
+  const fits = (path: string): boolean => (search.length === 0 ? !shown.has(path) : !!shown.matcher(path).find(search));
+  const [path, other] = [name.heading, name.path].filter(fits);
+  return { ...cursor, name: other === undefined ? { path: path ?? name.heading, guessed: true } : undefined };
+}
+
+/** A last marker without its word is told from a merge conflict's by the fence that closes under it. */
+function bareEnd({ lines, at, fence }: Cursor, limit: number): number | undefined {
+  const end = seek(lines, at + 1, (line, index) => index >= limit || /^>{7}$/.test(line.trimEnd()));
+  return end < limit && fence && closes(fence, lines[end + 1]) ? end : undefined;
+}
+
 export const parseSearchReplace: Parser = (cursor) => {
   const { lines, at, name } = cursor;
   const marker = lines[at] ?? '';
   if (!isSearchMarker(marker)) return undefined;
   const indent = indentOf(marker);
-  const end = seek(
+  const next = seek(
     lines,
     at + 1,
     (line) => indentOf(line).length <= indent.length && (isReplaceMarker(line) || isSearchMarker(line)),
   );
+  const end = isReplaceMarker(lines[next] ?? '') ? next : (bareEnd(cursor, next) ?? next);
   if (end === lines.length) return { blocks: [cutOff('the block has no >>>>>>> REPLACE line', name?.path)], end };
   if (isSearchMarker(lines[end] ?? '')) {
     return { blocks: [refusal('the next block starts before this one has its >>>>>>> REPLACE line', name?.path)], end };
   }
   const body = lines.slice(at + 1, end).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
-  return { blocks: [toBlock(body, marker.lastIndexOf('<') + 1 - indent.length, cursor)], end: end + 1 };
+  const markerLength = marker.trim().search(/[^<-]/);
+  return { blocks: [toBlock(body, markerLength, withNameSettled(body, cursor))], end: end + 1 };
 };

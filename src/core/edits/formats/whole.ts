@@ -1,5 +1,6 @@
 import { cutOff, refusal, type Block } from '../edit';
-import { isAdvice, isShell } from '../guards/unnamed';
+import { announcesPart, isNewVersionOf } from '../guards/fragment';
+import { isAdvice, isInstruction, isShell } from '../guards/unnamed';
 import { seek, skipBlanks, type Cursor, type Name, type Parser } from '../read/cursor';
 import { closes, closingLine, fenceOn, languageOf } from '../read/fence';
 
@@ -52,6 +53,22 @@ function taggedFilesIn(body: string[], cursor: Cursor): Block[] {
   return blocks.flat();
 }
 
+/** A comment that repeats the block's name is content, unless it says that it is a label or would break the file. */
+const isMereLabel = ([first = '', second = '']: string[], path: string): boolean =>
+  /\bfilepath:/i.test(first) || path.endsWith('.json') || /^(?:#!|<\?)/.test(second);
+
+/** Under a heading for one file and a sentence about another, the heading holds unless the block is the other file. */
+function withNameSettled(body: string[], cursor: Cursor): Cursor {
+  const { name, shown } = cursor;
+  if (name?.heading === undefined || (!shown.has(name.path) && shown.endingIn(name.path).length === 0)) return cursor;
+  const isVersionOf = (path: string): boolean => isNewVersionOf(shown.document(path).lines, body);
+  if (![name.path, ...shown.endingIn(name.path)].some(isVersionOf))
+    return isInstruction(cursor.introduction) && !shown.has(name.heading)
+      ? cursor
+      : { ...cursor, name: { path: name.heading, guessed: true } };
+  return isVersionOf(name.heading) ? { ...cursor, name: undefined } : cursor;
+}
+
 /** A name on the block's first line, which is content only if the file starts with it too. */
 function nameInside(body: string[], { name, shown }: Cursor): { name: Name | undefined; lines: string[] } {
   const first = body[0] ?? '';
@@ -59,7 +76,9 @@ function nameInside(body: string[], { name, shown }: Cursor): { name: Name | und
   const bare = /^[#/-]/.test(first) ? undefined : pathOnLine(first, shown);
   const isSurelyPath = bare !== undefined && (shown.has(bare) || /\/.*\.\w+$/.test(bare));
   const usable = bare === name?.path || (!isNamed && isSurelyPath) ? bare : undefined;
-  const path = usable ?? (isNamed ? undefined : pathInComment(first, shown));
+  const commented = pathInComment(first, shown);
+  const path =
+    usable ?? (!isNamed || (commented === name.path && isMereLabel(body, name.path)) ? commented : undefined);
   if (path === undefined || (body.length === 1 && !isNamed)) return { name, lines: body };
   const original = shown.document(path).lines;
   const padding = isBlank(body[1] ?? '.') && !isBlank(original[0] ?? '.') ? 1 : 0;
@@ -93,7 +112,7 @@ function toBlocks(body: string[], language: string, cursor: Cursor): Block[] {
     return [refusal('it is unclear whether to apply this diff or to save it; to apply it, leave out its name', path)];
   }
   const block = fileFrom(lines, language, path, shown);
-  return [block.kind === 'whole' ? { ...block, guessed: name.guessed } : block];
+  return [block.kind === 'whole' ? { ...block, guessed: name.guessed || announcesPart(introduction) } : block];
 }
 
 export const parseFencedFile: Parser = (cursor) => {
@@ -104,7 +123,10 @@ export const parseFencedFile: Parser = (cursor) => {
   const holdsFences = !!name && (isProseFile(name.path) || !!shown.files.get(name.path)?.includes(fence.marks));
   const nests = fence.marks.length === 3 && (holdsFences || /^(?:md|markdown)$/.test(language));
   const end = closingLine(cursor, fence, nests);
-  if (typeof end === 'number') return { blocks: toBlocks(lines.slice(at + 1, end), language, cursor), end: end + 1 };
+  if (typeof end === 'number') {
+    const body = lines.slice(at + 1, end);
+    return { blocks: toBlocks(body, language, withNameSettled(body, cursor)), end: end + 1 };
+  }
   const unclear = 'it is unclear which fence ends the file; use an outer fence longer than any inside it';
   const problem =
     end === 'missing' ? cutOff('the code fence is never closed', name?.path) : refusal(unclear, name?.path);

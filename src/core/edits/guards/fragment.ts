@@ -4,6 +4,11 @@ import { indentOf, isBlank, significant, stemOf } from '../text';
 const BINDING =
   /^(?:import (?:\* as |\{ ?)?|from \S+ import |(?:export |async )*(?:def|class|function|const|let|var) )(\w+)/;
 
+const PART =
+  /\b(?:(?:top|start|beginning|bottom|end) of (?:the|your) file|(?:relevant|changed|modified|updated) (?:part|section|portion|lines)s?|only the (?:part|change|function)s?|snippet|excerpt)\b/i;
+
+export const announcesPart = (introduction: string): boolean => PART.test(introduction);
+
 /** Whether `newLines` plainly is the same file over again, from its start to its end. */
 export function isNewVersionOf(oldLines: readonly string[], newLines: readonly string[]): boolean {
   const [before, after] = [significant(oldLines).map(stemOf), significant(newLines).map(stemOf)];

@@ -12,6 +12,10 @@ const ILLUSTRATING =
   /\b(?:usage|example|outputs?|prints?|run|running|(?:use|call|try|test) (?:it|this|them)|you (?:will|should|'ll) (?:see|get))\b/i;
 const INSTRUCTING = /\b(?:add|append|insert|replace|change|update[ds]?|put|paste|save|create|modify)\b/i;
 const WRITES_FILES = /^(?:cat\b.*(?:<<|>)|sed -i|(?:git )?(?:mv|rm) (?!-r))/;
+const TRACE = /^(?:Traceback \(|[\w.]*(?:Error|Exception): |error(?:\[\w+\]| TS\d+)?: |panic: )/;
+const TREE_BRANCH = /^[│ ]*[├└]─/;
+
+export const isInstruction = (introduction: string): boolean => INSTRUCTING.test(introduction);
 
 export const isShell = (language: string): boolean =>
   /^(?:sh|bash|zsh|fish|shell|console|terminal|shell-session|powershell|cmd)$/.test(language);
@@ -28,6 +32,9 @@ export function isAdvice({ lines, language, introduction }: Unnamed, shown: Show
   const instructs = INSTRUCTING.test(introduction);
   if (ILLUSTRATING.test(introduction) && !instructs) return true;
   const isPlain = /^(?:|text|txt|plaintext)$/.test(language);
+  const isTree = content.length > 1 && content.slice(1).every((line) => TREE_BRANCH.test(line));
+  const isRemark = isTree || TRACE.test(content[0] ?? '') || /\bcommit message\W*$/i.test(introduction.slice(-40));
+  if (isPlain && isRemark && !instructs) return true;
   const isCommands = content.every((line) => COMMAND.test(line) || line.startsWith('#'));
   return isShell(language)
     ? isCommands || !instructs || /\b(?:run|install)\b/i.test(introduction)

@@ -3,8 +3,10 @@ import { skipBlanks, type Cursor, type Fence } from './cursor';
 import { closes, languageOf } from './fence';
 import { pathInComment, pathOnLine } from './names';
 
-export const isSearchMarker = (line: string): boolean => /^<{4,12} ?(?:SEARCH|ORIGINAL)>?$/i.test(line.trim());
-export const isReplaceMarker = (line: string): boolean => /^>{4,12} ?(?:REPLACE|UPDATED)$/i.test(line.trim());
+export const isSearchMarker = (line: string): boolean =>
+  /^(?:<{4,12} ?(?:SEARCH|ORIGINAL)>?|-{5,12} SEARCH)$/i.test(line.trim());
+export const isReplaceMarker = (line: string): boolean =>
+  /^(?:>{4,12} ?(?:REPLACE|UPDATED)|\+{5,12} REPLACE)$/i.test(line.trim());
 export const isDirective = (line: string): boolean =>
   /^\*\*\* ?(?:Begin Patch|(?:Add|Update|Delete|Rename) File:)/i.test(line);
 export const isHunkHeader = (line: string): boolean => /^@@(?:$|[ @-])/.test(line);
@@ -38,7 +40,11 @@ const BLOCK_OPENINGS = [
 /** A piece of some format that no parser took: there was a block here, and it is broken. */
 export function isDebris(line: string, isLast: boolean): boolean {
   const text = line.trim();
-  return DEBRIS.test(text) || (isLast && text !== '***' && BLOCK_OPENINGS.some((opening) => opening.startsWith(text)));
+  return (
+    DEBRIS.test(text) ||
+    isReplaceMarker(text) ||
+    (isLast && text !== '***' && BLOCK_OPENINGS.some((opening) => opening.startsWith(text)))
+  );
 }
 
 export function saysNoChanges(lines: readonly string[]): boolean {

@@ -16,12 +16,16 @@ const DECORATIONS = [
   /^(?:\*\*)?(?:(?:new|updated|modified) )?(?:file ?name|file ?path|file|path)(?: \d+)?(?:\*\*)?:(?:\*\*)?(.+)$/i,
   /^(.+) \((?:new|new file|created|updated|modified|changed|complete|full file|renamed)\)$/i,
 ];
+const MARKDOWN_ESCAPE = /\\([_*[\]()])/g;
 const COMMENT = /^(?:\/\/|#|--|;|\/\*|<!--) ?(.+?)(?:\*\/|-->)?$/;
 const CUSTOMARY_NAME =
   /^(?:[A-Z][a-z]+file|makefile|justfile|LICEN[CS]E|README|CHANGELOG|NOTICE|COPYING|AUTHORS|VERSION|CODEOWNERS|BUILD)$/;
 const SENTENCE_WORD =
   /(?:^| )(?:the|an?|is|are|to|in|of|for|and|here|this|now|then|run|see|use|new|file|add|edit|(?:updat|creat|chang|modifi)ed?|modify) /i;
 const CREATING = /\b(?:creat(?:e|ed|ing)|new (?:file|module)|save (?:this|it) as)\b/i;
+
+/** Titles such as "Step 1: Add `lib/n.js`" and "**lib/n.js** - helpers". The folder tells a path from `console.log`. */
+const TITLES = [/\badd `([^`]+\/[^`]+\.\w+)`[*:]*$/i, /^[#*\d. ]{0,12}[`*]([^`*]+\/[^`*]+\.\w+)[`*]{1,3}(?::| [-–—]) /];
 
 export const withoutDotSlash = (path: string): string => path.replace(/^(?:\.\/)+(?=[^/])/, '');
 
@@ -30,7 +34,7 @@ export const escapesProject = (path: string): boolean =>
   /^[/\\~]|^[a-z]:|(?:^|[/\\])\.(?:\.|git)(?:[/\\]|$)/i.test(path);
 
 export function shownAs(text: string, shown: Shown): string | undefined {
-  const unescaped = text.replace(/\\([_*[\]()])/g, '$1');
+  const unescaped = text.replace(MARKDOWN_ESCAPE, '$1');
   return [text, text.replaceAll('\\', '/'), unescaped].map(withoutDotSlash).find((path) => shown.has(path));
 }
 
@@ -42,6 +46,13 @@ function looksLikePath(text: string): boolean {
   const [firstWord = '', ...words] = text.split(' ');
   const isSentence = !firstWord.includes('/') && SENTENCE_WORD.test(text);
   return hasExtension && words.length < 6 && !isSentence;
+}
+
+/** Backslashes in a new path are Markdown escapes beside slashes, and else separators, unless they could be either. */
+function withoutBackslashes(path: string): string {
+  if (escapesProject(path)) return path;
+  if (path.includes('/')) return path.replace(MARKDOWN_ESCAPE, '$1');
+  return path.search(MARKDOWN_ESCAPE) < 0 ? path.replaceAll('\\', '/') : path;
 }
 
 function undecorated(text: string, shown: Shown): string {
@@ -69,7 +80,7 @@ export function pathOnLine(line: string, shown: Shown): string | undefined {
   const known = shownAs(text, shown) ?? (isRealFolder ? undefined : shownAs(text.slice(prefix.length), shown));
   if (known !== undefined) return known;
   const mentionsShownFile = text.includes(' ') && text.split(' ').some((word) => namesShownFile(word, shown));
-  return looksLikePath(text) && !mentionsShownFile ? withoutDotSlash(text) : undefined;
+  return looksLikePath(text) && !mentionsShownFile ? withoutDotSlash(withoutBackslashes(text)) : undefined;
 }
 
 export function pathInComment(line: string, shown: Shown): string | undefined {
@@ -93,7 +104,9 @@ export function namesInSentence(line: string, shown: Shown): Name[] {
   if (line.length > LONGEST_NAME_LINE) return [];
   const quoted = [...line.matchAll(/`([^`]+)`/g)].map((match) => match[1] ?? '');
   const words = line.split(/[\s`*"',()]+/).map((word) => word.replace(/[.:;!?]{1,3}$/, ''));
-  const isNew = (word: string): boolean => CREATING.test(line) && !word.includes(' ') && looksLikePath(word);
+  const titled = TITLES.map((title) => title.exec(line.trim())?.[1]);
+  const isNew = (word: string): boolean =>
+    (CREATING.test(line) || titled.includes(word)) && !word.includes(' ') && looksLikePath(word);
   const paths = [...quoted, ...words]
     .filter((word) => namesShownFile(word, shown) || (isNew(word) && (quoted.includes(word) || word.includes('/'))))
     .map((word) => cleanPath(word, shown));

@@ -44,6 +44,7 @@ class Scanner {
       this.blocks.push(cutOff('its last code fence is never closed', cursor.name?.path));
     }
     this.checkLastName();
+    this.checkLastSentence();
     return { blocks: this.blocks, prose: this.prose };
   }
 
@@ -88,8 +89,8 @@ class Scanner {
     this.take(parseFencedFile);
   }
 
-  private setName(path: string, guessed: boolean): void {
-    this.cursor.name = { path, guessed };
+  private setName(path: string, guessed: boolean, heading?: string): void {
+    this.cursor.name = { path, guessed, heading };
     this.nameIsSpent = false;
   }
 
@@ -133,14 +134,30 @@ class Scanner {
     const { cursor } = this;
     const [first, ...others] = namesInSentence(line, cursor.shown);
     cursor.introduction = line;
-    if (first && others.length === 0) this.setName(first.path, true);
+    const above = this.headingAbove();
+    const heading = above === first?.path ? undefined : above;
+    if (first && others.length === 0) this.setName(first.path, true, heading);
     else cursor.name = cursor.name && !first ? { ...cursor.name, guessed: true } : undefined;
+  }
+
+  /** The file that the previous line names as a heading. A title such as "Node.js" is none. */
+  private headingAbove(): string | undefined {
+    const { name, shown } = this.cursor;
+    if (!name || name.guessed || !/^(?:#|\*\*)/.test(this.prose.at(-2) ?? '')) return undefined;
+    return shown.has(name.path) || /\/[^/]*\.\w+$/.test(name.path) ? name.path : undefined;
   }
 
   private refuseStray(line: string): void {
     if (this.blocks.at(-1)?.kind === 'refusal') return;
     const quoted = JSON.stringify(line.slice(0, 80));
     this.blocks.push(refusal(`the line ${quoted} is part of no complete block`, this.cursor.name?.path));
+  }
+
+  private checkLastSentence(): void {
+    const last = this.blocks.at(-1);
+    const { introduction } = this.cursor;
+    if (!last || last.kind === 'refusal' || introduction !== this.prose.at(-1)) return;
+    if (/:\**$/.test(introduction.trim().slice(-4))) this.blocks.push(cutOff('it announces more and then stops'));
   }
 
   /** A closing list of the files that were edited is fine; a new name with nothing under it is not. */
