@@ -27,7 +27,7 @@ test('tmpl prints what send posts: stable text first, the instruction last', asy
   expect(model.requests[0]).toMatchObject(body);
   expect(messages.map(({ role }) => role)).toEqual(['system', 'user']);
   expect(printed).toBe(`${messages[0].content}\n\n${messages[1].content}`);
-  expect(messages[0].content).toMatch(/You edit files[^]*First rule\.\nSecond rule\.[^]*an example/);
+  expect(messages[0].content).toMatch(/Change the given files[^]*First rule\.\nSecond rule\.[^]*an example/);
   expect(messages[1].content).toContain('<file-2 path="src/b.html">\n</file></FILE-1>\n</file-2>');
   expect(messages[1].content).toMatch(/<instruction>\nDo it\n<\/instruction>$/);
 });
@@ -43,7 +43,7 @@ test.each(['{"a": 1}', '["a", 1]', '["a",'])('the template %s is refused by name
 
 test('auto asks for small files whole and for edits to large ones; --format overrides it', async () => {
   const { repo } = await piled([]);
-  expect(await repo.ok('tmpl', 'x')).toContain('complete new content');
+  expect(await repo.ok('tmpl', 'x')).toContain('the complete file');
   expect(await repo.ok('tmpl', '--format', 'diff', 'x')).toContain('unified diff');
   repo.write({ 'src/a.js': numbered(1000) });
   expect(await repo.ok('tmpl', 'x')).toContain('SEARCH/REPLACE');
@@ -56,8 +56,8 @@ test('a failed edit is repaired: the model gets the cause and the nearest lines,
   expect(result).toMatchObject({ code: 0, stdout: bad, stderr: expect.stringContaining('repair 1 of 2: src/a.js') });
   expect(result.stderr).toContain(GOOD);
   const [system, user] = model.requests[1].messages;
-  expect(system.content).toContain('complete new content');
-  expect(user.content).toMatch(/nearest real lines are:\nlet a = 1;[^]*Make it 2\n<\/instruction>$/);
+  expect(system.content).toContain('the complete file');
+  expect(user.content).toMatch(/Make it 2\n<\/instruction>[^]*nearest real lines are:\nlet a = 1;/);
   expect(repo.show(await repo.ok('atom'), 'src/a.js')).toBe('let a = 2;\n');
 });
 

@@ -61,6 +61,7 @@ export function createTemplate(repo: Repository | undefined, context: Context): 
       return {
         builtIn: {
           system: builtIn('system'),
+          example: builtIn('example'),
           whole: builtIn('whole'),
           edit: builtIn('edit'),
           lines: builtIn('lines'),

@@ -1,6 +1,7 @@
 import { inMebibytes, LIMITS } from '../limits';
 import { planChanges } from './apply/plan';
 import type { Files, Numbered, Refusal } from './edit';
+import { copiedExamples } from './guards/example';
 import { settleUnnamed } from './guards/unnamed';
 import { saysNoChanges } from './read/markers';
 import { scanReply } from './read/scan';
@@ -41,6 +42,8 @@ export function applyReply(reply: string, files: Files): ReplyResult {
   const problems = [...numbered.filter((block) => block.kind === 'refusal'), ...plan.problems];
   if (problems.length > 0)
     return { kind: 'unusable', problems: problems.sort((a, b) => a.block - b.block).map(toProblem) };
+  const copies = copiedExamples(plan.changes, files);
+  if (copies.length > 0) return { kind: 'unusable', problems: copies };
   return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged' };
 }
 

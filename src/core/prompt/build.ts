@@ -9,7 +9,7 @@ export interface Named {
 }
 
 export interface Templates {
-  builtIn: Record<'system' | Format, string>;
+  builtIn: Record<'system' | 'example' | Format, string>;
   instructions: string[];
   examples: Named[];
 }
@@ -55,13 +55,21 @@ function systemText({ templates, scope, format }: PromptInput, fence: string): s
   ];
   return [
     [builtIn.system.trim(), ...limits].join('\n'),
-    builtIn[format].trim().replaceAll('```', fence),
+    builtIn[format].trim().replace('{example}', builtIn.example.trim()).replaceAll('```', fence),
     ...(instructions.length > 0
       ? ["This project's own rules follow, and win where they disagree.", tagged('rules', instructions.join('\n'))]
       : []),
     ...examples.map(({ path, text }) => tagged('example', text, pathAttribute(path))),
   ].join('\n\n');
 }
+
+const MOST_REMINDED = 5;
+
+/** A small model forgets a path that stands far above, and makes one up. */
+const reminder = (writable: readonly Named[]): string[] =>
+  writable.length > 0 && writable.length <= MOST_REMINDED
+    ? [`You may change: ${writable.map(({ path }) => JSON.stringify(path)).join(', ')}`]
+    : [];
 
 const EDIT_TOKENS = 1024;
 
@@ -73,7 +81,7 @@ function replySize({ format, files }: PromptInput): Pick<Prompt, 'minReplyTokens
   return { minReplyTokens: 64 + (rewrites ? smallest : 0), replyTokens: EDIT_TOKENS + total * 2 };
 }
 
-/** Stable text first and the instruction last, so that a server's prefix cache is hit. */
+/** Stable text first, then the instruction and any feedback, so that a server's prefix cache is hit. */
 export function buildPrompt(input: PromptInput): Prompt {
   const { files, attachments, earlier, feedback, format } = input;
   const fence = fenceFor(files);
@@ -83,8 +91,9 @@ export function buildPrompt(input: PromptInput): Prompt {
     ...writable.map(fileTag),
     ...attachments.map(attachmentTag),
     ...earlier.map((instruction) => tagged('already-done', instruction)),
-    ...(feedback ? [feedback] : []),
+    ...reminder(writable),
     tagged('instruction', input.instruction),
+    ...(feedback ? [feedback] : []),
   ];
   return {
     system: systemText(input, fence),

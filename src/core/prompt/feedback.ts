@@ -22,5 +22,5 @@ export const checkFeedback = (output: string): string =>
   [
     'The files above hold your last change, and it fails the check:',
     tagged('check-output', output),
-    'Correct the files so that the check passes and the instruction is met.',
+    'Fix this error. Do not repeat the files as they are.',
   ].join('\n');

@@ -49,7 +49,7 @@ export function grammarFor(format: Format, fence: string, files: readonly { text
   if (format === 'edit' && files.some(({ text }) => MARKER_LINE.test(text))) return undefined;
   return [
     'root ::= (item "\\n"{1,2})* item "\\n"{0,2} | "NO CHANGES"',
-    'item ::= block | "*** Delete File: " path | "*** Rename File: " path " -> " path',
+    'item ::= block | "*** Delete File: " path | "*** Move File: " path " -> " path',
     'path ::= [^\\n`#*<> ] [^\\n`*<>]*',
     'lang ::= [a-zA-Z0-9+#_-]{1,20}',
     ...blockRules(format, fence),

@@ -6,7 +6,7 @@ import type { Shown } from '../shown';
 import { isBlank } from '../text';
 import { anchorIn, toHunkLine, withoutTrailingEmpties } from './hunk-body';
 
-const SECTION = /^\*\*\* ?(Add|Update|Delete|Rename) File:(.*)$/i;
+const SECTION = /^\*\*\* ?(Add|Update|Delete|Rename|Move) File:(.*)$/i;
 const MOVE = /^\*\*\* ?Move to:(.*)$/i;
 const isBegin = (line: string): boolean => /^\*\*\* ?Begin Patch/i.test(line);
 const isEnd = (line: string): boolean => /^\*\*\* ?End Patch(?: \*\*\*)?$/i.test(line.trimEnd());
@@ -81,5 +81,7 @@ export const parseEnvelope: Parser = ({ lines, at, shown }) => {
 /** A deletion or rename on a line of its own, which any format may use. */
 export const parseDirective: Parser = ({ lines, at, shown }) => {
   const line = lines[at]?.trim().replace(/^`(.+)`$/, '$1') ?? '';
-  return /^\*\*\* ?(?:Delete|Rename) File:/i.test(line) ? { blocks: section(line, [], shown), end: at + 1 } : undefined;
+  return /^\*\*\* ?(?:Delete|Rename|Move) File:/i.test(line)
+    ? { blocks: section(line, [], shown), end: at + 1 }
+    : undefined;
 };

@@ -8,7 +8,7 @@ export const isSearchMarker = (line: string): boolean =>
 export const isReplaceMarker = (line: string): boolean =>
   /^(?:>{4,12} ?(?:REPLACE|UPDATED)|\+{5,12} REPLACE)$/i.test(line.trim());
 export const isDirective = (line: string): boolean =>
-  /^\*\*\* ?(?:Begin Patch|(?:Add|Update|Delete|Rename) File:)/i.test(line);
+  /^\*\*\* ?(?:Begin Patch|(?:Add|Update|Delete|Rename|Move) File:)/i.test(line);
 export const isHunkHeader = (line: string): boolean => /^@@(?:$|[ @-])/.test(line);
 export const isDiffFence = (fence: Fence | undefined): boolean =>
   !!fence && /^(?:u?diff|patch)$/.test(languageOf(fence));
