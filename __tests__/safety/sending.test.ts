@@ -18,7 +18,7 @@ async function withPrivateFiles() {
       '.gitattributes': '*.enc filter=vault\n',
       '.env': PRIVATE,
       id_ed25519: PRIVATE,
-      'deploy.txt': `-----BEGIN RSA PRIVATE KEY-----\n${PRIVATE}\n`,
+      'deploy.txt': ['-----BEGIN RSA PRIVATE KEY-----', PRIVATE].join('\n'),
       'ignored.log': PRIVATE,
       'vault.enc': PRIVATE,
       'image.bin': `\0${PRIVATE}`,

@@ -193,3 +193,29 @@ test('shards in separate clones cover every file once, and meld joins them', asy
   for (const shard of ['0/3', '4/3', 'x'])
     expect((await repo.agent('each', '--shard', shard, 'Mark', 'src')).code).toBe(2);
 });
+
+describe('a job with a failed file', () => {
+  const JOB = ['each', '--retries', '0', '--branch', 'job', 'Mark', 'src'];
+  async function partial() {
+    const reply = (prompt) => (prompt.includes('f01') && !prompt.includes('the guide') ? 'No.' : appending(prompt));
+    const made = await project(2, reply, { 'guide.md': 'the guide\n' });
+    expect((await made.repo.agent(...JOB)).code).toBe(6);
+    return made;
+  }
+
+  test('resumes with more context, but not while its branch is checked out', async () => {
+    const { model, repo } = await partial();
+    repo.git('switch', '-q', 'job');
+    expect(await repo.agent(...JOB)).toMatchObject({ code: 2, stderr: expect.stringContaining('checked out') });
+    repo.git('switch', '-q', 'main');
+    await repo.ok(...JOB, '--with', 'guide.md');
+    expect([touched(repo, 'job'), model.requests.length]).toEqual([pathsFor(2), 3]);
+  });
+
+  test('is cleared by prune --all, also when it has no branch', async () => {
+    const { repo } = await partial();
+    repo.git('branch', '-D', 'job');
+    await repo.ok('prune', '--all');
+    expect([repo.git('for-each-ref', 'refs/git-agent'), readdirSync(repo.path('.git/agent/each'))]).toEqual(['', []]);
+  });
+});

@@ -122,3 +122,27 @@ test('after a push and a fetch, repo, diff, take and meld work in the other clon
   await other.ok('prune', '--all');
   expect(await other.ok('repo', '--name-only')).toBe('origin/ai/p1\norigin/p2');
 });
+
+test('a proposal that only takes back uncommitted lines is not merged until they are committed without them', async () => {
+  const repo = repository({ 'a.txt': numbered(9) }).write({ 'a.txt': `${numbered(9, { 1: 'mine' })}DEBUG\n` });
+  const branch = await propose(repo, { 'a.txt': numbered(9, { 1: 'mine' }) });
+  expect(await repo.ok('prune')).toBe('');
+  await repo.ok('take', branch);
+  expect(await repo.commit().ok('prune')).toContain(branch);
+});
+
+test.each([
+  ['is being rebased', 'GIT_SEQUENCE_EDITOR="sed -i.old s/pick/edit/" git rebase -i main', 1],
+  [
+    'was amended, and reset to that',
+    'git commit --amend --no-edit --date=@1000000000; git commit --allow-empty -m x; git reset --hard @~; git switch main',
+    1,
+  ],
+  ['has no reflog', 'git switch main; rm -r .git/logs', 0],
+])('prune --all and a proposal that %s', async (_, script, left) => {
+  const repo = repository({ 'a.txt': 'a\n' });
+  repo.git('switch', '-q', await propose(repo, { 'c.txt': 'c\n' }));
+  expect((await repo.sh(script)).code).toBe(0);
+  await repo.ok('prune', '--all');
+  expect(repo.branches()).toHaveLength(left);
+});

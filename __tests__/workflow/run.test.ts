@@ -75,3 +75,33 @@ test('a follow-up sees the proposal and its instruction, and diff and take cover
   await repo.ok('take', '--last');
   expect([repo.read('src/a.js'), repo.read('src/b.js')]).toEqual(['AA\n', 'B\n']);
 });
+
+test('an excluding pathspec holds against a file that the shell has named', async () => {
+  const { model, repo } = await project(whole('src/a.js', 'A\n'));
+  await repo.ok('run', 'Shout', 'src/a.js', 'src/b.js', ':!src/b.js');
+  expect(model.sent()).not.toContain('src/b.js');
+});
+
+test('a server that fails in a repair round does not cost the change that applied', async () => {
+  const { repo } = await project(whole('src/a.js', 'A\n'), (_, response) => void response.writeHead(400).end('gone'));
+  expect(await repo.agent('run', '--check', 'false', 'Shout', 'src/a.js')).toMatchObject({
+    code: 6,
+    stderr: expect.stringContaining('gone'),
+  });
+  expect(await repo.json('repo')).toMatchObject([{ status: 'failed', files: ['src/a.js'] }]);
+});
+
+test('a follow-up may name a file that the proposal made, and warns of a snapshot and of edits it does not see', async () => {
+  const { repo } = await project(whole('src/a.js', 'A\n') + whole('src/n.js', 'n\n'), whole('src/n.js', 'N\n'));
+  const first = await repo.write({ 'src/a.js': 'dirty\n' }).ok('run', 'Shout', 'src/a.js');
+  expect(await repo.agent('run', '--onto', first, 'More', 'src/n.js', 'src/a.js')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/src\/a.js .*not as in your working tree[^]*snapshot/),
+  });
+});
+
+test('before the first commit, the branch that HEAD names is refused', async () => {
+  const repo = repository(undefined, { env: (await scriptedModel(whole('a.js', 'A\n'))).env }).write({ 'a.js': 'a\n' });
+  expect((await repo.agent('run', '--branch', 'main', 'Shout', 'a.js')).code).toBe(2);
+  expect(repo.git('for-each-ref')).toBe('');
+});

@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { repository, scratch } from '../helpers/sandbox';
+import { whole } from '../helpers/server';
 import { numbered, propose, userState } from '../helpers/state';
 
 const start = () => repository({ 'a.txt': numbered(9), 'old/b.txt': 'b\n' });
@@ -77,4 +78,37 @@ test("a rebased proposal is refused, since its base no longer marks the model's 
   for (const command of ['take', 'diff', 'meld']) {
     expect(await repo.agent(command, branch)).toMatchObject({ code: 2, stderr: expect.stringContaining('rebased') });
   }
+});
+
+test.each([
+  ['changes the same line again', { 'a.txt': numbered(9, { 5: 'again' }), 'c.txt': 'c\nd\n' }],
+  ['takes the change back', { 'a.txt': numbered(9) }],
+])('after take, a follow-up that %s merges from there', async (_, files) => {
+  const repo = start();
+  const first = await propose(repo, { 'a.txt': numbered(9, { 5: 'model' }), 'c.txt': 'c\n' });
+  await repo.ok('take', first);
+  await repo.ok('tmpl', '--onto', first, 'More');
+  await repo.ok('ruck', '--from', '-', {
+    input: Object.entries(files)
+      .map((file) => whole(...file))
+      .join(''),
+  });
+  repo.write({ 'a.txt': numbered(9, { 1: 'mine', 5: 'model' }) });
+  await repo.ok('take', await repo.ok('atom'));
+  expect(repo.read('a.txt')).toBe(files['a.txt'].replace('line 1', 'mine'));
+  expect(repo.read('c.txt')).toBe(files['c.txt'] ?? 'c\n');
+});
+
+test('under core.fileMode=false, the mode on disk is no conflict', async () => {
+  const repo = start();
+  repo.git('config', 'core.fileMode', 'false');
+  chmodSync(repo.path('a.txt'), 0o755);
+  await repo.ok('take', await propose(repo, { 'a.txt': null }));
+  expect(existsSync(repo.path('a.txt'))).toBe(false);
+});
+
+test("diff --json gives a plain patch, whatever git's config says", async () => {
+  const repo = start();
+  repo.git('config', 'diff.noprefix', 'true');
+  expect((await repo.json('diff', await propose(repo, { 'c.txt': 'c\n' }))).patch).toContain('+++ b/c.txt');
 });

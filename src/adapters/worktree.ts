@@ -17,19 +17,21 @@ import type { Bytes } from '../core/tree';
 import type { WorkingFile, Worktree } from '../effects/write';
 import { kindAt, modeOf, obstacleFinder, readWithoutFollowing, statAt } from './disk';
 import { inBatches } from './git/objects';
-import type { Repository } from './git/repository';
+import { configIsTrue, type Repository } from './git/repository';
 import { splitNul } from './git/run';
 import { acquire } from './store/lock';
 import { privateFolder } from './store/stored';
 
 const LOCK_WAIT_SECONDS = 60;
 
-async function trackedAmong({ git }: Repository, paths: readonly string[]): Promise<Set<string>> {
-  const tracked: string[] = [];
+/** The index's mode for each of these paths that it has. */
+async function trackedAmong({ git }: Repository, paths: readonly string[]): Promise<Map<string, string>> {
+  const modes = new Map<string, string>();
   for (const batch of inBatches(paths, 200)) {
-    tracked.push(...splitNul((await git(['--literal-pathspecs', 'ls-files', '-z', '--', ...batch])).text));
+    const { text } = await git(['--literal-pathspecs', 'ls-files', '-z', '--stage', '--', ...batch]);
+    for (const line of splitNul(text)) modes.set(line.slice(line.indexOf('\t') + 1), line.slice(0, 6));
   }
-  return new Set(tracked);
+  return modes;
 }
 
 /** Keeps an existing file's permissions, but for the executable bits that the change sets or clears. */
@@ -82,6 +84,7 @@ function replaceAll(root: string, staging: string, files: Parameters<Worktree['w
 
 export function createWorktree(repo: Repository): Worktree {
   const { root, gitDir } = repo;
+  const trustModes = configIsTrue(repo.config, 'core.filemode', true);
   return {
     async look(paths) {
       const tracked = await trackedAmong(repo, paths);
@@ -94,7 +97,8 @@ export function createWorktree(repo: Repository): Worktree {
         if (!stats) return null;
         if (!stats.isFile())
           return { obstacle: `is a ${stats.isSymbolicLink() ? 'symlink' : 'folder or special file'} here` };
-        return { bytes: readWithoutFollowing(file), mode: modeOf(stats), tracked: tracked.has(path) };
+        const mode = trustModes ? modeOf(stats) : (tracked.get(path) ?? '100644');
+        return { bytes: readWithoutFollowing(file), mode, tracked: tracked.has(path) };
       });
     },
     async exclusively(step) {

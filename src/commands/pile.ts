@@ -9,12 +9,12 @@ import { choose, chooseListed, noMatch, pileEntry, sendable } from '../flows/sel
 import { defineCommand } from './define';
 import { entryAt, LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 
-async function entriesToAdd(
+async function addition(
   fx: Can<'read' | 'input'>,
   typed: string[],
   readOnly: boolean,
   force: boolean,
-): Promise<PileEntry[]> {
+): Promise<(pile: PileEntry[]) => PileEntry[]> {
   const listed = typed.includes('-') ? await chooseListed(fx, await fx.input.text('-')) : [];
   const { paths, named } = await choose(
     fx,
@@ -22,10 +22,16 @@ async function entriesToAdd(
   );
   const [scope, files] = await Promise.all([fx.read.scope(), fx.read.inspect([...new Set([...paths, ...listed])])]);
   const entries = sendable(fx, files, named, force).map((file) => pileEntry(scope, file, readOnly));
-  if (entries.length === 0) throw noMatch(typed);
+  if (entries.length === 0) throw noMatch(typed, force ? ['an ignored file must be named outright'] : []);
   const demoted = readOnly ? [] : pathsOf(entries.filter((entry) => entry.readOnly));
   if (demoted.length > 0) fx.ui.note(`read-only, by the file policy: ${somePaths(demoted)}`);
-  return entries;
+  // A folder or a pattern does not undo an earlier --read-only; naming the file does.
+  return (pile) =>
+    mergePiles(
+      pile,
+      entries,
+      pile.filter((entry) => entry.readOnly && !named.has(entry.path)),
+    );
 }
 
 function entriesToDrop(read: Read, pile: readonly PileEntry[], typed: string): PileEntry[] {
@@ -72,8 +78,7 @@ export const pile = defineCommand({
     if (action === undefined) return pileOutcome((await fx.state.load()).pile, flags);
     if (action === 'clear' && typed.length === 0) return pileOutcome(await change(() => []), flags);
     if (action === 'add' && typed.length > 0) {
-      const added = await entriesToAdd(fx, typed, flags['read-only'], flags.force);
-      return pileOutcome(await change((entries) => mergePiles(entries, added)), flags);
+      return pileOutcome(await change(await addition(fx, typed, flags['read-only'], flags.force)), flags);
     }
     if (action === 'drop' && typed.length > 0) {
       const without = (entries: PileEntry[]): PileEntry[] => {

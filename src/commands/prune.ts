@@ -31,7 +31,7 @@ export const prune = defineCommand({
   options: {
     failed: { describe: 'Also those that failed their check' },
     'older-than': { value: 'AGE', describe: 'Also those older than this, as in 7d; the units are s, m, h, d and w' },
-    all: { describe: 'Every proposal' },
+    all: { describe: 'Every proposal, and the progress of each jobs that have stopped' },
     'dry-run': { describe: 'Print what would go, and delete nothing' },
   },
   needs: ['read', 'save', 'journal'],
@@ -47,7 +47,7 @@ export const prune = defineCommand({
         proposal.status === 'error' || proposal.status === 'merged' || (flags.failed && proposal.status === 'failed');
       return done || flags.all || names.has(proposal.branch) || dateOf(proposal) <= oldest;
     });
-    const rewritten = await fx.read.rewritten(wanted.map(({ branch }) => branch));
+    const rewritten = await fx.read.rewritten(wanted);
     const refusals = named.flatMap((proposal) => reasonToSpare(proposal, rewritten) ?? []);
     if (refusals.length > 0)
       throw new AgentError('usage', refusals.join('\n'), ['nothing was deleted; plain git can delete such a branch']);
@@ -56,9 +56,9 @@ export const prune = defineCommand({
       if (reason) fx.ui.note(`kept: ${reason}`);
       return reason ? [] : { branch: proposal.branch, commit: proposal.commit };
     });
-    if (!flags['dry-run'] && doomed.length > 0) {
-      await fx.save.remove(doomed);
-      await fx.journal.forget(doomed.map(({ branch }) => branch));
+    if (!flags['dry-run']) {
+      if (doomed.length > 0) await fx.save.remove(doomed);
+      await fx.journal.forget(flags.all ? 'all' : doomed.map(({ branch }) => branch));
     }
     return { text: asLines(doomed.map(({ branch, commit }) => `${commit} ${branch}`)), json: doomed };
   },

@@ -16,7 +16,7 @@ async function ruckFrom(fx: Can<'read' | 'input' | 'state' | 'replies'>, source:
   const { shown, pile } = await fx.state.load();
   const view = shown?.view ?? (await viewOfPile(fx, pile));
   const result = applyReply(text, textsOf(view.files));
-  if (result.kind !== 'changes') throw replyFailure({ answer, ...result });
+  if (result.kind !== 'changes') throw replyFailure({ answer, ...result }, 'mendable');
   const changes = accumulate(view.files, [], result.changes);
   if (changes.length === 0) throw replyFailure({ answer, kind: 'unchanged' });
   return storeRuck(fx, await fx.read.scope(), { instruction: shown?.instruction ?? '', model, view, changes });
@@ -27,7 +27,7 @@ export const ruck = defineCommand({
   summary: 'Print the changes of the last reply, or read a reply from elsewhere',
   usage: ['[--diff]', '--from FILE'],
   description: [
-    'With --from, the reply applies to the files that tmpl showed, if tmpl has run since the pile last changed and the last ruck was made. Otherwise it applies to the piled files as they are. If it fails, the ruck is left empty. --model then names the model for the commit.',
+    'With --from, the reply applies to the files that tmpl showed, or a send whose reply was unusable, if that was since the pile last changed and the last ruck was made. Otherwise it applies to the piled files as they are. If it fails, the ruck is left empty. --model then names the model for the commit.',
   ],
   arity: [0, 0],
   options: {

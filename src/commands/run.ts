@@ -7,7 +7,7 @@ import { Meter } from '../flows/converse';
 import { checkFailure } from '../flows/failures';
 import { readWords } from '../flows/request';
 import { countOf, land, solve } from '../flows/run';
-import { viewOfPaths, viewOnto } from '../flows/view';
+import { besidesCreated, viewOfPaths, viewOnto } from '../flows/view';
 import { defineCommand } from './define';
 import {
   ALLOW_EMPTY,
@@ -61,8 +61,9 @@ export const run = defineCommand({
     const { instruction } = words;
     const branch = flags.branch ?? defaultBranch(settings);
     const scope = await fx.read.scope();
+    const typed = flags.onto === undefined ? paths : await besidesCreated(fx, flags.onto, paths);
     const [chosen, templates] = await Promise.all([
-      viewOfPaths(fx, scope, paths, flags.with),
+      viewOfPaths(fx, scope, typed, flags.with),
       fx.template.load(),
       dryRun && !settings.check ? undefined : claimBranch(fx, branch),
     ]);

@@ -37,7 +37,9 @@ export const send = defineCommand({
     const meter = new Meter();
     const ask = keepingAsk(fx, meter, { echo: !flags.quiet && !json });
     const proposed = await propose({ ...words, view, scope, templates, settings }, { ask, onRepair: fx.ui.note });
-    if (proposed.kind !== 'changes') throw replyFailure(proposed);
+    if (proposed.kind === 'unusable')
+      await fx.state.update((session) => ({ ...session, shown: { instruction: words.instruction, view } }));
+    if (proposed.kind !== 'changes') throw replyFailure(proposed, 'mendable');
     const { changes, answer } = proposed;
     await storeRuck(fx, scope, { instruction: words.instruction, model: answer.model, view, changes });
     return { text: '', json: { reply: answer.text, model: answer.model, files: pathsOf(changes), ...meter.report() } };

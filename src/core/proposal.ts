@@ -10,7 +10,7 @@ export interface BranchTip {
   /** The commit date, in seconds. */
   date: number;
   message: string;
-  /** Some worktree has it checked out. */
+  /** Some worktree has it checked out, or is rebasing or bisecting it. */
   checkedOut: boolean;
 }
 

@@ -26,6 +26,9 @@ export const showPath = (path: string): string => (CONTROL.test(path) || path.st
 export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+/** A path from the root, for a hint that works wherever the user stands. */
+export const pathWord = (path: string): string => shellWord(`:/${path}`);
+
 /** Spells out the control characters that a terminal would obey. */
 export const harmless = (text: string): string =>
   text.replace(

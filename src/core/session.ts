@@ -36,7 +36,7 @@ const ruck = z.object({
 export const sessionSchema = z.object({
   version: z.literal(SESSION_VERSION),
   pile: z.array(pileEntry),
-  /** What `tmpl` last showed, until the pile changes or a ruck is made. */
+  /** What `tmpl` or a `send` with an unusable reply last showed, until the pile changes or a ruck is made. */
   shown: z.nullable(z.object({ instruction: z.string(), view })),
   ruck: z.nullable(ruck),
 });

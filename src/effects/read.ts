@@ -34,6 +34,12 @@ export interface Merged {
   conflict: boolean;
 }
 
+export interface Commit {
+  commit: string;
+  parents: string[];
+  message: string;
+}
+
 /** Branches and commits. */
 export interface History {
   /** Whom a commit would name; fails where git has no identity. */
@@ -42,9 +48,10 @@ export interface History {
   /** The tips of the branches that HEAD contains. */
   mergedTips(): Promise<Set<string>>;
   /** Those of these local branches whose tip the user made, by an amend or a rebase. */
-  rewritten(branches: readonly string[]): Promise<Set<string>>;
+  rewritten(branches: readonly { branch: string; commit: string }[]): Promise<Set<string>>;
   /** The commits of a range, oldest first. */
-  log(range: Range): Promise<{ commit: string; parents: string[]; message: string }[]>;
+  log(range: Range): Promise<Commit[]>;
+  commit(oid: string): Promise<Commit | undefined>;
   /** What each range changes; undefined for one whose base this clone lacks. */
   changes(ranges: readonly Range[]): Promise<(EntryChange[] | undefined)[]>;
   lineCounts(ranges: readonly Range[]): Promise<{ added: number; removed: number }[]>;

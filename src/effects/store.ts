@@ -45,6 +45,6 @@ export interface JobLog {
 export interface Journal {
   digest(text: string): string;
   open(branch: string, job: string): Promise<JobLog>;
-  /** Drops the progress of the jobs on these branches. */
-  forget(branches: readonly string[]): Promise<void>;
+  /** Drops the progress of the jobs on these branches, but not of one that is running. */
+  forget(branches: readonly string[] | 'all'): Promise<void>;
 }

@@ -49,6 +49,12 @@ export const snapshotOf = (
     'snapshot',
   );
 
+/** If `base` is a snapshot, the commit beneath it: HEAD at that time, or null before the first commit. */
+export async function beneathSnapshot({ read }: Can<'read'>, base: string): Promise<string | null | undefined> {
+  const commit = await read.commit(base);
+  return commit?.message === SNAPSHOT_MESSAGE ? (commit.parents[0] ?? null) : undefined;
+}
+
 export function announceSnapshot({ ui }: Can<never>, paths: readonly string[]): void {
   if (paths.length === 0) return;
   ui.warn(

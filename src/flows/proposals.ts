@@ -34,7 +34,7 @@ export async function stepsOf({ read }: Can<'read'>, proposal: Proposal): Promis
   const moved = new AgentError(
     'usage',
     `${proposal.branch} no longer stands on its base ${proposal.base.slice(0, 12)}: it was rebased, or this clone is too shallow`,
-    [`fetch more history, or use plain git: git cherry-pick ${shellWord(proposal.branch)}`],
+    [`fetch more history, or use plain git on its commits: git log ${shellWord(`HEAD..${proposal.branch}`)}`],
   );
   const commits = await read.log(proposal).catch(() => []);
   if (commits.length === 0) throw moved;

@@ -45,11 +45,18 @@ export async function solve(fx: Fx, request: Request, tries: number, meter: Mete
 
   for (let attempt = 0; ; attempt += 1) {
     if (attempt > 0) fx.ui.note(`try ${attempt + 1} of ${tries}`);
-    const proposed: Proposed = await propose(request, {
-      ask: keepingAsk(fx, meter, { echo: false, attempt }),
-      judge,
-      onRepair: fx.ui.note,
-    });
+    let proposed: Proposed;
+    try {
+      proposed = await propose(request, {
+        ask: keepingAsk(fx, meter, { echo: false, attempt }),
+        judge,
+        onRepair: fx.ui.note,
+      });
+    } catch (error) {
+      if (!best || !(error instanceof AgentError && ['server', 'reply'].includes(error.kind))) throw error;
+      fx.ui.warn(`no further repair: ${error.message}`);
+      return best;
+    }
     if (best && (best.check?.passed !== false || attempt + 1 >= tries)) return best;
     if (attempt + 1 >= tries && proposed.kind !== 'changes') throw replyFailure(proposed);
   }

@@ -2,7 +2,7 @@ import { AgentError } from '../core/errors';
 import { isGlob } from '../core/paths';
 import { policyError, scopeRefusal, type Scope } from '../core/policy/scope';
 import { reasonToKeep, type Inspected } from '../core/policy/sending';
-import { cUnquote, shellWord, showPath } from '../core/quoting';
+import { cUnquote, pathWord, showPath } from '../core/quoting';
 import type { PileEntry } from '../core/session';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
@@ -14,9 +14,11 @@ export interface Chosen {
   named: ReadonlySet<string>;
 }
 
+const EXCLUDING = /^:(\/?[!^]|\([^)]*\bexclude\b)/;
+
 export function locate(read: Read, typed: string): string {
   if (typed === '') throw new AgentError('usage', 'an empty string is not a path');
-  const path = read.locate(typed);
+  const path = read.locate(typed.startsWith(':/') ? read.root + typed.slice(1) : typed);
   if (path === undefined) throw new AgentError('usage', `${showPath(typed)} is outside the repository`);
   return path;
 }
@@ -35,6 +37,8 @@ export async function choose({ read }: Can<'read'>, typed: readonly string[]): P
   });
   const onlyFiles = typed.every((text) => named.has(locate(read, text)));
   const matched = onlyFiles ? [] : await read.filesMatching(pathspecs);
+  if (pathspecs.some((pathspec) => EXCLUDING.test(pathspec)))
+    return { paths: matched, named: new Set(matched.filter((path) => named.has(path))) };
   return { paths: [...new Set([...named, ...matched])], named };
 }
 
@@ -78,7 +82,7 @@ export function cannotSend(files: readonly Inspected[], remedy?: (path: string) 
       reason: reasonToKeep(file) ?? '',
       hint: file.fault
         ? remedy?.(file.path)
-        : `to send it all the same, read-only: git agent pile add --force ${shellWord(file.path)}`,
+        : `send takes it, read-only, after: git agent pile add --force ${pathWord(file.path)}`,
     })),
   );
   const unreadable = files.every(({ fault }) => fault === 'missing' || fault === 'unreadable');
@@ -133,5 +137,5 @@ export function refuseUnwritable(scope: Scope, named: Iterable<string>): void {
   throw new AgentError('policy', message, [...hints, 'to send a file as read-only context, use --with']);
 }
 
-export const noMatch = (typed: readonly string[]): AgentError =>
-  new AgentError('nothing', `no file that can be sent matches ${typed.map(showPath).join(', ')}`);
+export const noMatch = (typed: readonly string[], hints: readonly string[] = []): AgentError =>
+  new AgentError('nothing', `no file that can be sent matches ${typed.map(showPath).join(', ')}`, hints);

@@ -3,6 +3,7 @@ import { pathsOf } from '../core/changes';
 import type { Proposal } from '../core/proposal';
 import { sameEntry, type Entry, type EntryChange } from '../core/tree';
 import type { Can } from '../effects';
+import { beneathSnapshot } from './commit';
 import { mergeEntry } from './merge';
 
 export interface Detailed extends Proposal {
@@ -14,6 +15,7 @@ export interface Detailed extends Proposal {
 async function alreadyIn(
   fx: Can<'read'>,
   head: ReadonlyMap<string, Entry>,
+  base: string,
   changes: readonly EntryChange[],
 ): Promise<boolean> {
   const ours = ({ path }: EntryChange): Entry | null => head.get(path) ?? null;
@@ -21,7 +23,11 @@ async function alreadyIn(
   for (const change of changes) {
     if ((await mergeEntry(fx, ours(change), change)).kind !== 'same') return false;
   }
-  return true;
+  // A change that only takes back uncommitted lines looks merged before anyone has taken it.
+  const beneath = await beneathSnapshot(fx, base);
+  if (beneath === undefined) return true;
+  const earlier = await fx.read.entries(beneath, pathsOf(changes));
+  return changes.every((change) => !sameEntry(ours(change), earlier.get(change.path) ?? null));
 }
 
 /** Adds each proposal's changes, and the status `merged`. */
@@ -32,7 +38,7 @@ export async function withDetails(fx: Can<'read'>, proposals: readonly Proposal[
   const detailed = async (proposal: Proposal, index: number): Promise<Detailed> => {
     if (proposal.status === 'error') return { ...proposal, changes: [] };
     const changes = changesEach[index];
-    const merged = contained.has(proposal.commit) || (await alreadyIn(fx, head, changes ?? []));
+    const merged = contained.has(proposal.commit) || (await alreadyIn(fx, head, proposal.base, changes ?? []));
     return { ...proposal, changes, status: merged ? 'merged' : proposal.status };
   };
   return pMap(proposals, detailed, { concurrency: 4 });

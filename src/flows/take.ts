@@ -1,12 +1,13 @@
 import pMap from 'p-map';
 import { pathsOf } from '../core/changes';
+import { byPath } from '../core/paths';
 import { allowRecorded, type AllowedPath } from '../core/policy/writing';
 import type { Proposal } from '../core/proposal';
-import { isRegular, type Bytes, type Entry, type EntryChange } from '../core/tree';
+import { isRegular, sameEntry, type Bytes, type Entry, type EntryChange } from '../core/tree';
 import type { Can } from '../effects';
 import type { WorkingFile } from '../effects/write';
 import { mergeVersions, NOT_A_FILE, type Merge } from './merge';
-import { changesOf, stepsOf } from './proposals';
+import { stepsOf } from './proposals';
 
 const holds = (bytes: Uint8Array, text: string): boolean => new TextDecoder('latin1').decode(bytes).includes(text);
 
@@ -33,6 +34,31 @@ async function mergeIntoWorkingFile(
   return overUntracked ? { kind: 'conflict', reason: 'is an untracked file here, and the proposal creates it' } : merge;
 }
 
+/** One file's change over a whole proposal, and the versions that it went through, newest first. */
+interface Course extends EntryChange {
+  between: (Entry | null)[];
+}
+
+async function coursesOf(fx: Can<'read'>, proposal: Proposal): Promise<Course[]> {
+  const steps = await fx.read.changes((await stepsOf(fx, proposal)).map(({ range }) => range));
+  const courses = new Map<string, Course>();
+  for (const change of steps.flatMap((changes) => changes ?? [])) {
+    const earlier = courses.get(change.path);
+    const between = earlier ? [earlier.after, ...earlier.between] : [];
+    courses.set(change.path, { ...change, before: (earlier ?? change).before, between });
+  }
+  return [...courses.values()].sort((a, b) => byPath(a.path, b.path));
+}
+
+/** Where the user has taken an earlier step of a follow-up's chain, the merge starts from that step. */
+async function mergeCourse(fx: Can<'read'>, course: Course, file: WorkingFile, label: string): Promise<Merge<Bytes>> {
+  for (const step of course.between.filter((version) => !sameEntry(version, course.before))) {
+    const isTaken = (await mergeIntoWorkingFile(fx, { ...course, after: step }, file, label)).kind === 'same';
+    if (isTaken) return mergeIntoWorkingFile(fx, { ...course, before: step }, file, label);
+  }
+  return sameEntry(course.before, course.after) ? { kind: 'same' } : mergeIntoWorkingFile(fx, course, file, label);
+}
+
 export interface Taken {
   written: string[];
   conflicts: { path: string; reason: string; markable: boolean }[];
@@ -40,15 +66,14 @@ export interface Taken {
 
 /** Merges every file in memory first. It writes only if all merged, or `markers` can show each conflict. */
 export async function take(fx: Can<'read' | 'worktree'>, proposal: Proposal, markers: boolean): Promise<Taken> {
-  await stepsOf(fx, proposal);
-  const changes = allowRecorded(await changesOf(fx, proposal));
+  const changes = allowRecorded(await coursesOf(fx, proposal));
   return fx.worktree.exclusively(async () => {
     const files = await fx.worktree.look(changes.map(({ path }) => path));
     const merges = await pMap(
       changes,
       async (change, index) => ({
         path: change.path,
-        ...(await mergeIntoWorkingFile(fx, change, files[index] ?? null, proposal.branch)),
+        ...(await mergeCourse(fx, change, files[index] ?? null, proposal.branch)),
       }),
       { concurrency: 4 },
     );

@@ -7,6 +7,7 @@ import type { PileEntry, ShownFile, View } from '../core/session';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
 import type { LoadedFile } from '../effects/read';
+import { beneathSnapshot } from './commit';
 import { changesOf, findProposal, stepsOf } from './proposals';
 import { cannotSend, choose, noMatch, refuseUnwritable, sendable } from './select';
 
@@ -72,8 +73,10 @@ export async function viewOnto(fx: Can<'read'>, name: string, chosen: View): Pro
   const committed = filesByPath(sendable(fx, loaded, new Set()));
   const working = filesByPath(chosen.files);
 
-  const stale = others.filter(
-    ({ path, text }) => (committed.get(path)?.text ?? text).replaceAll('\r', '') !== text.replaceAll('\r', ''),
+  const stale = chosen.files.filter(
+    ({ path, text, dirty }) =>
+      (dirty || !changed.has(path)) &&
+      (committed.get(path)?.text ?? text).replaceAll('\r', '') !== text.replaceAll('\r', ''),
   );
   if (stale.length > 0)
     fx.ui.warn(`the model sees ${somePaths(pathsOf(stale))} as in ${proposal.branch}, not as in your working tree`);
@@ -81,12 +84,21 @@ export async function viewOnto(fx: Can<'read'>, name: string, chosen: View): Pro
   if (lacking.length > 0)
     fx.ui.warn(`read-only, since ${proposal.branch} does not hold it: ${somePaths(pathsOf(lacking))}`);
 
+  if ((await beneathSnapshot(fx, proposal.base)) !== undefined)
+    fx.ui.warn(`${proposal.branch} stands on a snapshot of uncommitted work; pushing a follow-up would publish that`);
+
   const files = [
     ...[...committed.values()].map((file) => asShown(file, working.get(file.path)?.readOnly ?? false)),
     ...lacking.map((file) => ({ ...file, readOnly: true, dirty: false })),
   ];
   const instructions = [...new Set(steps.map(({ instruction }) => instruction))];
   return { head: chosen.head, onto: { commit: proposal.commit, base: proposal.base, instructions }, files };
+}
+
+/** Drops the typed paths that only the proposal has, since a follow-up shows them anyway. */
+export async function besidesCreated(fx: Can<'read'>, name: string, typed: readonly string[]): Promise<string[]> {
+  const created = (await changesOf(fx, await findProposal(fx, name))).filter(({ path }) => !fx.read.kindOf(path));
+  return typed.filter((text) => !created.some(({ path }) => path === fx.read.locate(text)));
 }
 
 export interface PileOptions {

@@ -1,3 +1,5 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { BranchNotes, BranchTip } from '../../core/proposal';
 import { asLines } from '../../core/wording';
 import type { History } from '../../effects/read';
@@ -6,6 +8,7 @@ import type { Repository } from './repository';
 
 const BRANCHES = ['refs/heads', 'refs/remotes'];
 const TIP_FORMAT = '%(refname) %(objectname) %(committerdate:unix) %(if)%(worktreepath)%(then)*%(end)%00%(contents)%00';
+const RETURN_POINTS = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'];
 const BY_THE_USER = /^(commit|rebase|cherry-pick|revert|am)\b/;
 
 function notesIn({ config }: Repository): Map<string, BranchNotes> {
@@ -18,18 +21,33 @@ function notesIn({ config }: Repository): Map<string, BranchNotes> {
   return notes;
 }
 
+/** The branches that some worktree is rebasing or bisecting, and will return to. */
+function branchesInProgress({ commonDir }: Repository): Set<string> {
+  const linked = join(commonDir, 'worktrees');
+  const gitDirs = [commonDir, ...(existsSync(linked) ? readdirSync(linked).map((name) => join(linked, name)) : [])];
+  const files = gitDirs.flatMap((gitDir) => RETURN_POINTS.map((name) => join(gitDir, name))).filter(existsSync);
+  return new Set(
+    files.map((file) =>
+      readFileSync(file, 'utf8')
+        .trim()
+        .replace(/^(refs\/heads\/)?/, 'refs/heads/'),
+    ),
+  );
+}
+
 export function createBranches(repo: Repository): Pick<History, 'branches' | 'mergedTips' | 'rewritten'> {
   const { git, head } = repo;
   return {
     async branches() {
       const { text } = await git(['for-each-ref', `--format=${TIP_FORMAT}`, ...BRANCHES]);
+      const inProgress = branchesInProgress(repo);
       const tips = Array.from(
         text.matchAll(/(\S+) (\w+) (\d*) (\*?)\0([^\0]*)\0\n/g),
         ([, ref = '', commit = '', date, star, message = '']): BranchTip => ({
           ref,
           commit,
           date: Number(date),
-          checkedOut: star === '*',
+          checkedOut: star === '*' || inProgress.has(ref),
           message,
         }),
       );
@@ -43,11 +61,12 @@ export function createBranches(repo: Repository): Pick<History, 'branches' | 'me
     },
     async rewritten(branches) {
       if (branches.length === 0) return new Set();
-      const { text } = await git(['log', '--walk-reflogs', '--no-show-signature', '--format=%gD %gs', '--stdin'], {
-        input: asLines(branches.map((branch) => `refs/heads/${branch}@{0}`)),
+      const { text } = await git(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', '--stdin'], {
+        input: asLines(branches.map(({ branch }) => `refs/heads/${branch}`)),
       });
-      const newest = [...text.matchAll(/^refs\/heads\/(\S+)@\{0\} (.*)$/gm)];
-      return new Set(newest.filter(([, , action = '']) => BY_THE_USER.test(action)).map(([, branch = '']) => branch));
+      const entries = [...text.matchAll(/^(\w+) (.*)$/gm)];
+      const made = new Set(entries.filter(([, , action = '']) => BY_THE_USER.test(action)).map(([, commit]) => commit));
+      return new Set(branches.filter(({ commit }) => made.has(commit)).map(({ branch }) => branch));
     },
   };
 }

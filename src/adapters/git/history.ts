@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { harmless } from '../../core/quoting';
 import type { Entry, EntryChange, Range } from '../../core/tree';
 import { asLines } from '../../core/wording';
-import type { History, Merged } from '../../effects/read';
+import type { Commit, History, Merged } from '../../effects/read';
 import type { Context } from '../context';
 import { inTemporaryFolder } from '../temporary';
 import { createBranches } from './branches';
@@ -13,6 +13,8 @@ import { objectSizes, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
 import { orNone, splitNul } from './run';
 
+// What `git apply` takes, whatever the user's config says.
+const PLAIN_PATCH = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/'];
 const COMMIT_LINE = /^[0-9a-f]+$/;
 
 /** One `git diff-tree` for all the ranges; gives each range's fields. A `raw` record has two, of which one is a path. */
@@ -37,6 +39,14 @@ function entryChanges(fields: readonly string[]): EntryChange[] {
     if (index % 2 === 1) return [];
     const [oldMode, newMode, oldId, newId] = field.slice(1).split(' ');
     return { path: fields[index + 1] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId) };
+  });
+}
+
+async function commitsOf({ git }: Repository, ...revisions: string[]): Promise<Commit[]> {
+  const format = ['-z', '--no-show-signature', '--encoding=UTF-8', '--format=%H %P%n%B'];
+  return splitNul((await git(['log', '--reverse', ...format, ...revisions, '--'])).text).map((record) => {
+    const [commit = '', ...parents] = record.slice(0, record.indexOf('\n')).trim().split(' ');
+    return { commit, parents, message: record.slice(record.indexOf('\n') + 1) };
   });
 }
 
@@ -65,26 +75,12 @@ export function createHistory(repo: Repository, { cwd, ui }: Context): History {
     ...flags,
   ];
   const patch: History['patch'] = async (range, flags) =>
-    (await git(diff(range, ['--no-color', '--no-ext-diff', ...flags]), { ...orNone, cwd })).text;
+    (await git(diff(range, [...PLAIN_PATCH, ...flags]), { ...orNone, cwd })).text;
   return {
     ...createBranches(repo),
     committer: () => committerName(git),
-    async log({ base, commit }) {
-      const { text } = await git([
-        'log',
-        '-z',
-        '--reverse',
-        '--no-show-signature',
-        '--encoding=UTF-8',
-        '--format=%H %P%n%B',
-        `${base}..${commit}`,
-        '--',
-      ]);
-      return splitNul(text).map((record) => {
-        const [id = '', ...parents] = record.slice(0, record.indexOf('\n')).trim().split(' ');
-        return { commit: id, parents, message: record.slice(record.indexOf('\n') + 1) };
-      });
-    },
+    log: ({ base, commit }) => commitsOf(repo, `${base}..${commit}`),
+    commit: async (oid) => (await commitsOf(repo, '-1', oid))[0],
     async changes(ranges) {
       const sizes = await objectSizes(
         repo,

@@ -16,8 +16,10 @@ import { anyExit, splitNul } from './run';
 // Git's rules for a branch name, without a process to ask it.
 const BAD_BRANCH_NAME = /^-|^(HEAD|@)?$|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|(^|\/)[./]|[./]$|\.lock(\/|$)/;
 
-async function tipOf({ git }: Repository, branch: string): Promise<string | undefined> {
+async function tipOf({ git, head }: Repository, branch: string): Promise<string | undefined> {
   if (BAD_BRANCH_NAME.test(branch)) throw new AgentError('usage', `'${branch}' is not a valid branch name`);
+  if (!head && (await git(['symbolic-ref', 'HEAD'])).text.trim() === `refs/heads/${branch}`)
+    throw new AgentError('usage', `the branch ${branch} is checked out`, ['choose another name with --branch']);
   const above = lineage(branch);
   const { text } = await git(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', `refs/heads/${above[0]}`]);
   const tips = new Map(Array.from(text.matchAll(/^(\w+) (.+)$/gm), ([, oid, name = '']) => [name, oid]));

@@ -111,10 +111,13 @@ export const createJournal = (repo: Repository, context: Context): Journal => ({
   open: (branch, job) => openLog(repo, context, branch, `${digest(branch)}-${job}`),
   async forget(branches) {
     const folder = join(repo.commonDir, 'agent', 'each');
-    const keys = new Set(branches.map(digest));
+    const keys = branches === 'all' ? undefined : new Set(branches.map(digest));
     for (const file of existsSync(folder) ? readdirSync(folder) : []) {
       const [, name, key = ''] = /^((\w+)-\w+)\.jsonl$/.exec(file) ?? [];
-      if (name && keys.has(key)) await discard(repo, folder, name);
+      if (!name || keys?.has(key) === false) continue;
+      const running = new AgentError('usage', 'the job is running');
+      const release = await acquire(join(folder, file), LOCK_WAIT_SECONDS, running).catch(() => undefined);
+      if (release) await discard(repo, folder, name).finally(release);
     }
   },
 });

@@ -17,6 +17,9 @@ export interface Refusal {
   /** Completes a sentence that starts with the path. */
   reason: string;
   hint?: string;
+  /** The values of a setting that would allow it. */
+  dir?: readonly string[];
+  mask?: readonly string[];
 }
 
 const GUARDED_AT_ROOT = ['llm', '.github/workflows', '.gitlab-ci.yml'];
@@ -50,9 +53,6 @@ function guardOf(scope: Scope, path: string): string | undefined {
   return depth < 0 ? undefined : lineage(path)[depth];
 }
 
-const allowWith = (flag: 'dir' | 'mask', values: readonly string[]): string =>
-  `to allow it, add ${values.map((value) => `--${flag} ${shellWord(value)}`).join(' ')}, or set agent.${flag}`;
-
 export function scopeRefusal(scope: Scope, path: string): Refusal | undefined {
   const fault = spellingFault(path);
   if (fault) return { path, reason: fault };
@@ -62,23 +62,36 @@ export function scopeRefusal(scope: Scope, path: string): Refusal | undefined {
   if (holders.length === 0) {
     const widened = guard ?? (folderOf(path) === '.' ? '.' : path.slice(0, path.indexOf('/')));
     const reason = `is outside the writable folder${dirs.length > 1 ? 's' : ''} ${dirs.join(', ')}`;
-    return { path, reason, hint: allowWith('dir', [...dirs, widened]) };
+    return { path, reason, dir: [...dirs, widened] };
   }
   if (guard && !holders.some((dir) => isWithin(guard, dir))) {
     const reason = `is protected: it is writable only when agent.dir names ${showPath(guard)}`;
-    return { path, reason, hint: allowWith('dir', [...dirs, guard]) };
+    return { path, reason, dir: [...dirs, guard] };
   }
   if (!scope.fitsMask(path)) {
-    return { path, reason: `does not fit the mask ${masks.join(', ')}`, hint: allowWith('mask', [...masks, path]) };
+    return { path, reason: `does not fit the mask ${masks.join(', ')}`, mask: [...masks, path] };
   }
   return undefined;
 }
 
 const MOST_REFUSALS = 20;
 
+/** One hint for all the paths, since each setting replaces the last. */
+function widening(refusals: readonly Refusal[]): string[] {
+  const keys = (['dir', 'mask'] as const).filter((key) => refusals.some((refusal) => refusal[key]));
+  const flags = keys.flatMap((key) =>
+    refusals.flatMap((refusal) => refusal[key] ?? []).map((value) => `--${key} ${shellWord(value)}`),
+  );
+  const settings = keys.map((key) => `agent.${key}`).join(' and ');
+  return keys.length > 0 ? [`to allow it, add ${[...new Set(flags)].join(' ')}, or set ${settings}`] : [];
+}
+
 export function policyError(refusals: readonly Refusal[]): AgentError {
   const shown = refusals.slice(0, MOST_REFUSALS);
   const lines = shown.map(({ path, reason }) => `${showPath(path)} ${reason}`);
   if (refusals.length > shown.length) lines.push(`and ${refusals.length - shown.length} more`);
-  return new AgentError('policy', lines.join('\n'), [...new Set(shown.flatMap(({ hint }) => hint ?? []))]);
+  return new AgentError('policy', lines.join('\n'), [
+    ...widening(shown),
+    ...new Set(shown.flatMap(({ hint }) => hint ?? [])),
+  ]);
 }

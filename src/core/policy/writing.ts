@@ -1,5 +1,5 @@
 import { baseName, folderOf, lineage } from '../paths';
-import { shellWord, showPath } from '../quoting';
+import { pathWord, shellWord, showPath } from '../quoting';
 import { clashKey, newNameFault, spellingFault } from './names';
 import { policyError, scopeRefusal, type Refusal, type Scope } from './scope';
 
@@ -30,8 +30,8 @@ export interface Target {
   deleted: boolean;
 }
 
-const pileHint = (path: string): string =>
-  `to let the model change it: git agent pile add ${shellWord(path)}, then ask again`;
+const pileHint = (path: string, flags = ''): string =>
+  `to let the model change it, name it to run, or send again after: git agent pile add ${flags}${pathWord(path)}`;
 
 /** Finds clashes among existing names and the new ones that it has admitted so far. */
 function placer({ folders }: Surroundings): (path: string) => Refusal | undefined {
@@ -80,10 +80,12 @@ function placer({ folders }: Surroundings): (path: string) => Refusal | undefine
 
 export function writeRefusals(scope: Scope, targets: readonly Target[], surroundings: Surroundings): Refusal[] {
   const place = placer(surroundings);
+  // Under narrower settings the file would join as read-only again.
+  const dirFlags = scope.dirs.map((dir) => `--dir ${shellWord(dir)} `).join('');
   const refusalOf = ({ path, shown, deleted }: Target): Refusal | undefined => {
     const outside = scopeRefusal(scope, path);
     if (outside || shown === 'writable') return outside;
-    if (shown) return { path, reason: 'is read-only in the pile', hint: pileHint(path) };
+    if (shown) return { path, reason: 'is read-only in the pile', hint: pileHint(path, dirFlags) };
     if (deleted) return { path, reason: 'is not in the pile, so it cannot be deleted', hint: pileHint(path) };
     if (surroundings.converted.has(path))
       return { path, reason: 'has a git filter or working-tree-encoding attribute' };

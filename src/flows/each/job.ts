@@ -10,7 +10,7 @@ import type { CommitPlan } from '../../effects/write';
 import type { Meter } from '../converse';
 import { changesOf, listProposals } from '../proposals';
 import { ownFileOnly, type FileFx, type Job } from './file';
-import { jobId, planJob, selectFiles, type Order } from './plan';
+import { jobId, planJob, resumedPlan, selectFiles, type Order } from './plan';
 import { workThrough, type Failure } from './work';
 
 type Fx = FileFx & Can<'read' | 'journal'>;
@@ -35,8 +35,17 @@ const NOTHING: Report = { branch: null, commit: null, base: null, files: [], fai
 
 const notThisJobs = (branch: string): AgentError =>
   new AgentError('usage', `the branch ${branch} exists, and is not as this job left it`, [
-    'only the same instruction and paths resume a branch, and only until you commit on it; choose another --branch',
+    'only the same instruction, paths, --grep and --shard resume a branch, and only until you commit on it; choose another --branch',
   ]);
+
+/** To move it would change that worktree's HEAD under its files. */
+async function refuseCheckedOut({ read }: Fx, { branch, tip }: Target): Promise<void> {
+  if (!tip || !(await read.branches()).tips.some(({ ref, checkedOut }) => checkedOut && ref === `refs/heads/${branch}`))
+    return;
+  throw new AgentError('usage', `the branch ${branch} is checked out, so the job cannot add to it`, [
+    'switch to another branch, and run the same command again',
+  ]);
+}
 
 /** A commit for each changed file, in path order, whatever order the replies came in. */
 async function land(
@@ -86,9 +95,10 @@ async function carryOut(
   const { branch, tip } = target;
   if (tip && !log.earlier) return finishedEarlier(fx, target);
   if (tip && !log.earlier?.tips.has(tip)) throw notThisJobs(branch);
+  await refuseCheckedOut(fx, target);
   // Whoever deleted the branch after it landed wants a fresh start.
   const earlier = tip || !log.earlier?.landed ? log.earlier : undefined;
-  let plan = earlier?.plan;
+  let plan = earlier && (await resumedPlan(fx, earlier.plan, order));
   if (!plan) {
     const selection = await selectFiles(fx, shared.scope, order);
     if (selection.files.length === 0) return NOTHING;
@@ -107,6 +117,7 @@ async function carryOut(
   const failures = await workThrough(fx, job, progress);
   const files = plan.paths.filter((path) => progress.changed.has(path));
   if (files.length === 0) return { ...NOTHING, failures };
+  await refuseCheckedOut(fx, target);
   return {
     branch,
     commit: await land(fx, job, progress, target, failures.length === 0),

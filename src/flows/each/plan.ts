@@ -1,4 +1,4 @@
-import { pathsOf } from '../../core/changes';
+import { filesByPath, pathsOf } from '../../core/changes';
 import { AgentError } from '../../core/errors';
 import { JOB_VERSION, type JobPlan, type Shard } from '../../core/job';
 import { byPath } from '../../core/paths';
@@ -23,11 +23,21 @@ export interface Order {
 
 /** The same instruction and paths give the same id, wherever in the repository they are typed. */
 export function jobId({ read, journal }: Can<'read' | 'journal'>, order: Order): string {
-  const located = (typed: readonly string[]): string[] => typed.map((text) => read.locate(text) ?? text).sort(byPath);
-  const { instruction, paths, pile, context, grep, shard } = order;
-  return journal.digest(
-    JSON.stringify([instruction, located(paths), pathsOf(pile), located(context), grep, shard.index, shard.count]),
-  );
+  const { instruction, paths, pile, grep, shard } = order;
+  const located = paths.map((text) => read.locate(text) ?? text).sort(byPath);
+  const piled = pathsOf(pile.filter(({ readOnly }) => !readOnly));
+  return journal.digest(JSON.stringify([instruction, located, piled, grep, shard.index, shard.count]));
+}
+
+async function contextOf(fx: Can<'read'>, { context, pile }: Order): Promise<ShownFile[]> {
+  const readOnly = pile.filter((entry) => entry.readOnly);
+  return [...(await contextFiles(fx, context)), ...(await viewOfPile(fx, readOnly)).files];
+}
+
+/** A resumed job may be given other context; a file that it had keeps its first text. */
+export async function resumedPlan(fx: Can<'read'>, plan: JobPlan, order: Order): Promise<JobPlan> {
+  const first = filesByPath(plan.context);
+  return { ...plan, context: (await contextOf(fx, order)).map((file) => first.get(file.path) ?? file) };
 }
 
 export interface Selection {
@@ -45,15 +55,7 @@ export async function selectFiles(fx: Can<'read' | 'journal'>, scope: Scope, ord
   }
   const chosen = await choose(fx, order.paths);
   refuseUnwritable(scope, chosen.named);
-  const context = [
-    ...(await contextFiles(fx, order.context)),
-    ...(
-      await viewOfPile(
-        fx,
-        pile.filter(({ readOnly }) => readOnly),
-      )
-    ).files,
-  ];
+  const context = await contextOf(fx, order);
   const readOnly = new Set(pathsOf(context).filter((path) => !chosen.named.has(path)));
   const holding = grep === undefined ? undefined : await read.filesHolding(grep);
   const candidates = [...chosen.paths, ...pathsOf(pile)].filter(
