@@ -8,7 +8,7 @@ const LIBRARY_FRAME = /^\s*(at .*(node:|node_modules)|File ".*(site-packages|\/l
 const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|●|^E /i;
 
 /** What matters in a failed check's output: the end, then the lines from each sign of trouble on. */
-export function trimCheckOutput(output: string): string {
+function trimCheckOutput(output: string): string {
   const lines = output
     .replace(ANSI, '')
     .split(/\r?\n/)

@@ -27,7 +27,7 @@ const CREATING = /\b(?:creat(?:e|ed|ing)|new (?:file|module)|save (?:this|it) as
 /** Titles such as "Step 1: Add `lib/n.js`" and "**lib/n.js** - helpers". The folder tells a path from `console.log`. */
 const TITLES = [/\badd `([^`]+\/[^`]+\.\w+)`[*:]*$/i, /^[#*\d. ]{0,12}[`*]([^`*]+\/[^`*]+\.\w+)[`*]{1,3}(?::| [-–—]) /];
 
-export const withoutDotSlash = (path: string): string => path.replace(/^(?:\.\/)+(?=[^/])/, '');
+const withoutDotSlash = (path: string): string => path.replace(/^(?:\.\/)+(?=[^/])/, '');
 
 /** Outside the project, or in git's own folder: never to be taken for a shown file. */
 export const escapesProject = (path: string): boolean =>
