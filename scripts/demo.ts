@@ -5,7 +5,7 @@ import { devNull, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 
 const SOURCE = 'def greet(name):\n    return "Hello, " + name\n';
-const INSTRUCTION = 'Rename the function greet to welcome.';
+const INSTRUCTION = 'Add a docstring to greet.';
 const OTHER_WAYS = `
 The demo needs a model. Give it one that you have:
   GIT_AGENT_MODEL=/path/to/model.gguf npm run demo

@@ -91,3 +91,13 @@ test('no hook runs, but commit-msg under agent.hooks', async () => {
   expect(repo.git('log', '-1', '--format=%(trailers:key=Change-Id)', branch)).toBe('Change-Id: I1');
   expect((await repo.ok('repo', '--name-only')).split('\n')).toEqual(repo.branches());
 });
+
+test.each([
+  ['/home/me/models/small.gguf', 'small.gguf'],
+  ['vendor/small', 'vendor/small'],
+])('the model %s is recorded as %s', async (model, recorded) => {
+  const repo = repository({ 'a.txt': 'a\n' });
+  await repo.ok('ruck', '--model', model, '--from', '-', { input: 'b.txt\n```\nb\n```\n' });
+  await repo.ok('atom');
+  expect(await repo.json('repo')).toMatchObject([{ model: recorded }]);
+});

@@ -37,7 +37,8 @@ export function proseOf(message: string | undefined, instruction: string): strin
 
 export function withTrailers(prose: string, { model, base, branch, time, job }: Trailers): string {
   const trailers = [
-    `Agent-Model: ${shortLine(model) || 'unknown'}`,
+    // llama-server names a model by its file's path, which a push should not publish.
+    `Agent-Model: ${shortLine(model.replace(/^(\/|[a-z]:\\).*[/\\](?=.)/i, '')) || 'unknown'}`,
     `Agent-Base: ${base}`,
     `Agent-Branch: ${branch}`,
     `Agent-Time: ${time}`,
