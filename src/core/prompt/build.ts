@@ -98,7 +98,7 @@ export function buildPrompt(input: PromptInput): Prompt {
   return {
     system: systemText(input, fence),
     user: user.join('\n\n'),
-    grammar: input.constrain ? grammarFor(format, fence, writable) : undefined,
+    grammar: input.constrain ? grammarFor(format, fence, files) : undefined,
     parts: partsOf([...files, ...attachments]),
     ...replySize(input),
   };

@@ -2,7 +2,7 @@ import type { Settings } from '../settings';
 
 export type Format = Exclude<Settings['format'], 'auto'>;
 
-interface File {
+export interface File {
   path: string;
   text: string;
   readOnly: boolean;

@@ -1,4 +1,4 @@
-import type { Format } from './format';
+import type { File, Format } from './format';
 
 const MARKERS = ['<<<<<', '=====', '>>>>>'];
 const MARKER_LINE = /^\s*(<{5}|={5}|>{5})/m;
@@ -13,7 +13,8 @@ function lineWithout(runs: readonly string[]): string {
 }
 
 function blockRules(format: Format, fence: string): string[] {
-  const open = `"# " path "\\n" ${literal(fence)}`;
+  // After "# " a small model that was asked for a comment writes that, in place of the path.
+  const open = `"${format === 'lines' ? '#' : 'File:'} " path "\\n" ${literal(fence)}`;
   const close = literal(fence);
   switch (format) {
     case 'whole':
@@ -41,16 +42,28 @@ function blockRules(format: Format, fence: string): string[] {
   }
 }
 
+const USUAL_PATH = /^[\w./-]*\.[a-z]\w*$/i;
+
+/** Whatever the parsers take for a path and not for a title: a shown file, or a word with an extension or a folder. */
+const pathRules = (files: readonly File[]): string[] => [
+  [
+    'path ::= word? "." [a-zA-Z] [a-zA-Z0-9_+-]* | word? "/" [a-z0-9_] [a-zA-Z0-9_-]*',
+    '[A-Z] [a-z]+ "file" | "LICENSE" | "README"',
+    ...files.filter(({ path }) => !USUAL_PATH.test(path)).map(({ path }) => literal(path)),
+  ].join(' | '),
+  String.raw`word ::= [^\x00-\x20\x60#*<>|?"=;{}:]+`,
+];
+
 /**
- * GBNF for a well-formed reply. The path is left free, so that the policy judges what the model
+ * GBNF for a well-formed reply. Any place may be named, so that the policy judges what the model
  * meant. Undefined where the files hold lines that the grammar would forbid the model to repeat.
  */
-export function grammarFor(format: Format, fence: string, files: readonly { text: string }[]): string | undefined {
-  if (format === 'edit' && files.some(({ text }) => MARKER_LINE.test(text))) return undefined;
+export function grammarFor(format: Format, fence: string, files: readonly File[]): string | undefined {
+  if (format === 'edit' && files.some(({ text, readOnly }) => !readOnly && MARKER_LINE.test(text))) return undefined;
   return [
     'root ::= (item "\\n"{1,2})* item "\\n"{0,2} | "NO CHANGES"',
     'item ::= block | "*** Delete File: " path | "*** Move File: " path " -> " path',
-    'path ::= [^\\n`#*<> ] [^\\n`*<>]*',
+    ...pathRules(files),
     'lang ::= [a-zA-Z0-9+#_-]{1,20}',
     ...blockRules(format, fence),
     '',
