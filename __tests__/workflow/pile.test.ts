@@ -98,3 +98,10 @@ test('sessions are separate, and wipe resets one', async () => {
   expect([await repo.ok('pile', '--session', 'other'), await repo.ok('pile')]).toEqual(['', '0: src/Parser.ts']);
   expect((await repo.agent('pile', '--session', '../x')).code).toBe(2);
 });
+
+test('an empty list on stdin is exit 1, with its cause', async () => {
+  expect(await repository().agent('pile', 'add', '-', { input: '\n' })).toMatchObject({
+    code: 1,
+    stderr: 'error: standard input names no file\n',
+  });
+});

@@ -16,6 +16,7 @@ async function addition(
   force: boolean,
 ): Promise<(pile: PileEntry[]) => PileEntry[]> {
   const listed = typed.includes('-') ? await chooseListed(fx, await fx.input.text('-')) : [];
+  if (typed.join() === '-' && listed.length === 0) throw new AgentError('nothing', 'standard input names no file');
   const { paths, named } = await choose(
     fx,
     typed.filter((text) => text !== '-'),
