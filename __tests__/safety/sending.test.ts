@@ -65,6 +65,11 @@ test('named outright, each is refused by name', async () => {
   expect(model.requests).toEqual([]);
 });
 
+test('a replacement character in valid UTF-8 is no reason to skip a file', async () => {
+  const repo = repository({ 'valid.txt': 'caf\ufffd\n', 'latin.txt': Buffer.from('caf\xe9\n', 'latin1') });
+  expect((await repo.json('list')).map(({ path }) => path)).toEqual(['valid.txt']);
+});
+
 test('forced files are sent read-only, and never reach a snapshot', async () => {
   const { model, repo } = await withPrivateFiles();
   repo.write({ '.env': `${PRIVATE} and more` });

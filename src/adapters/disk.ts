@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { constants, existsSync, lstatSync, readFileSync, openSync, closeSync, type Stats } from 'node:fs';
+import { constants, existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors';
 import { lineage } from '../core/paths';
@@ -42,14 +42,12 @@ export function obstacleFinder(root: string): (path: string) => Obstacle | undef
   };
 }
 
-export function readWithoutFollowing(file: string): Buffer {
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW);
-  try {
-    return readFileSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
+// Node takes open(2)'s flags here, though its types allow only their names.
+const flag = (constants.O_RDONLY | constants.O_NOFOLLOW) as unknown as string;
+
+export const readWithoutFollowing = (file: string): Buffer => readFileSync(file, { flag });
+
+export const readTextWithoutFollowing = (file: string): string => readFileSync(file, { flag, encoding: 'utf8' });
 
 export function textFault(bytes: Buffer): Unsendable | undefined {
   if (bytes.includes(0)) return 'binary';

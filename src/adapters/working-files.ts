@@ -4,7 +4,15 @@ import { codeOf } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { spellingFault } from '../core/policy/names';
 import { looksSecret, type Faulty, type Unsendable } from '../core/policy/sending';
-import { kindAt, modeOf, obstacleFinder, readWithoutFollowing, statAt, textFault } from './disk';
+import {
+  kindAt,
+  modeOf,
+  obstacleFinder,
+  readTextWithoutFollowing,
+  readWithoutFollowing,
+  statAt,
+  textFault,
+} from './disk';
 
 /** A regular file of a size that may be sent. */
 export interface Found {
@@ -60,6 +68,18 @@ export function openFile(root: string, file: Found | Faulty): Opened | Faulty {
     if (fault) return { path, fault };
     const text = content.toString();
     return { path, mode, bytes: content.length, content, text, secret: looksSecret(path, text) };
+  } catch (error) {
+    return unreadable(path, error);
+  }
+}
+
+/** `openFile` without the bytes, which lets Node read in one call. Only a NUL or U+FFFD can be the sign of a fault. */
+export function screenFile(root: string, file: Found | Faulty): Pick<Opened, 'path' | 'fault' | 'secret'> | Faulty {
+  if (file.fault) return file;
+  const { path } = file;
+  try {
+    const text = readTextWithoutFollowing(`${root}/${path}`);
+    return /[\0\ufffd]/.test(text) ? openFile(root, file) : { path, secret: looksSecret(path, text) };
   } catch (error) {
     return unreadable(path, error);
   }

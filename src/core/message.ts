@@ -1,4 +1,4 @@
-import { objectId } from './session';
+import { OBJECT_ID } from './session';
 import { firstLine, shorten } from './wording';
 
 const SHORT_LINE = 100;
@@ -51,22 +51,20 @@ export function withTrailers(prose: string, { model, base, branch, time, job }: 
 export function parseMessage(message: string): ParsedMessage | undefined {
   const start = message.lastIndexOf('\nAgent-Model: ');
   if (start < 0) return undefined;
-  const lines = message.slice(start).split('\n');
-  const value = (name: string): string | undefined =>
-    lines.find((line) => line.startsWith(`Agent-${name}: `))?.slice(`Agent-${name}: `.length);
-  const [base, branch] = [objectId.safeParse(value('Base')).data, value('Branch')];
-  if (!base || !branch) return undefined;
+  const trailers = message.slice(start);
+  const base = /\nAgent-Base: ([^\n]*)/.exec(trailers)?.[1] ?? '';
+  const branch = /\nAgent-Branch: ([^\n]*)/.exec(trailers)?.[1];
+  if (!OBJECT_ID.test(base) || !branch) return undefined;
   const prose = message.slice(0, start).trim();
   const subject = firstLine(prose);
-  const instruction = prose.replace(/^[^\n]*/, '').trim() || subject;
   return {
-    model: value('Model') ?? '',
+    model: /\nAgent-Model: ([^\n]*)/.exec(trailers)?.[1] ?? '',
     base,
     branch,
-    time: value('Time') ?? '',
-    job: value('Job'),
+    time: /\nAgent-Time: ([^\n]*)/.exec(trailers)?.[1] ?? '',
+    job: /\nAgent-Job: ([^\n]*)/.exec(trailers)?.[1],
     subject,
-    instruction,
+    instruction: prose.replace(/^[^\n]*/, '').trim() || subject,
     prose,
   };
 }

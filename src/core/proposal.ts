@@ -40,6 +40,8 @@ const MARKS = { error: '[ERROR]: ', failed: '[FAIL]: ', passed: '', ready: '' };
 
 export type Verdict = keyof typeof MARKS;
 
+const RECORDED = ['error', 'failed', 'passed'] as const;
+
 export const notesFor = (verdict: Verdict, commit: string, message: string): BranchNotes => ({
   result: verdict === 'ready' ? undefined : `${verdict} ${commit}`,
   description: MARKS[verdict] + shortLine(message),
@@ -58,8 +60,7 @@ function proposalAt(tip: BranchTip, notes: ReadonlyMap<string, BranchNotes>): Pr
   const branch = ref.replace(/^refs\/(heads|remotes)\//, '');
   const ownName = remote ? branch.slice(branch.indexOf('/') + 1) : branch;
   const { description, result } = notes.get(branch) ?? {};
-  const status =
-    (['error', 'failed', 'passed'] as const).find((verdict) => result === `${verdict} ${commit}`) ?? 'ready';
+  const status = (result && RECORDED.find((verdict) => result === `${verdict} ${commit}`)) || 'ready';
   const made =
     status === 'error'
       ? { branch: ownName, base: commit, model: '', time: branch, subject: MARKS.error, job: undefined }

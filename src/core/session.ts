@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 
 export const SESSION_VERSION = 1;
 
-export const objectId = z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/));
+export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+export const objectId = z.string().check(z.regex(OBJECT_ID));
 export const content = z.object({ text: z.string(), mode: z.enum(['100644', '100755']) });
 
 const pileEntry = z.object({ path: z.string(), readOnly: z.boolean(), forced: z.boolean() });

@@ -15,6 +15,7 @@ export const firstLine = (text: string): string =>
   (text.trim().split(/[\r\n]/, 1)[0] ?? '').replace(/[\x00-\x1f\x7f-\x9f]+/g, ' ').trim();
 
 export function shorten(line: string, most: number): string {
+  if (line.length <= most) return line;
   const characters = Array.from(line);
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
 }

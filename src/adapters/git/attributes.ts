@@ -8,11 +8,11 @@ export async function conversions(
 ): Promise<{ filtered: Set<string>; transcoded: Set<string> }> {
   const found = { filtered: new Set<string>(), transcoded: new Set<string>() };
   if (paths.length === 0) return found;
-  const { text } = await git(['check-attr', '-z', '--stdin', 'filter', 'working-tree-encoding'], {
-    input: joinNul(paths),
-  });
+  // Asked for by name, the two would be listed for every path, set or not.
+  const { text } = await git(['check-attr', '-z', '--stdin', '--all'], { input: joinNul(paths) });
   for (const [, path = '', name, value = ''] of text.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)) {
-    if (!/^(unspecified|unset|utf-?8)$/i.test(value)) (name === 'filter' ? found.filtered : found.transcoded).add(path);
+    if (name === 'filter' && value !== 'unset') found.filtered.add(path);
+    if (name === 'working-tree-encoding' && !/^(unset|utf-?8)$/i.test(value)) found.transcoded.add(path);
   }
   return found;
 }

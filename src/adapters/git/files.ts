@@ -41,8 +41,7 @@ export function createFiles(repo: Repository, context: Context): Files {
   const { git, root, head } = repo;
   const cwd = realpathSync(context.cwd);
   // A nested repository is listed with a slash at its end.
-  const pathsIn = (text: string): string[] =>
-    splitNul(text).map((path) => (path.endsWith('/') ? path.slice(0, -1) : path));
+  const pathsIn = (text: string): string[] => splitNul(text.replaceAll('/\0', '\0'));
   return {
     root,
     head,

@@ -2,7 +2,7 @@ import { checkPileSize, type Faulty, type Inspected, type Screened, type Withhel
 import { cQuote } from '../../core/quoting';
 import { asLines } from '../../core/wording';
 import type { LoadedFile } from '../../effects/read';
-import { findFiles, openFile, type Opened } from '../working-files';
+import { findFiles, openFile, screenFile, type Opened } from '../working-files';
 import { conversions, ignoredAmong } from './attributes';
 import { blobId, mayBeConverted, treeEntries } from './objects';
 import { configIsTrue, type Repository } from './repository';
@@ -83,9 +83,9 @@ export async function screenFiles(repo: Repository, paths: readonly string[]): P
   if (!configIsTrue(repo.config, 'core.symlinks', true)) return inspectFiles(repo, paths, false);
   const { filtered, transcoded } = await conversions(repo, paths);
   return findFiles(repo.root, paths).map((file) => {
-    const opened = openFile(repo.root, file);
-    if (opened.fault) return opened;
-    const { path, secret } = opened;
+    const screened = screenFile(repo.root, file);
+    if (screened.fault) return screened;
+    const { path, secret } = screened;
     if (transcoded.has(path)) return { path, fault: 'transcoded' };
     return { path, withheld: secret ? 'secret' : filtered.has(path) ? 'filtered' : undefined };
   });

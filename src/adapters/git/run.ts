@@ -28,7 +28,7 @@ export const orNone: GitOptions = { allow: (code) => code === 1 };
 export const anyExit: GitOptions = { allow: () => true };
 
 export const splitNul = (text: string): string[] => text.split('\0').slice(0, -1);
-export const joinNul = (items: readonly string[]): string => items.map((item) => `${item}\0`).join('');
+export const joinNul = (items: readonly string[]): string => [...items, ''].join('\0');
 
 const asBuffer = (output: unknown): Buffer =>
   output instanceof Uint8Array ? Buffer.from(output.buffer, output.byteOffset, output.byteLength) : Buffer.alloc(0);
