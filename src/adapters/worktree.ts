@@ -102,7 +102,9 @@ export function createWorktree(repo: Repository): Worktree {
       });
     },
     async exclusively(step) {
-      const busy = new AgentError('usage', 'another git agent take is writing to this working tree');
+      const busy = new AgentError('usage', 'another git agent take is writing to this working tree', [
+        'wait for it, and try again',
+      ]);
       const release = await acquire(join(privateFolder(gitDir), 'take'), LOCK_WAIT_SECONDS, busy);
       return step().finally(release);
     },

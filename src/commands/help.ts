@@ -7,7 +7,7 @@ export const helpOver = (commands: () => readonly CommandInfo[]): Command =>
     name: 'help',
     summary: 'List the commands, or explain one',
     usage: ['[COMMAND]'],
-    description: ['It needs no man pages, as git agent --help does.'],
+    description: ['Unlike git agent --help, it works without the man pages.'],
     arity: [0, 1],
     options: {},
     needs: [],

@@ -31,7 +31,7 @@ export const prune = defineCommand({
   options: {
     failed: { describe: 'Also those that failed their check' },
     'older-than': { value: 'AGE', describe: 'Also those older than this, as in 7d; the units are s, m, h, d and w' },
-    all: { describe: 'Every proposal, and the progress of each jobs that have stopped' },
+    all: { describe: 'Every proposal, and the stored progress of any each that is not running' },
     'dry-run': { describe: 'Print what would go, and delete nothing' },
   },
   needs: ['read', 'save', 'journal'],

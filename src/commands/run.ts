@@ -27,7 +27,7 @@ export const run = defineCommand({
   usage: ['TEXT PATH...', '--onto PROPOSAL TEXT [PATH...]'],
   description: [
     "Does what pile, send and atom do, and prints only the branch's name. It leaves the session file alone, so any number can run at once. PATH is a git pathspec; a file named outright that the model may not write is refused before any request.",
-    'With a check, its output goes back to the model when it fails, up to agent.retries times, and the proposal is still one commit. If it fails to the end, the commit is kept and described [FAIL], stdout is empty, and the exit code is 6.',
+    'The output of a failed check goes back to the model, up to agent.retries times, and the proposal is still one commit. If the check never passes, the commit is kept and described [FAIL], stdout is empty, and the exit code is 6.',
   ],
   arity: [1, Infinity],
   options: {

@@ -94,8 +94,9 @@ function warnOfLeftovers({ ui }: Fx, { settings, origins }: Given, { url }: Choi
 export const setup = defineCommand({
   name: 'setup',
   summary: 'Choose a model: on a server, or downloaded to run here',
-  usage: ['local [--model NAME]', `URL|${[...PRESETS.keys()].join('|')} [--model NAME]`],
+  usage: ['', 'local [--model NAME]', 'URL|SERVER [--model NAME]'],
   description: [
+    `SERVER is one of ${[...PRESETS.keys()].join(', ')}. With no argument, setup asks on a terminal.`,
     'Tests a server with one short request, offers its models, and writes agent.url and agent.model to your git config. ' +
       'It never stores a key: that comes from GIT_AGENT_KEY, or from the command given with --key-command, which is stored.',
     'setup local needs no server. It downloads a model and installs the embedded engine in $XDG_CACHE_HOME/git-agent ' +

@@ -13,15 +13,15 @@ export const LIST_OPTIONS = {
 export const ATTACH = {
   value: 'FILE',
   repeatable: true,
-  describe: 'Add context such as a build log; - is stdin',
+  describe: 'Add context such as a build log, repeatable; - is stdin',
 } as const;
-export const WITH = { value: 'PATH', repeatable: true, describe: 'Add read-only files' } as const;
+export const WITH = { value: 'PATH', repeatable: true, describe: 'Add read-only files, repeatable' } as const;
 export const ONTO = {
   value: 'PROPOSAL',
   describe: 'Follow up on a proposal: show its files and build on its commit',
 } as const;
 export const BRANCH = { value: 'NAME', describe: 'Name the branch; by default a timestamp' } as const;
-export const ALLOW_EMPTY = { describe: 'Go on with no files, so that the model can only create some' } as const;
+export const ALLOW_EMPTY = { describe: 'Go on with no files; the model can then only create new ones' } as const;
 
 export const SCOPE_SETTINGS: SettingKey[] = ['dir', 'mask'];
 export const SERVER_SETTINGS: SettingKey[] = [

@@ -84,7 +84,11 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
     schema: numeric(z.int()),
     default: 2,
   },
-  constrain: { ...boolean, describe: 'Use a grammar where the back end has them', default: true },
+  constrain: {
+    ...boolean,
+    describe: 'Hold the reply to a grammar where the server can; --no-constrain does not',
+    default: true,
+  },
   check: { ...text, value: 'CMD', describe: 'Shell command that tests a proposal; --no-check runs none' },
   checkSetup: { ...text, value: 'CMD', describe: 'Shell command that prepares the checkout for the check' },
   checkTimeout: { ...seconds, describe: 'Time limit of the check, and of its set-up' },

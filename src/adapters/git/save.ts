@@ -16,17 +16,21 @@ import { anyExit, splitNul } from './run';
 // Git's rules for a branch name, without a process to ask it.
 const BAD_BRANCH_NAME = /^-|^(HEAD|@)?$|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|(^|\/)[./]|[./]$|\.lock(\/|$)/;
 
+const OTHER_NAME = 'choose another name with --branch, or mend agent.branchPrefix';
+
 async function tipOf({ git, head }: Repository, branch: string): Promise<string | undefined> {
-  if (BAD_BRANCH_NAME.test(branch)) throw new AgentError('usage', `'${branch}' is not a valid branch name`);
+  if (BAD_BRANCH_NAME.test(branch))
+    throw new AgentError('usage', `'${branch}' is not a valid branch name`, [OTHER_NAME]);
   if (!head && (await git(['symbolic-ref', 'HEAD'])).text.trim() === `refs/heads/${branch}`)
-    throw new AgentError('usage', `the branch ${branch} is checked out`, ['choose another name with --branch']);
+    throw new AgentError('usage', `the branch ${branch} is checked out`, [OTHER_NAME]);
   const above = lineage(branch);
   const { text } = await git(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', `refs/heads/${above[0]}`]);
   const tips = new Map(Array.from(text.matchAll(/^(\w+) (.+)$/gm), ([, oid, name = '']) => [name, oid]));
   const inTheWay = [...tips.keys()].find(
     (name) => name !== branch && (above.includes(name) || name.startsWith(`${branch}/`)),
   );
-  if (inTheWay) throw new AgentError('usage', `git cannot have a branch ${branch} beside the branch ${inTheWay}`);
+  if (inTheWay)
+    throw new AgentError('usage', `git cannot have a branch ${branch} beside the branch ${inTheWay}`, [OTHER_NAME]);
   return tips.get(branch);
 }
 

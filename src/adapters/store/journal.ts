@@ -41,7 +41,9 @@ async function openLog(repo: Repository, { ui }: Context, branch: string, name: 
   const release = await acquire(
     file,
     LOCK_WAIT_SECONDS,
-    new AgentError('usage', `another git agent each is working on ${branch}`),
+    new AgentError('usage', `another git agent each is working on ${branch}`, [
+      'wait for it, or choose another --branch',
+    ]),
   );
   const handle = await open(file, 'a+', PRIVATE_FILE);
   const results = new Map<string, { position: number; length: number }>();

@@ -38,7 +38,9 @@ export class SecretGuard {
   push(piece: string): void {
     const text = this.held + piece;
     if (this.secrets.some((secret) => text.includes(secret))) {
-      throw new AgentError('reply', 'the reply holds the API key, so it was discarded');
+      throw new AgentError('reply', 'the reply holds the API key, so it was discarded', [
+        'find out why the server repeats the key; if it needs none, unset the key',
+      ]);
     }
     const safe = text.length - Math.max(0, ...this.secrets.map((secret) => overlap(text, secret)));
     this.held = text.slice(safe);
