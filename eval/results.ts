@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { linesOf } from '../bench/support/execute';
 import { counted, markdownTable } from '../bench/support/tool';
 import type { Attempt } from './attempt';
+import type { Exchange } from './exchange';
 import type { Terms } from './proxy';
 import { HALVES, type Task } from './task';
 
@@ -33,10 +34,14 @@ const HEAD = [
   'Solved',
   'In round 1',
   'Usable replies',
+  'With a grammar',
   'Prompt tokens',
   'Output tokens',
   'Wall time',
 ];
+
+/** `--constrain` only asks for one: not every server and model takes it. */
+const hasGrammar = (request: Exchange['request']): boolean => 'grammar' in request || 'structured_outputs' in request;
 
 function figuresOf(results: readonly Result[]): string[] {
   const total = (count: (result: Result) => number | boolean): string =>
@@ -48,6 +53,7 @@ function figuresOf(results: readonly Result[]): string[] {
     // Every contender stops when the check passes, so one request means that no repair was needed.
     `${total(({ solved, exchanges }) => solved && exchanges.length === 1)}/${results.length}`,
     `${total(({ usable }) => usable)}/${total(({ exchanges }) => exchanges.length)}`,
+    total(({ exchanges }) => exchanges.filter(({ request }) => hasGrammar(request)).length),
     tokens('promptTokens'),
     tokens('outputTokens'),
     `${total(({ seconds }) => seconds)} s`,
