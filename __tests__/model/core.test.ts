@@ -64,9 +64,14 @@ test('an allocated window doubles up to its ceiling', () => {
   expect([10, 4097, 30_000].map((tokens) => windowFor(tokens, 20_000))).toEqual([4096, 8192, 20_000]);
 });
 
+const switchedOff = { grammar: 'g', chat_template_kwargs: { enable_thinking: false, thinking: false } };
+
 test.each([
   ['llama.cpp', 'plain', { grammar: 'g' }],
-  ['llama.cpp', 'if enable_thinking <think>', { grammar: 'g', chat_template_kwargs: { enable_thinking: false } }],
+  ['llama.cpp', 'if enable_thinking <think>', switchedOff],
+  ['llama.cpp', '{%- elif thinking %}Use <think>.{%- endif %}', switchedOff],
+  ['llama.cpp', '{% set thinking = message.thought %}{% if thinking %}<think>{% endif %}', {}],
+  ['llama.cpp', '{% if message.thinking %}<think>{% endif %}', {}],
   ['llama.cpp', '<think>', {}],
   ['vllm', '', { structured_outputs: { grammar: 'g' } }],
   ['openrouter', '', { plugins: [{ id: 'context-compression', enabled: false }] }],

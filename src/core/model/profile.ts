@@ -114,5 +114,6 @@ export function vendorFields(profile: Profile, grammar: string | undefined): Par
   if (profile.kind === 'openrouter') return { plugins: [{ id: 'context-compression', enabled: false }] };
   if (!grammar || !takesGrammar(profile)) return {};
   if (profile.kind === 'vllm') return { structured_outputs: { grammar } };
-  return { grammar, chat_template_kwargs: profile.reasoning === 'switchable' ? { enable_thinking: false } : undefined };
+  if (profile.reasoning !== 'switchable') return { grammar };
+  return { grammar, chat_template_kwargs: { enable_thinking: false, thinking: false } };
 }

@@ -18,7 +18,7 @@ export interface ChatRequest {
   max_completion_tokens?: number;
   grammar?: string;
   structured_outputs?: { grammar: string };
-  chat_template_kwargs?: { enable_thinking: false };
+  chat_template_kwargs?: { enable_thinking: false; thinking: false };
   plugins?: { id: string; enabled: boolean }[];
 }
 

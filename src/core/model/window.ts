@@ -20,8 +20,13 @@ const REASONING_TOKENS = 8192;
 const SPARE_TOKENS = 2048;
 const NAMED_PARTS = 3;
 
+/** Granite's switch is called `thinking`. A template that sets that name itself uses it for something else. */
+const hasThinkingSwitch = (chatTemplate: string): boolean =>
+  chatTemplate.includes('enable_thinking') ||
+  (/\{%-? *(el)?if (not )?thinking\b/.test(chatTemplate) && !/\bset thinking\b/.test(chatTemplate));
+
 export function reasoningOf(chatTemplate: string): Reasoning {
-  if (chatTemplate.includes('enable_thinking')) return 'switchable';
+  if (hasThinkingSwitch(chatTemplate)) return 'switchable';
   return /<think>|\[THINK\]|<\|channel\|>/.test(chatTemplate) ? 'always' : 'never';
 }
 
