@@ -28,12 +28,10 @@ export const list = defineCommand({
   run: async (fx, { args, flags }) => {
     const { read, state } = fx;
     const scope = await read.scope();
-    const [all, holding] = await Promise.all([
-      read.filesIn(scope.dirs),
-      flags.grep === undefined ? undefined : read.filesHolding(flags.grep),
-    ]);
+    const holding = flags.grep === undefined ? undefined : await read.filesHolding(flags.grep);
     const filters = args.map((filter) => filterMatcher(filter, read.locate(filter)));
-    const matched = all.filter(
+    const matched = await read.filesIn(
+      scope.dirs,
       (path) =>
         (filters.length === 0 || filters.some((matches) => matches(path))) &&
         scope.fitsMask(path) &&

@@ -16,7 +16,7 @@ export interface Files {
   locate(typed: string): string | undefined;
   kindOf(path: string): 'file' | 'folder' | undefined;
   /** Tracked and untracked, unignored files in these folders. */
-  filesIn(folders: readonly string[]): Promise<string[]>;
+  filesIn(folders: readonly string[], wanted?: (path: string) => boolean): Promise<string[]>;
   /** The same, for typed git pathspecs. */
   filesMatching(pathspecs: readonly string[]): Promise<string[]>;
   filesHolding(pattern: string): Promise<Set<string>>;

@@ -15,6 +15,17 @@ import { surroundingsOf } from './surroundings';
 
 const LIST = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate', '--full-name'];
 
+/** Filters as it splits: in a large repository, a list of every path keeps the garbage collector busy. */
+function pathsIn(listing: string, wanted: (path: string) => boolean = () => true): string[] {
+  const paths: string[] = [];
+  for (let start = 0, end; (end = listing.indexOf('\0', start)) >= 0; start = end + 1) {
+    // A nested repository is listed with a slash at its end.
+    const path = listing.slice(start, listing[end - 1] === '/' ? end - 1 : end);
+    if (wanted(path)) paths.push(path);
+  }
+  return paths;
+}
+
 function fromRoot(root: string, file: string): string | undefined {
   const path = relative(root, file).replaceAll(sep, '/');
   return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path || '.';
@@ -40,8 +51,6 @@ async function scopeOf(repo: Repository, { settings }: Context): Promise<Scope> 
 export function createFiles(repo: Repository, context: Context): Files {
   const { git, root, head } = repo;
   const cwd = realpathSync(context.cwd);
-  // A nested repository is listed with a slash at its end.
-  const pathsIn = (text: string): string[] => splitNul(text.replaceAll('/\0', '\0'));
   return {
     root,
     head,
@@ -51,7 +60,8 @@ export function createFiles(repo: Repository, context: Context): Files {
       const kind = path === '.' ? 'folder' : kindAt(join(root, path));
       return kind === undefined || kind === 'folder' ? kind : 'file';
     },
-    filesIn: async (folders) => pathsIn((await git(['--literal-pathspecs', ...LIST, '--', ...folders])).text),
+    filesIn: async (folders, wanted) =>
+      pathsIn((await git(['--literal-pathspecs', ...LIST, '--', ...folders])).text, wanted),
     filesMatching: async (pathspecs) => pathsIn((await git([...LIST, '--', ...pathspecs], { cwd })).text).sort(byPath),
     async filesHolding(pattern) {
       // --untracked alone would pass over tracked files that an ignore rule matches.
