@@ -34,19 +34,19 @@ async function codexSubject(path: string): Promise<Subject> {
 }
 
 const PEERS = {
-  aider: { factor: 5, subjectOf: aiderSubject },
-  codex: { factor: 1.5, subjectOf: codexSubject },
+  aider: { factor: 5, usualRuns: 5, subjectOf: aiderSubject },
+  codex: { factor: 1.5, usualRuns: 21, subjectOf: codexSubject },
 };
 
-async function beside(name: keyof typeof PEERS, { runs = 5, [name]: path }: Options): Promise<Row[]> {
-  const { factor, subjectOf } = PEERS[name];
+async function beside(name: keyof typeof PEERS, { runs, [name]: path }: Options): Promise<Row[]> {
+  const { factor, usualRuns, subjectOf } = PEERS[name];
   const target = `at least ${factor}×`;
   if (!path) return [skipped(`${name}, against \`run\``, target, `needs --${name} PATH`)];
   const subject = await subjectOf(path);
   const version = (await succeed([subject.command[0], '--version'], subject.place)).stdout.trim();
   const { ours, peer } = await interleave(
     { ours: runSubject(await jobRepository(), await jobServer()), peer: subject },
-    runs,
+    runs ?? usualRuns,
   );
   const met = peer.seconds >= factor * ours.seconds;
   return [
