@@ -61,7 +61,9 @@ const pathRules = (files: readonly File[]): string[] => [
 export function grammarFor(format: Format, fence: string, files: readonly File[]): string | undefined {
   if (format === 'edit' && files.some(({ text, readOnly }) => !readOnly && MARKER_LINE.test(text))) return undefined;
   return [
-    'root ::= (item "\\n"{1,2})* item "\\n"{0,2} | "NO CHANGES"',
+    'root ::= item ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"',
+    // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
+    String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,
     'item ::= block | "*** Delete File: " path | "*** Move File: " path " -> " path',
     ...pathRules(files),
     'lang ::= [a-zA-Z0-9+#_-]{1,20}',
