@@ -3,7 +3,8 @@ import type { Post } from './post';
 import type { Read } from './read';
 import type { Input, Journal, Replies, State, Template } from './store';
 import type { Shell, Ui } from './ui';
-import type { Save, Verify, Worktree } from './write';
+import type { Save, Worktree } from './write';
+import type { Verify } from './verify';
 
 export interface Effects {
   read: Read;

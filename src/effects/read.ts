@@ -1,8 +1,7 @@
 import type { Scope } from '../core/policy/scope';
 import type { Inspected, TextFile } from '../core/policy/sending';
 import type { Surroundings } from '../core/policy/writing';
-import type { BranchNotes, BranchTip } from '../core/proposal';
-import type { Entry, EntryChange, Range } from '../core/tree';
+import type { History } from './history';
 
 export type LoadedFile = TextFile & { text: string };
 
@@ -27,44 +26,6 @@ export interface Files {
   /** As `inspect`, with the text; refuses more than a pile may hold. */
   load(paths: readonly string[]): Promise<Inspected<LoadedFile>[]>;
   surroundings(commit: string | null, paths: readonly string[]): Promise<Surroundings>;
-}
-
-export interface Merged {
-  bytes: Uint8Array;
-  conflict: boolean;
-}
-
-export interface Commit {
-  commit: string;
-  parents: string[];
-  message: string;
-}
-
-/** Branches and commits. */
-export interface History {
-  /** Whom a commit would name; fails where git has no identity. */
-  committer(): Promise<string>;
-  branches(): Promise<{ tips: BranchTip[]; notes: Map<string, BranchNotes> }>;
-  /** The tips of the branches that HEAD contains. */
-  mergedTips(): Promise<Set<string>>;
-  /** Those of these local branches whose tip the user made, by an amend or a rebase. */
-  rewritten(branches: readonly { branch: string; commit: string }[]): Promise<Set<string>>;
-  /** The commits of a range, oldest first. */
-  log(range: Range): Promise<Commit[]>;
-  commit(oid: string): Promise<Commit | undefined>;
-  /** What each range changes; undefined for one whose base this clone lacks. */
-  changes(ranges: readonly Range[]): Promise<(EntryChange[] | undefined)[]>;
-  lineCounts(ranges: readonly Range[]): Promise<{ added: number; removed: number }[]>;
-  entries(commit: string | null, paths: readonly string[]): Promise<Map<string, Entry>>;
-  blobs(oids: readonly string[]): Promise<Uint8Array[]>;
-  /** A blob as a checkout would write it at `path`. */
-  checkedOut(oid: string, path: string): Promise<Uint8Array>;
-  /** As `load`, from a commit. */
-  loadFrom(commit: string, paths: readonly string[]): Promise<Inspected<LoadedFile>[]>;
-  merge(ours: Uint8Array, base: Uint8Array, theirs: Uint8Array, label: string): Promise<Merged>;
-  patch(range: Range, flags: readonly string[]): Promise<string>;
-  /** Hands stdout to `git diff`, and gives its exit code. */
-  showDiff(range: Range, flags: readonly string[]): Promise<number>;
 }
 
 export type Read = Files & History;

@@ -2,7 +2,7 @@ import { describeCheck } from '../core/check-output';
 import { describeProblem } from '../core/edits';
 import { AgentError } from '../core/errors';
 import { shellWord } from '../core/quoting';
-import type { CheckResult } from '../effects/write';
+import type { CheckResult } from '../effects/verify';
 import { savedAt } from './converse';
 import type { Proposed } from './propose';
 

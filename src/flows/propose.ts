@@ -6,7 +6,7 @@ import type { Prompt } from '../core/exchange';
 import { checkFeedback, replyFeedback } from '../core/prompt/feedback';
 import { formatAfterFailure } from '../core/prompt/format';
 import type { Change } from '../core/session';
-import type { CheckResult } from '../effects/write';
+import type { CheckResult } from '../effects/verify';
 import { firstRound, promptFor, type Request } from './request';
 
 export interface Answer {

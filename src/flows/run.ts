@@ -3,7 +3,7 @@ import { allowAll } from '../core/policy/writing';
 import type { Change } from '../core/session';
 import type { Range, TreeChange } from '../core/tree';
 import type { Can } from '../effects';
-import type { CheckResult } from '../effects/write';
+import type { CheckResult } from '../effects/verify';
 import { commitDraft, footingOf, refusalsOf, type Footing } from './commit';
 import { keepingAsk, savedAt, type Meter } from './converse';
 import { replyFailure } from './failures';

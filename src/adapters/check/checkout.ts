@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { CheckResult } from '../../effects/write';
+import type { CheckResult } from '../../effects/verify';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
 import { splitNul } from '../git/run';

@@ -1,7 +1,7 @@
 import { AgentError } from '../../core/errors';
 import { withPathArgument } from '../../core/quoting';
 import { describeCheck } from '../../core/check-output';
-import type { CheckResult, Verify } from '../../effects/write';
+import type { CheckResult, Verify } from '../../effects/verify';
 import type { Context } from '../context';
 import { writeNotes } from '../git/notes';
 import type { Repository } from '../git/repository';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BranchNotes, BranchTip } from '../../core/proposal';
 import { asLines } from '../../core/wording';
-import type { History } from '../../effects/read';
+import type { History } from '../../effects/history';
 import { NOTE_KEYS } from './notes';
 import type { Repository } from './repository';
 

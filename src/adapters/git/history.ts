@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { harmless } from '../../core/quoting';
 import type { Entry, EntryChange, Range } from '../../core/tree';
 import { asLines } from '../../core/wording';
-import type { Commit, History, Merged } from '../../effects/read';
+import type { Commit, History, Merged } from '../../effects/history';
 import type { Context } from '../context';
 import { inTemporaryFolder } from '../temporary';
 import { createBranches } from './branches';

@@ -1,6 +1,5 @@
 import { AgentError } from '../../core/errors';
 import { flagOf, SETTING_KEYS, SETTINGS, type SettingKey } from '../../core/settings';
-import type { EffectName } from '../../effects';
 import type { CommandInfo, Option, Options } from '../define';
 
 export const TAGLINE = 'turn an instruction and some files into a commit on a new branch';
@@ -15,22 +14,6 @@ export const COMMON_OPTIONS = {
   session: { value: 'NAME', describe: 'Use another session file; also GIT_AGENT_SESSION' },
   h: { describe: 'Print this help' },
 } as const satisfies Options;
-
-export const EFFECTS: Record<EffectName, string> = {
-  read: 'reads the working tree, commits and branches',
-  input: 'reads stdin and the files that you name',
-  state: 'reads and writes the session file',
-  template: 'reads the prompt templates',
-  post: 'talks to the model',
-  replies: 'stores raw replies in the git directory',
-  journal: "stores an each job's progress in the git directory",
-  save: 'writes commits, branches and their descriptions',
-  worktree: 'writes working files',
-  verify: 'runs your check command in a throw-away checkout, and records the result',
-  inspect: 'reads your git identity, and sends a test request to the model',
-  configure: 'writes git config, and downloads a model and its engine to your cache folder',
-  shell: 'runs other git agent commands, each with its own effects',
-};
 
 export const EXIT_STATUS: readonly (readonly [string, string])[] = [
   ['0', 'Done.'],

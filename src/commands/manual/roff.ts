@@ -1,7 +1,8 @@
 import { flagOf, SETTING_KEYS, variableOf } from '../../core/settings';
 import { asLines } from '../../core/wording';
 import type { CommandInfo } from '../define';
-import { EFFECTS, EXIT_STATUS, listedOptions, optionRows, OVERVIEW, settingOptions, synopses, TAGLINE } from './facts';
+import { EFFECTS } from './effects';
+import { EXIT_STATUS, listedOptions, optionRows, OVERVIEW, settingOptions, synopses, TAGLINE } from './facts';
 
 type Rows = readonly (readonly [string, string])[];
 

@@ -5,7 +5,7 @@ import type { Change, Content, ShownFile } from '../../core/session';
 import type { TreeChange } from '../../core/tree';
 import type { Can } from '../../effects';
 import type { JobLog } from '../../effects/store';
-import type { CheckResult } from '../../effects/write';
+import type { CheckResult } from '../../effects/verify';
 import type { Meter } from '../converse';
 import { checkFailure, replyFailure } from '../failures';
 import { propose, type Ask } from '../propose';
