@@ -25,8 +25,8 @@ const TEXT = '\0';
 function marked(words: readonly string[], options: Options): string[] {
   let valueIsNext = false;
   return words.flatMap((word) => {
-    const [, name = '', value] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
-    const isText = valueIsNext || !/^--?[a-z][\w-]*(=|$)/i.test(word);
+    const [, name = '', value] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? /^-(m)(.+)?$/s.exec(word) ?? [];
+    const isText = valueIsNext || (name !== 'm' && !/^--?[a-z][\w-]*(=|$)/i.test(word));
     const takesValue = !isText && Object.hasOwn(options, name) && options[name]?.value !== undefined;
     valueIsNext = takesValue && value === undefined;
     if (isText) return TEXT + word;

@@ -21,6 +21,7 @@ export const ONTO = {
   describe: 'Follow up on a proposal: show its files and build on its commit',
 } as const;
 export const BRANCH = { value: 'NAME', describe: 'Name the branch; by default a timestamp' } as const;
+export const MESSAGE = { value: 'MESSAGE', describe: 'Set the commit message' } as const;
 export const ALLOW_EMPTY = { describe: 'Go on with no files; the model can then only create new ones' } as const;
 
 export const SCOPE_SETTINGS: SettingKey[] = ['dir', 'mask'];

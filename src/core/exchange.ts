@@ -1,7 +1,17 @@
-/** What a back end is asked. */
+/** An earlier question and its answer. */
+export interface Turn {
+  user: string;
+  reply: string;
+}
+
+/** What a back end is asked. A later round only adds to the end of `user`, so that a prefix cache holds the rest. */
 export interface Prompt {
   system: string;
+  /** The conversation before `user`, oldest first. */
+  history?: readonly Turn[];
   user: string;
+  /** The reply that would write every writable text back unchanged; only where whole texts are asked for. */
+  expected?: string;
   /** GBNF for the reply, for back ends that have grammars. */
   grammar?: string;
   /** The least room, in tokens, in which a useful reply could end; absent for a plain question. */

@@ -3,6 +3,8 @@ import { AgentError } from './errors';
 
 export const FORMATS = ['auto', 'whole', 'edit', 'lines', 'diff'] as const;
 
+export const EFFORTS = ['none', 'low', 'medium', 'high'] as const;
+
 export interface Settings {
   url?: string;
   model?: string;
@@ -23,6 +25,16 @@ export interface Settings {
   branchPrefix: string;
   hooks: boolean;
   jobs: number;
+  find: boolean;
+  lookups: number;
+  rules?: string[];
+  gates: boolean;
+  formatter?: string;
+  describe: boolean;
+  trailer?: string;
+  speculate: boolean;
+  predict: boolean;
+  effort?: (typeof EFFORTS)[number];
 }
 
 export type SettingKey = keyof Settings;
@@ -46,6 +58,7 @@ const MAX_SECONDS = 2_000_000;
 const text = { expects: 'text', schema: z.string() };
 const list = { expects: 'text', schema: z.array(z.string()), repeatable: true } as const;
 const count = { value: 'N', expects: 'a whole number from 1', schema: numeric(z.int().check(z.gte(1))) };
+const rounds = { value: 'N', expects: 'a whole number from 0', schema: numeric(z.int()) };
 const boolean = { expects: 'true or false', schema: z.stringbool() };
 const seconds = {
   value: 'SECONDS',
@@ -77,13 +90,7 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   maxTokens: { ...count, describe: 'Output cap; by default sized from the job and the window' },
   context: { ...count, describe: "The model's window in tokens; by default asked of the server" },
   timeout: { ...seconds, describe: 'How long the model may stay silent' },
-  retries: {
-    value: 'N',
-    describe: 'Repair rounds after an unusable reply or a failed check',
-    expects: 'a whole number from 0',
-    schema: numeric(z.int()),
-    default: 2,
-  },
+  retries: { ...rounds, describe: 'Repair rounds after an unusable reply or a failed check', default: 2 },
   constrain: {
     ...boolean,
     describe: 'Hold the reply to a grammar where the server can; --no-constrain does not',
@@ -95,6 +102,25 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   branchPrefix: { ...text, value: 'TEXT', describe: 'Put before the timestamp in branch names', default: '' },
   hooks: { ...boolean, describe: 'Run the commit-msg hook', default: false },
   jobs: { ...count, describe: 'Requests at a time', default: 4 },
+  find: { ...boolean, describe: 'Find the files and parts to send, from the instruction', default: false },
+  lookups: { ...rounds, describe: 'How often the model may ask to see more while finding', default: 3 },
+  rules: { ...list, value: 'FILE', describe: 'Project rules to send in place of AGENTS.md, repeatable; or none' },
+  gates: { ...boolean, describe: 'Refuse broken syntax and unasked-for losses; --no-gates does not', default: true },
+  formatter: { ...text, value: 'CMD', describe: 'Shell command that formats the changed files, given as {}' },
+  describe: { ...boolean, describe: 'Let the model write the commit message from the diff', default: false },
+  trailer: { ...text, value: 'TEXT', describe: 'Trailer for take --commit, with {model} filled in' },
+  speculate: {
+    ...boolean,
+    describe: 'Let the embedded engine draft its reply from the text shown; --no-speculate does not',
+    default: true,
+  },
+  predict: { ...boolean, describe: 'Send the text shown as a prediction, which some providers bill', default: false },
+  effort: {
+    value: 'LEVEL',
+    describe: `How much a reasoning model thinks: ${EFFORTS.join(', ')}; by default the server's choice`,
+    expects: `one of ${EFFORTS.join(', ')}`,
+    schema: z.enum(EFFORTS),
+  },
 };
 
 export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];

@@ -1,10 +1,19 @@
 import type { Completion, Prompt } from '../core/exchange';
 
+/** What a request is waiting for before the reply starts. `fraction` runs from 0 to 1, where it is known. */
+export interface Stage {
+  name: 'loading' | 'reading';
+  fraction?: number;
+}
+
 export interface PostOptions {
   /** Overrides agent.model. */
   model?: string;
   /** Above 0 for a further independent attempt, which should not repeat the first one's sampling. */
   attempt?: number;
+  onStage?: (stage: Stage) => void;
+  /** Asked after each `onText`. Once it says so, the back end stops and gives the text so far, as not cut off. */
+  isEnough?: () => boolean;
   onText?: (text: string) => void;
   onReasoning?: (text: string) => void;
 }

@@ -1,6 +1,6 @@
 import { inMebibytes, LIMITS } from '../limits';
 import { planChanges } from './apply/plan';
-import type { Files, Numbered, Refusal } from './edit';
+import type { Edit, Files, Numbered, Refusal } from './edit';
 import { copiedExamples } from './guards/example';
 import { settleUnnamed } from './guards/unnamed';
 import { saysNoChanges } from './read/markers';
@@ -10,7 +10,7 @@ import { Shown } from './shown';
 
 export type { FileChange, FileMode, Problem, ReplyResult } from './result';
 
-const unusable = (reason: string): ReplyResult => ({ kind: 'unusable', problems: [{ reason }] });
+const unusable = (reason: string): Reading => ({ kind: 'unusable', problems: [{ reason }] });
 
 /** A UTF-16 unit takes one to three bytes, so most replies are judged without encoding them. */
 const isTooLarge = (reply: string): boolean =>
@@ -21,8 +21,10 @@ function toProblem({ path, block, reason, nearest }: Numbered<Refusal>): Problem
   return { ...(path !== undefined && { path }), block, reason, ...(nearest !== undefined && { nearest }) };
 }
 
-/** Turns a model's reply into the new state of each file it changes: all of it, exactly, or none of it. */
-export function applyReply(reply: string, files: Files): ReplyResult {
+export type Reading = { kind: 'edits'; edits: Numbered<Edit | Refusal>[] } | Exclude<ReplyResult, { kind: 'changes' }>;
+
+/** Finds the edits in a model's reply, and the file that each is for. */
+export function readReply(reply: string, files: Files): Reading {
   if (isTooLarge(reply)) return unusable(`the reply is larger than ${inMebibytes(LIMITS.replyBytes)}`);
   const shown = new Shown(files);
   const { blocks, prose } = scanReply(reply, shown);
@@ -33,8 +35,12 @@ export function applyReply(reply: string, files: Files): ReplyResult {
     return { kind: 'unchanged' };
   }
   const numbered = settleUnnamed(blocks, shown).flatMap((block, at) => (block ? [{ ...block, block: at + 1 }] : []));
-  if (numbered.length === 0) return unusable('the reply holds no edit');
+  return numbered.length === 0 ? unusable('the reply holds no edit') : { kind: 'edits', edits: numbered };
+}
 
+/** Gives the new state of each file that the edits change: all of it, exactly, or none of it. */
+export function applyEdits(numbered: readonly Numbered<Edit | Refusal>[], files: Files): ReplyResult {
+  const shown = new Shown(files);
   const plan = planChanges(
     numbered.filter((block) => block.kind !== 'refusal'),
     shown,
@@ -45,6 +51,11 @@ export function applyReply(reply: string, files: Files): ReplyResult {
   const copies = copiedExamples(plan.changes, files);
   if (copies.length > 0) return { kind: 'unusable', problems: copies };
   return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged' };
+}
+
+export function applyReply(reply: string, files: Files): ReplyResult {
+  const reading = readReply(reply, files);
+  return reading.kind === 'edits' ? applyEdits(reading.edits, files) : reading;
 }
 
 /** One line, for the user and the model alike. */
