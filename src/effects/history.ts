@@ -26,6 +26,8 @@ export interface History {
   /** The commits of a range, oldest first. */
   log(range: Range): Promise<Commit[]>;
   commit(oid: string): Promise<Commit | undefined>;
+  /** The subjects of HEAD's latest commits, newest first and without merges; none before the first commit. */
+  recentSubjects(count: number): Promise<string[]>;
   /** What each range changes; undefined for one whose base this clone lacks. */
   changes(ranges: readonly Range[]): Promise<(EntryChange[] | undefined)[]>;
   lineCounts(ranges: readonly Range[]): Promise<{ added: number; removed: number }[]>;

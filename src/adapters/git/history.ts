@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { harmless } from '../../core/quoting';
 import type { Entry, EntryChange, Range } from '../../core/tree';
-import { asLines } from '../../core/wording';
+import { asLines, firstLine } from '../../core/wording';
 import type { Commit, History, Merged } from '../../effects/history';
 import type { Context } from '../context';
 import { inTemporaryFolder } from '../temporary';
@@ -81,6 +81,10 @@ export function createHistory(repo: Repository, { cwd, ui }: Context): History {
     committer: () => committerName(git),
     log: ({ base, commit }) => commitsOf(repo, `${base}..${commit}`),
     commit: async (oid) => (await commitsOf(repo, '-1', oid))[0],
+    async recentSubjects(count) {
+      const commits = repo.head ? await commitsOf(repo, '--no-merges', `--max-count=${count}`, repo.head) : [];
+      return commits.reverse().map(({ message }) => firstLine(message));
+    },
     async changes(ranges) {
       const sizes = await objectSizes(
         repo,
