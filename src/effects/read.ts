@@ -19,6 +19,8 @@ export interface Files {
   /** The same, for typed git pathspecs. */
   filesMatching(pathspecs: readonly string[]): Promise<string[]>;
   filesHolding(pattern: string): Promise<Set<string>>;
+  /** What `git status` reports as modified, staged, deleted or untracked, in order, without submodules. */
+  uncommitted(): Promise<string[]>;
   /** Whether each of these listed files may be sent. */
   screen(paths: readonly string[]): Promise<Inspected[]>;
   /** As `screen`, for any paths, and compared with HEAD. */

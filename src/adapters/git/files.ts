@@ -12,6 +12,7 @@ import { treeEntries } from './objects';
 import { configIsTrue, configValue, type Repository } from './repository';
 import { anyExit, gitWords, splitNul } from './run';
 import { surroundingsOf } from './surroundings';
+import { uncommittedPaths } from './uncommitted';
 
 const LIST = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate', '--full-name'];
 
@@ -78,6 +79,7 @@ export function createFiles(repo: Repository, context: Context): Files {
         throw new AgentError('usage', `--grep takes an extended regular expression: ${gitWords(failed.stderr)}`);
       return new Set(found.flatMap(({ text }) => splitNul(text)));
     },
+    uncommitted: () => uncommittedPaths(repo),
     screen: (paths) => screenFiles(repo, paths),
     inspect: (paths) => inspectFiles(repo, paths, false),
     load: (paths) => inspectFiles(repo, paths, true),
