@@ -1,6 +1,7 @@
-import { isLoopback, mayUseOpenAiKey, parseAddress, withoutCredentials } from '../../src/core/model/address';
+import { isLoopback, parseAddress, withoutCredentials } from '../../src/core/model/address';
 import { enginePackages, hubModelOf, modelForMemory } from '../../src/core/model/catalogue';
 import { faultOfResponse } from '../../src/core/model/fault';
+import { keyVariableFor } from '../../src/core/model/keys';
 import { hostedAt, PRESETS } from '../../src/core/model/presets';
 import { vendorFields } from '../../src/core/model/profile';
 import { Reply } from '../../src/core/model/reply';
@@ -31,12 +32,14 @@ test('loopback is known by any of its names', () => {
   expect(names.filter(isLoopback)).toEqual(names.slice(0, 3));
 });
 
-test('presets are in normal form; only OpenAI gets OPENAI_API_KEY', () => {
+test('presets are in normal form; each provider gets its own key', () => {
   const urls = [...PRESETS.values()].flatMap((preset) => preset.urls);
   expect(urls.map((url) => parseAddress(url).base)).toEqual(urls);
   expect(urls.map(hostedAt).filter(Boolean)).toEqual(['openai', 'openrouter', 'anthropic', 'gemini']);
-  expect(urls.filter((url) => mayUseOpenAiKey(parseAddress(url))).map(hostedAt)).toEqual(['openai']);
-  expect(mayUseOpenAiKey(parseAddress('http://api.openai.com/v1'))).toBe(false);
+  expect(urls.map((base) => keyVariableFor({ base }, {}))).toEqual(
+    urls.map((url) => hostedAt(url) && `${hostedAt(url).toUpperCase()}_API_KEY`),
+  );
+  expect(keyVariableFor({ base: 'http://api.openai.com/v1' }, {})).toBeUndefined();
 });
 
 test.each([

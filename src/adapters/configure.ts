@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { AgentError } from '../core/errors';
 import { hubModelOf, modelForMemory } from '../core/model/catalogue';
+import { keysIn } from '../core/model/keys';
 import { redactor } from '../core/model/secrets';
 import type { Backend, Configure, Inspect } from '../effects/configure';
 import type { Context } from './context';
@@ -17,12 +18,7 @@ const NO_SUCH_KEY = 5;
 
 export function createInspect(context: Context): Inspect {
   const { env, signal } = context;
-  const redactors = [
-    redactor(
-      [env.GIT_AGENT_KEY, env.OPENAI_API_KEY].flatMap((key) => key?.trim() || []),
-      'real',
-    ),
-  ];
+  const redactors = [redactor(keysIn(env), 'real')];
   return {
     identity: () => committerName(gitIn(context.cwd, env)),
     redact: (text) => redactors.reduce((hidden, redact) => redact(hidden), text),

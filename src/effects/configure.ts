@@ -4,7 +4,9 @@ import type { Settings } from '../core/settings';
 import type { Post } from './post';
 
 /** A server, or the embedded engine. */
-export interface Backend extends Post {
+export interface Backend extends Pick<Post, 'complete'> {
+  /** The window of agent.model, where it can be had more cheaply than by `inspect`. */
+  window?(): Promise<number | undefined>;
   /** What a request for this model would go to, found without making one. */
   inspect(model?: string): Promise<ModelReport>;
   /** Hides the key. */

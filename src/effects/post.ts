@@ -21,4 +21,9 @@ export interface PostOptions {
 /** Talks to the model, on a server or embedded. Calls may overlap. */
 export interface Post {
   complete(prompt: Prompt, options?: PostOptions): Promise<Completion>;
+  /**
+   * The model's window in tokens: agent.context, else what the back end says, without a completion.
+   * Undefined where it does not say or cannot be reached; the request that follows gives the reason.
+   */
+  window(): Promise<number | undefined>;
 }

@@ -23,9 +23,22 @@ export async function interruptible<T>(signal: AbortSignal, work: () => Promise<
 export function createPost(context: Context): Post {
   // Each request under way listens for the abort, and agent.jobs may be more than Node's ten.
   setMaxListeners(0, context.signal);
-  let backend: Promise<Backend> | undefined;
+  let opening: Promise<Backend> | undefined;
+  const opened = (): Promise<Backend> => (opening ??= openBackend(context));
+
+  async function askWindow(): Promise<number | undefined> {
+    try {
+      const backend = await opened();
+      return backend.window ? await backend.window() : (await backend.inspect()).window;
+    } catch (error) {
+      if (error instanceof AgentError && !context.signal.aborted) return undefined;
+      throw error;
+    }
+  }
+
   return {
     complete: (prompt, options) =>
-      interruptible(context.signal, async () => (await (backend ??= openBackend(context))).complete(prompt, options)),
+      interruptible(context.signal, async () => (await opened()).complete(prompt, options)),
+    window: async () => context.settings.context ?? interruptible(context.signal, askWindow),
   };
 }

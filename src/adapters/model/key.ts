@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { AgentError } from '../../core/errors';
-import { type Address, mayUseOpenAiKey } from '../../core/model/address';
+import type { Address } from '../../core/model/address';
+import { keyVariableFor } from '../../core/model/keys';
 import type { Context } from '../context';
 
 export interface Key {
@@ -22,8 +23,8 @@ async function lookUp(address: Address, context: Context): Promise<Key | undefin
   if (env.GIT_AGENT_KEY) return { value: env.GIT_AGENT_KEY, source: 'GIT_AGENT_KEY' };
   if (settings.keyCommand)
     return { value: await runKeyCommand(settings.keyCommand, context), source: 'agent.keyCommand' };
-  if (!env.OPENAI_API_KEY || !mayUseOpenAiKey(address, env.OPENAI_BASE_URL)) return undefined;
-  return { value: env.OPENAI_API_KEY, source: 'OPENAI_API_KEY' };
+  const source = keyVariableFor(address, env);
+  return source && env[source] ? { value: env[source], source } : undefined;
 }
 
 export async function findKey(address: Address, context: Context): Promise<Key | undefined> {

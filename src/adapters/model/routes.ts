@@ -4,7 +4,7 @@ import type { Chunk } from '../../core/model/chunks';
 import { ollamaRequest } from '../../core/model/ollama';
 import { ollamaModelOf, type OllamaModel, type Profile, vendorFields, windowOf } from '../../core/model/profile';
 import type { ChatRequest } from '../../core/model/request';
-import { estimatePrompt, outputCap, TEMPLATE_TOKENS, wantedTokens, windowFor } from '../../core/model/window';
+import { estimatePrompt, outputCap, templateTokens, textsOf, wantedTokens, windowFor } from '../../core/model/window';
 import type { Settings } from '../../core/settings';
 import type { Connection } from './connection';
 import { readOllama, readOpenAi } from './streams';
@@ -32,14 +32,14 @@ function openAiRoute(connection: Connection, profile: Profile, settings: Setting
 
   async function count(prompt: Prompt): Promise<number> {
     const estimate = estimatePrompt(prompt);
-    const content = prompt.system + prompt.user;
+    const content = textsOf(prompt).join('');
     // A token is at least a byte, so a short prompt needs no count.
-    const atMost = Buffer.byteLength(content) + TEMPLATE_TOKENS + (prompt.minReplyTokens ?? 0);
+    const atMost = Buffer.byteLength(content) + templateTokens(prompt) + (prompt.minReplyTokens ?? 0);
     const close = window && atMost > window && estimate < HOPELESS * window;
     if (profile.kind !== 'llama.cpp' || !close) return estimate;
     const { value } = await connection.probe(`${root}/tokenize`, { model, content });
     const counted = tokenized.safeParse(value).data?.tokens.length;
-    return counted ? counted + TEMPLATE_TOKENS : estimate;
+    return counted ? counted + templateTokens(prompt) : estimate;
   }
 
   return {
@@ -73,7 +73,7 @@ function ollamaRoute(
     async fit(prompt) {
       const promptTokens = estimatePrompt(prompt);
       const cap = outputCap(prompt, { promptTokens, window, maxTokens: settings.maxTokens, reasoning });
-      const dense = Buffer.byteLength(prompt.system + prompt.user) / DENSE_BYTES_PER_TOKEN;
+      const dense = Buffer.byteLength(textsOf(prompt).join('')) / DENSE_BYTES_PER_TOKEN;
       const needed = dense + (settings.maxTokens ?? wantedTokens(prompt, reasoning));
       allocated = Math.max(allocated, windowFor(needed, window));
       return { max_tokens: cap };

@@ -92,9 +92,10 @@ class Server implements Backend {
       await lane.route.read(opened.answer, (chunk) => {
         if (chunk.fault) throw explain(chunk.fault);
         reply.add({ ...chunk, finish: chunk.finish && connection.redactReal(chunk.finish) });
+        if (reply.isEnough) throw new Error('enough');
       });
     } catch (error) {
-      throw connection.explain(error);
+      if (!reply.isEnough) throw connection.explain(error);
     }
     const completion = reply.finish(model, (performance.now() - started) / 1000);
     return { ...completion, model: connection.redactReal(completion.model) };
@@ -102,7 +103,10 @@ class Server implements Backend {
 
   /** Sends until the server accepts, or refuses in a way that neither waiting nor an adaptation mends. */
   private async open(lane: Lane, original: ChatRequest): Promise<Opened> {
-    const request = [...lane.adaptations].reduce((changed, adaptation) => adaptation.apply(changed), original);
+    const request = [...lane.adaptations].reduce(
+      (changed, adaptation) => (adaptation.appliesTo(changed) ? adaptation.apply(changed) : changed),
+      original,
+    );
     const remedy = (fault: Fault): Adaptation | undefined =>
       adaptationFor(fault, request, this.context.settings.maxTokens !== undefined);
     const opened = await this.backoff.run<Opened>(

@@ -50,11 +50,3 @@ export function parseAddress(text: string): Address {
 
 export const isLoopback = (hostname: string): boolean =>
   /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/.test(hostname);
-
-/** OPENAI_API_KEY belongs to OpenAI and to OPENAI_BASE_URL, and to no other server. */
-export function mayUseOpenAiKey({ base }: Address, openAiBaseUrl = ''): boolean {
-  const { origin } = new URL(base);
-  return (
-    origin === 'https://api.openai.com' || (URL.canParse(openAiBaseUrl) && new URL(openAiBaseUrl).origin === origin)
-  );
-}

@@ -3,10 +3,11 @@ import { type Completion, estimateTokens, type Prompt } from '../exchange';
 import { inMebibytes, LIMITS } from '../limits';
 import { type Chunk, wasCutOff } from './chunks';
 import { overlap, SecretGuard, unexpectedSecrets } from './secrets';
-import { estimatePrompt } from './window';
+import { estimatePrompt, textsOf } from './window';
 
 export interface Listeners {
   onText?: (text: string) => void;
+  isEnough?: () => boolean;
   onReasoning?: (text: string) => void;
 }
 
@@ -17,6 +18,8 @@ const encoder = new TextEncoder();
 
 /** Gathers the chunks of one reply, and judges how it ended. */
 export class Reply {
+  /** The caller has all that it wants, so the back end should stop. Later chunks are ignored. */
+  isEnough = false;
   private readonly answer: SecretGuard;
   private readonly thoughts: SecretGuard;
   private text = '';
@@ -28,18 +31,20 @@ export class Reply {
 
   constructor(
     private readonly prompt: Prompt,
-    { onText, onReasoning }: Listeners,
+    { onText, onReasoning, isEnough }: Listeners,
     secrets: readonly string[] = [],
   ) {
-    const watched = unexpectedSecrets(secrets, [prompt.system, prompt.user]);
+    const watched = unexpectedSecrets(secrets, textsOf(prompt));
     this.thoughts = new SecretGuard(watched, (text) => onReasoning?.(text));
     this.answer = new SecretGuard(watched, (text) => {
       this.text += text;
       onText?.(text);
+      this.isEnough ||= isEnough?.() ?? false;
     });
   }
 
   add({ text = '', reasoning = '', finish, model, promptTokens, completionTokens }: Chunk): void {
+    if (this.isEnough) return;
     this.bytes += encoder.encode(text + reasoning).length;
     if (this.bytes > LIMITS.replyBytes) throw replyTooLarge();
     if (reasoning) this.thoughts.push(reasoning);
@@ -53,9 +58,11 @@ export class Reply {
   }
 
   finish(askedModel: string | undefined, seconds: number): Completion {
-    const cutOff = wasCutOff(this.last.finish);
-    if (this.place === 'start') this.answer.push(this.undecided);
-    this.answer.end();
+    const cutOff = !this.isEnough && wasCutOff(this.last.finish);
+    if (!this.isEnough) {
+      if (this.place === 'start') this.answer.push(this.undecided);
+      this.answer.end();
+    }
     this.thoughts.end();
     if (!cutOff && !this.text.trim()) {
       throw new AgentError('reply', 'the model gave an empty reply', [
@@ -63,7 +70,7 @@ export class Reply {
       ]);
     }
     const { model = askedModel ?? 'unknown', promptTokens = estimatePrompt(this.prompt) } = this.last;
-    const completionTokens = this.last.completionTokens ?? estimateTokens(this.text);
+    const completionTokens = this.last.completionTokens ?? estimateTokens({ length: this.bytes });
     return { text: this.text, model, cutOff, usage: { promptTokens, completionTokens, seconds } };
   }
 

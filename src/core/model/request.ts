@@ -4,7 +4,7 @@ import { type Fault, mentions } from './fault';
 import { wantedTokens } from './window';
 
 export interface Message {
-  role: 'system' | 'user';
+  role: 'system' | 'user' | 'assistant';
   content: string;
 }
 
@@ -31,6 +31,10 @@ export function chatRequest(
     model: settings.model,
     messages: [
       ...(prompt.system ? [{ role: 'system', content: prompt.system } as const] : []),
+      ...(prompt.history ?? []).flatMap(({ user, reply }): Message[] => [
+        { role: 'user', content: user },
+        { role: 'assistant', content: reply },
+      ]),
       { role: 'user', content: prompt.user },
     ],
     stream: true,
@@ -84,10 +88,10 @@ const ADAPTATIONS: Adaptation[] = [
   ),
   {
     complaint: /system.{0,20}(role|message|prompt)|role.{0,60}system|roles must alternate|developer instruction/i,
-    appliesTo: ({ messages }) => messages.length > 1,
-    apply: (request) => ({
+    appliesTo: ({ messages }) => messages[0]?.role === 'system',
+    apply: ({ messages: [system, first, ...later], ...request }) => ({
       ...request,
-      messages: [{ role: 'user', content: request.messages.map(({ content }) => content).join('\n\n') }],
+      messages: [{ role: 'user', content: `${system?.content}\n\n${first?.content}` }, ...later],
     }),
   },
 ];

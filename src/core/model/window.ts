@@ -13,6 +13,7 @@ export interface Room {
 
 /** Role markers and the like, which a chat template adds. */
 export const TEMPLATE_TOKENS = 32;
+const TURN_TOKENS = 12;
 const ANSWER_TOKENS = 4096;
 const MIN_ANSWER_TOKENS = 64;
 const REASONING_TOKENS = 8192;
@@ -30,8 +31,17 @@ export function reasoningOf(chatTemplate: string): Reasoning {
   return /<think>|\[THINK\]|<\|channel\|>/.test(chatTemplate) ? 'always' : 'never';
 }
 
-export const estimatePrompt = ({ system, user }: Prompt): number =>
-  estimateTokens(system) + estimateTokens(user) + TEMPLATE_TOKENS;
+/** Every text that a prompt sends, in order. */
+export const textsOf = ({ system, history = [], user }: Prompt): string[] => [
+  system,
+  ...history.flatMap((turn) => [turn.user, turn.reply]),
+  user,
+];
+
+export const templateTokens = ({ history = [] }: Prompt): number => TEMPLATE_TOKENS + history.length * TURN_TOKENS;
+
+export const estimatePrompt = (prompt: Prompt): number =>
+  textsOf(prompt).reduce((sum, text) => sum + estimateTokens(text), templateTokens(prompt));
 
 export const wantedTokens = ({ replyTokens = ANSWER_TOKENS }: Prompt, reasoning?: Reasoning): number =>
   replyTokens + (reasoning === 'never' ? SPARE_TOKENS : REASONING_TOKENS);
@@ -40,7 +50,12 @@ export function shrinkingHints({ parts }: Prompt): string[] {
   const largest = parts.toSorted((a, b) => b.bytes - a.bytes).slice(0, NAMED_PARTS);
   const named = largest.map(({ name, bytes }) => `${name} (${Math.ceil(bytes / 1024)} KiB)`).join(', ');
   return [
-    ...(named ? [`the largest files: ${named}`, 'send fewer files, or one at a time with git agent each'] : []),
+    ...(named
+      ? [
+          `the largest files: ${named}`,
+          'send only the parts that matter with git agent run --find, or one part at a time with git agent each --parts',
+        ]
+      : []),
     'or give the model a larger window; agent.context says how large it is',
   ];
 }
