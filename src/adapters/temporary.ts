@@ -1,4 +1,4 @@
-import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -28,13 +28,15 @@ function makeWritable(folder: string): void {
   }
 }
 
+export function removeTree(place: string): void {
+  if (lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) makeWritable(place);
+  rmSync(place, { recursive: true, force: true, maxRetries: 3 });
+}
+
 /** A private folder outside the repository. */
 export function temporaryFolder(): { folder: string; remove: () => void } {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'git-agent-')));
-  const remove = atTheLatestOnExit(() => {
-    makeWritable(folder);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  });
+  const remove = atTheLatestOnExit(() => removeTree(folder));
   return { folder, remove };
 }
 

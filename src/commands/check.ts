@@ -1,6 +1,6 @@
 import { notesFor, unmarked } from '../core/proposal';
 import { checkFailure } from '../flows/failures';
-import { findProposal } from '../flows/proposals';
+import { changesOf, findProposal } from '../flows/proposals';
 import { defineCommand } from './define';
 import { CHECK_SETTINGS } from './shared';
 
@@ -22,8 +22,9 @@ export const check = defineCommand({
   run: async (fx, { args: [name] }) => {
     const proposal = await findProposal(fx, name);
     const { branch, commit } = proposal;
+    const paths = (await changesOf(fx, proposal)).map(({ path }) => path);
     const progress = fx.ui.progress(`checking ${branch}`);
-    const result = await fx.verify.check(commit).finally(progress.stop);
+    const result = await fx.verify.check(commit, paths).finally(progress.stop);
     await fx.verify.record(branch, notesFor(result.passed ? 'passed' : 'failed', commit, unmarked(proposal)));
     if (!result.passed) throw checkFailure(result, branch);
     fx.ui.note('the check passed');

@@ -36,3 +36,7 @@ function trimCheckOutput(output: string): string {
 
 export const describeCheck = ({ summary, output }: { summary: string; output: string }): string =>
   `${summary}\n${trimCheckOutput(output)}`.trim();
+
+/** Names files relative to the root, where the output names them by the checkout's folder. */
+export const fromRoot = (output: string, checkout: string): string =>
+  output.replaceAll(`file://${checkout}/`, '').replaceAll(`${checkout}/`, '').replaceAll(checkout, '.');

@@ -50,9 +50,9 @@ export const splitWords = (line: string): string[] =>
     ),
   );
 
-/** Turns each `{}` of a shell command into its first argument, so that a path never becomes shell text. */
-export const withPathArgument = (command: string): string =>
+/** Turns each `{}` of a shell command into its arguments, so that a path never becomes shell text. */
+export const withPathArguments = (command: string): string =>
   command.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|\{\}/gs, (token) => {
-    if (token === '{}' || token === "'{}'") return '"${1}"';
-    return token.startsWith('"') ? token.replaceAll('{}', '${1}') : token;
+    if (token === '{}' || token === "'{}'") return '"${@}"';
+    return token.startsWith('"') ? token.replaceAll('{}', '${@}') : token;
   });

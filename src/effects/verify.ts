@@ -4,13 +4,25 @@ export interface CheckResult {
   passed: boolean;
   /** How it ended, as in `the check exited with 1`. */
   summary: string;
+  /** Names files relative to the root. */
   output: string;
 }
 
+export interface Formatted {
+  result: CheckResult;
+  /** Each file's text afterwards, as git would store it. Empty if the formatter failed. */
+  texts: Map<string, string>;
+}
+
+/**
+ * Runs the user's commands on a commit, with `{}` as the paths, in a throw-away checkout that later calls reuse.
+ * Calls may overlap. agent.checkSetup may build the code, so it runs again for each new commit that is checked.
+ * With `setUpOn` it runs only on that commit, once for each checkout, and its failure is thrown.
+ */
 export interface Verify {
-  /** Runs the set-up and the check on a commit, in a checkout of its own. */
-  check(commit: string): Promise<CheckResult>;
-  /** Checks one file's commit on `base`, with `{}` as its path, in a checkout that later calls reuse. */
+  check(commit: string, paths?: readonly string[], setUpOn?: string): Promise<CheckResult>;
+  /** Runs agent.formatter on those of the paths that are files in the commit. Its other changes are dropped. */
+  format(commit: string, paths: readonly string[], setUpOn?: string): Promise<Formatted>;
   checkFile(base: string, commit: string, path: string): Promise<CheckResult>;
   record(branch: string, notes: BranchNotes): Promise<boolean>;
 }

@@ -1,90 +1,73 @@
-import { mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { fromRoot } from '../../core/check-output';
+import { withPathArguments } from '../../core/quoting';
 import type { CheckResult } from '../../effects/verify';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
-import { splitNul } from '../git/run';
 import { temporaryFolder } from '../temporary';
 import { copyNodeModules, toolEnvironment } from './dependencies';
+import { inheritable } from './environment';
 import { runShell } from './shell';
+import { createTree, type Tree } from './tree';
 
-const KEY_VARIABLES = ['GIT_AGENT_KEY', 'OPENAI_API_KEY'];
-// Ours may hold a key or a way to one, and git's would lead back into the user's repository.
-const PRIVATE_VARIABLE =
-  /^(GIT_AGENT_(URL|KEY.*)|OPENAI_BASE_URL|LLM_(PATH_CWD|CODE_LOCALHOST_API)|GIT_CONFIG_(KEY|VALUE)_\d+|OLDPWD|INIT_CWD|npm_config_local_prefix)$/;
-
-export interface Checkout {
-  run(label: string, command: string, args?: readonly string[]): Promise<CheckResult>;
-  /** From now on, what is untracked here survives `switchTo`. */
-  keepUntracked(): Promise<void>;
-  switchTo(commit: string): Promise<void>;
-  remove(): void;
+/** A tree with the dependencies and the environment that the user's commands need. */
+export interface Checkout extends Pick<Tree, 'root' | 'stored'> {
+  /** The commit on which agent.checkSetup last passed. */
+  setUpOn(): string | undefined;
+  /** Moves to `commit` without anything that an earlier set-up made, and runs agent.checkSetup. Gives its failure. */
+  setUp(commit: string): Promise<CheckResult | undefined>;
+  /** Moves to `commit`, and undoes what has been run since the set-up. */
+  moveTo(commit: string): Promise<void>;
+  run(label: string, command: string, paths: readonly string[]): Promise<CheckResult>;
 }
 
-/** A commit's files outside the repository, with an index of their own. Git registers nothing. */
-export async function createCheckout(
-  repo: Repository,
-  { env, settings, signal }: Context,
-  commit: string,
-): Promise<Checkout> {
-  const { folder, remove } = temporaryFolder();
-  const checkout = join(folder, 'tree', basename(repo.root) || 'root');
-  mkdirSync(checkout, { recursive: true });
-  const plain = ['sparseCheckout', 'splitIndex', 'fsmonitor', 'untrackedCache'].flatMap((key) => [
-    '-c',
-    `core.${key}=false`,
-  ]);
-  const gitEnv = { GIT_DIR: repo.gitDir, GIT_WORK_TREE: checkout, GIT_INDEX_FILE: join(folder, 'index') };
-  const git = async (...args: string[]): Promise<string> =>
-    (
-      await repo.git([...plain, '-c', `core.hooksPath=${join(folder, 'no-hooks')}`, ...args], {
-        cwd: checkout,
-        env: gitEnv,
-      })
-    ).text;
-  const readTree = (id: string): Promise<string> => git('read-tree', '--no-recurse-submodules', '--reset', '-u', id);
+export async function createCheckout(repo: Repository, context: Context, first: string): Promise<Checkout> {
+  const { env, settings, signal } = context;
+  const { folder } = temporaryFolder();
+  const tree = await createTree(repo, folder, first);
+  const trees = { root: repo.root, checkout: tree.root };
+  const dependencies = await copyNodeModules(trees, await tree.tracked());
+  const gitVariables = (await repo.git(['rev-parse', '--local-env-vars'])).text.split('\n');
+  let [current, used, kept] = [first, false, dependencies];
+  let setUpOn: string | undefined;
 
-  await readTree(commit);
-  const trees = { root: repo.root, checkout };
-  await copyNodeModules(trees, splitNul(await git('ls-files', '-z')));
+  async function shell(label: string, command: string, args: readonly string[]): Promise<CheckResult> {
+    const variables = {
+      ...inheritable(env, gitVariables),
+      // A set-up command may install packages, which must not land in the user's virtualenv unasked.
+      ...toolEnvironment(trees, env, !settings.checkSetup),
+      GIT_CEILING_DIRECTORIES: folder,
+      PWD: tree.root,
+    };
+    const seconds = settings.checkTimeout;
+    const result = await runShell({ label, command, args, cwd: tree.root, env: variables, seconds, signal });
+    return { ...result, output: fromRoot(result.output, tree.root) };
+  }
 
-  const local = (await git('rev-parse', '--local-env-vars')).split('\n');
-  const keys = KEY_VARIABLES.flatMap((name) => env[name] || []);
-  const isKey = (name: string, value = ''): boolean =>
-    KEY_VARIABLES.includes(name) || keys.some((key) => key.length >= 8 && value.includes(key));
-  const inherited = Object.entries(env).filter(
-    ([name, value]) => !local.includes(name) && !PRIVATE_VARIABLE.test(name) && !isKey(name, value),
-  );
-  const checkEnv = {
-    ...Object.fromEntries(inherited),
-    // A set-up command may install packages, which must not land in the user's virtualenv unasked.
-    ...toolEnvironment(trees, env, !settings.checkSetup),
-    GIT_CEILING_DIRECTORIES: folder,
-    PWD: checkout,
-  };
-  let kept: string[] = [];
+  async function moveTo(commit: string): Promise<void> {
+    if (used || commit !== current) await tree.reset(commit, kept);
+    [current, used] = [commit, false];
+  }
 
   return {
-    async run(label, command, args = []) {
-      const result = await runShell({
-        label,
-        command,
-        args,
-        cwd: checkout,
-        env: checkEnv,
-        seconds: settings.checkTimeout,
-        signal,
-      });
-      return { ...result, output: result.output.replaceAll(`${checkout}/`, '') };
+    root: tree.root,
+    stored: tree.stored,
+    setUpOn: () => setUpOn,
+    moveTo,
+    async setUp(commit) {
+      if (!settings.checkSetup) return undefined;
+      used ||= setUpOn !== undefined;
+      [kept, setUpOn] = [dependencies, undefined];
+      await moveTo(commit);
+      const result = await shell("the check's set-up", settings.checkSetup, []);
+      used = !result.passed;
+      if (!result.passed) return result;
+      [kept, setUpOn] = [await tree.untracked(), commit];
+      return undefined;
     },
-    async keepUntracked() {
-      const paths = splitNul(await git('ls-files', '-z', '--others', '--directory'));
-      kept = paths.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+    run(label, command, paths) {
+      used = true;
+      const args = paths.map((path) => (path.startsWith('-') ? `./${path}` : path));
+      return shell(label, withPathArguments(command), args);
     },
-    async switchTo(next) {
-      await readTree(next);
-      await git('clean', '-ffdxq', ...kept);
-    },
-    remove,
   };
 }

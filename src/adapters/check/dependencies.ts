@@ -42,7 +42,8 @@ function mendLinks(trees: Trees, original: string, copy: string): void {
 }
 
 /** Copied, because through a link the check would test the user's old workspaces, and `npm ci` would empty theirs. */
-export async function copyNodeModules(trees: Trees, files: readonly string[]): Promise<void> {
+export async function copyNodeModules(trees: Trees, files: readonly string[]): Promise<string[]> {
+  const copied: string[] = [];
   for (const manifest of files.filter((path) => baseName(path) === 'package.json')) {
     const path = join(folderOf(manifest), 'node_modules');
     const [original, copy] = [join(trees.root, path), join(trees.checkout, path)];
@@ -53,7 +54,9 @@ export async function copyNodeModules(trees: Trees, files: readonly string[]): P
       mode: constants.COPYFILE_FICLONE,
     });
     mendLinks(trees, original, copy);
+    copied.push(`${path}/`);
   }
+  return copied;
 }
 
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
