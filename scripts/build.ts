@@ -1,8 +1,9 @@
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { PARSER_FILES, PARSERS_FOLDER } from '../src/adapters/syntax/files';
 import { CODE_CACHE } from '../src/cli/code-cache';
 import { noticesFor } from './notices';
 
@@ -28,6 +29,36 @@ const withoutYargsLayout: Plugin = {
   },
 };
 
+/**
+ * A module named NAME.lazy.ts, which others reach only by `import()`, becomes a bundle of its own, so that commands that
+ * never use it do not pay to load it. It gets its own copy of all that it imports, so it must share no state or class.
+ */
+const leavingOutLazy = (found: Set<string>): Plugin => ({
+  name: 'leaving-out-lazy',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\.lazy$/ }, ({ path, resolveDir }) => {
+      found.add(join(resolveDir, `${path}.ts`));
+      return { path: `./${basename(path)}.js`, external: true };
+    });
+  },
+});
+
+/** Returns the files that went into the bundles. */
+async function buildLazy(entryPoints: string[]): Promise<string[]> {
+  const { metafile } = await build({
+    ...common,
+    entryPoints,
+    outdir: dist,
+    entryNames: '[name]',
+    metafile: true,
+    minifyWhitespace: true,
+    legalComments: 'none',
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  });
+  return Object.keys(metafile.inputs);
+}
+
 /** One wide character, left in a pattern, would double the source's size in memory. */
 const inAscii = (code: string): string =>
   code.replace(/[^\0-\x7f]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -41,9 +72,19 @@ function codeCache(filename: string): Buffer {
   return script.createCachedData();
 }
 
+/** Returns the files that it copied, relative to the root. */
+function copyParsers(): string[] {
+  const folder = join(root, PARSERS_FOLDER);
+  const sources = PARSER_FILES.map((file) => `node_modules/${file}`);
+  mkdirSync(folder);
+  for (const source of sources) copyFileSync(join(root, source), join(folder, basename(source)));
+  return sources;
+}
+
 async function buildAll(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   await build({ ...common, entryPoints: ['src/cli/start.ts'], outfile: join(dist, 'start.js') });
+  const lazy = new Set<string>();
   const bundle = join(dist, 'git-agent.js');
   const { metafile } = await build({
     ...common,
@@ -52,7 +93,7 @@ async function buildAll(): Promise<void> {
     metafile: true,
     minifyWhitespace: true,
     legalComments: 'none',
-    plugins: [withoutYargsLayout],
+    plugins: [withoutYargsLayout, leavingOutLazy(lazy)],
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
     banner: {
@@ -62,7 +103,8 @@ async function buildAll(): Promise<void> {
   });
   writeFileSync(bundle, inAscii(readFileSync(bundle, 'utf8')));
   writeFileSync(join(dist, CODE_CACHE), codeCache(bundle));
-  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, Object.keys(metafile.inputs)));
+  const shipped = [...Object.keys(metafile.inputs), ...(await buildLazy([...lazy])), ...copyParsers()];
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, shipped));
 }
 
 void buildAll();

@@ -13,9 +13,9 @@ function noticeOf(folder: string): string {
   ].join('\n\n');
 }
 
-/** The licence of each package that has a file among the bundle's inputs. */
+/** The licence of each package that has a file among `inputs`. */
 export function noticesFor(root: string, inputs: readonly string[]): string {
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
   const notices = [...folders].map((folder) => noticeOf(join(root, folder))).sort();
-  return `${['git-agent.js holds code from these packages.', ...notices].join(`\n\n${'-'.repeat(72)}\n\n`)}\n`;
+  return `${['The files in this folder hold code from these packages.', ...notices].join(`\n\n${'-'.repeat(72)}\n\n`)}\n`;
 }

@@ -33,6 +33,9 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
     ]);
     return inRepository(place, (repo) => ({ ...createFiles(repo, context), ...createHistory(repo, context) }));
   },
+  syntax: async ({ context }) => ({
+    outline: async (path, text) => (await import('../adapters/syntax')).installedSyntax(context).outline(path, text),
+  }),
   async input({ place, context }) {
     const { createInput } = await import('../adapters/input');
     return createInput(repositoryIfAny(place), context);

@@ -2,12 +2,14 @@ import type { Configure, Inspect } from './configure';
 import type { Post } from './post';
 import type { Read } from './read';
 import type { Input, Journal, Replies, State, Template } from './store';
+import type { Syntax } from './syntax';
 import type { Shell, Ui } from './ui';
 import type { Save, Worktree } from './write';
 import type { Verify } from './verify';
 
 export interface Effects {
   read: Read;
+  syntax: Syntax;
   input: Input;
   state: State;
   template: Template;

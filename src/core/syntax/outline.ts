@@ -10,6 +10,12 @@ export interface Definition {
   line: number;
   /** Its methods and other members, in order. */
   members: Definition[];
+  /** The type that it belongs to but stands outside of, as a Go method does. */
+  owner?: string;
+  /** It only declares, extends or tests something: a C prototype, a Rust `impl` block, a jest `test`. */
+  secondary?: boolean;
+  /** It directly follows a definition of the same name, as an overload or a setter does. */
+  continues?: boolean;
 }
 
 /** What a parser saw in a source file. Every list is in the file's order. */

@@ -1,0 +1,34 @@
+import { basename, join } from 'node:path';
+import { languageOf } from '../../core/syntax/languages';
+import type { Outline } from '../../core/syntax/outline';
+import type { Syntax } from '../../effects/syntax';
+import type { Context } from '../context';
+import { PARSERS_FOLDER } from './files';
+
+/** In characters. Larger files are not written by hand, and their trees take hundreds of megabytes. */
+const LARGEST = 2_000_000;
+/** How many outlines to keep. One request asks for the same text when it gathers, and again at each gate. */
+const REMEMBERED = 16;
+
+/** `locate` turns PACKAGE/FILE into a path. */
+export function createSyntax(locate: (file: string) => string): Syntax {
+  const recent: { grammar: string; text: string; outline: Promise<Outline | undefined> }[] = [];
+  return {
+    async outline(path, text) {
+      const language = languageOf(path);
+      if (!language || text.length > LARGEST) return undefined;
+      const known = recent.find((entry) => entry.grammar === language.grammar && entry.text === text);
+      if (known) return known.outline;
+      const outline = import('./parse.lazy').then(({ parse }) => parse(language, text, locate));
+      recent.unshift({ grammar: language.grammar, text, outline });
+      recent.splice(REMEMBERED);
+      return outline;
+    },
+  };
+}
+
+let installed: Syntax | undefined;
+
+export function installedSyntax({ packageRoot }: Context): Syntax {
+  return (installed ??= createSyntax((file) => join(packageRoot, PARSERS_FOLDER, basename(file))));
+}

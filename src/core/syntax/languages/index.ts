@@ -1,0 +1,110 @@
+import type { Language } from '../language';
+import { readC } from './c';
+import { readGo } from './go';
+import { readHaskell } from './haskell';
+import { readJava } from './java';
+import { readJavaScript } from './javascript';
+import { pythonDocstrings, readPython } from './python';
+import { pythonFaults } from './python-faults';
+import { readRust } from './rust';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const ECMASCRIPT = {
+  definitions: words(`function_signature method_signature abstract_method_signature property_signature
+    type_alias_declaration enum_declaration`),
+  containers: words('class_declaration abstract_class_declaration interface_declaration internal_module module'),
+  functions: words('function_declaration generator_function_declaration method_definition'),
+  wrappers: words('export_statement ambient_declaration expression_statement'),
+  groups: words('if_statement else_clause try_statement catch_clause finally_clause statement_block'),
+  imports: words('import_statement import_alias'),
+  comments: ['comment'],
+  attributes: ['decorator'],
+  read: readJavaScript,
+};
+
+const C_FAMILY = {
+  definitions: words('preproc_def preproc_function_def alias_declaration concept_definition'),
+  wrappers: ['template_declaration'],
+  groups: words(`preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef linkage_specification
+    declaration_list`),
+  imports: words('preproc_include using_declaration'),
+  comments: ['comment'],
+  read: readC,
+};
+
+/** To add a language, add its makers' grammar package and a row here. The build ships every grammar named. */
+export const LANGUAGES: readonly Language[] = [
+  { ...ECMASCRIPT, grammar: 'tree-sitter-javascript/tree-sitter-javascript.wasm', extensions: words('js jsx mjs cjs') },
+  { ...ECMASCRIPT, grammar: 'tree-sitter-typescript/tree-sitter-typescript.wasm', extensions: words('ts mts cts') },
+  { ...ECMASCRIPT, grammar: 'tree-sitter-typescript/tree-sitter-tsx.wasm', extensions: ['tsx'] },
+  {
+    grammar: 'tree-sitter-python/tree-sitter-python.wasm',
+    extensions: words('py pyi pyw'),
+    definitions: [],
+    containers: ['class_definition'],
+    functions: ['function_definition'],
+    wrappers: words('decorated_definition expression_statement'),
+    groups: words(`if_statement elif_clause else_clause try_statement except_clause finally_clause with_statement
+      block`),
+    imports: words('import_statement import_from_statement future_import_statement'),
+    comments: ['comment'],
+    read: readPython,
+    docstrings: pythonDocstrings,
+    faults: pythonFaults,
+  },
+  {
+    grammar: 'tree-sitter-go/tree-sitter-go.wasm',
+    extensions: ['go'],
+    definitions: words('function_declaration type_spec type_alias const_spec var_spec'),
+    groups: words('type_declaration const_declaration var_declaration var_spec_list'),
+    imports: ['import_declaration'],
+    comments: ['comment'],
+    read: readGo,
+  },
+  {
+    grammar: 'tree-sitter-rust/tree-sitter-rust.wasm',
+    extensions: ['rs'],
+    definitions: words(`function_item function_signature_item struct_item enum_item union_item type_item const_item
+      static_item macro_definition associated_type`),
+    containers: words('trait_item mod_item'),
+    groups: words('foreign_mod_item declaration_list'),
+    imports: words('use_declaration extern_crate_declaration'),
+    comments: words('line_comment block_comment'),
+    attributes: ['attribute_item'],
+    read: readRust,
+  },
+  {
+    grammar: 'tree-sitter-java/tree-sitter-java.wasm',
+    extensions: ['java'],
+    definitions: words(`method_declaration constructor_declaration compact_constructor_declaration enum_constant
+      annotation_type_element_declaration`),
+    containers: words(`class_declaration interface_declaration enum_declaration record_declaration
+      annotation_type_declaration`),
+    groups: ['enum_body_declarations'],
+    imports: ['import_declaration'],
+    comments: words('line_comment block_comment'),
+    read: readJava,
+  },
+  { ...C_FAMILY, grammar: 'tree-sitter-c/tree-sitter-c.wasm', extensions: ['c'] },
+  // A .h file may be either language, and the C++ grammar reads both.
+  { ...C_FAMILY, grammar: 'tree-sitter-cpp/tree-sitter-cpp.wasm', extensions: words('h cc cpp cxx hh hpp hxx') },
+  {
+    grammar: 'tree-sitter-haskell/tree-sitter-haskell.wasm',
+    extensions: ['hs'],
+    // "synomym" is the grammar's spelling.
+    definitions: words('data_type newtype type_synomym type_family data_family kind_signature'),
+    wrappers: words('foreign_import pattern_synonym default_signature'),
+    groups: words('imports declarations'),
+    imports: ['import'],
+    comments: words('comment haddock'),
+    attributes: ['pragma'],
+    hasClauses: true,
+    read: readHaskell,
+  },
+];
+
+export function languageOf(path: string): Language | undefined {
+  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+  return LANGUAGES.find(({ extensions }) => extensions.includes(extension));
+}
