@@ -55,7 +55,7 @@ async function ownTemplates(repo: Repository, { ui }: Context): Promise<Named[]>
 export function createTemplate(repo: Repository | undefined, context: Context): Template {
   const builtIn = (name: string): string => readFileSync(join(context.packageRoot, 'llm', `${name}.txt`), 'utf8');
   return {
-    forQuestions: async () => builtIn('ask'),
+    builtIn: async (name) => builtIn(name),
     async load() {
       const own = repo ? await ownTemplates(repo, context) : [];
       return {

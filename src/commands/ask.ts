@@ -24,7 +24,7 @@ export const ask = defineCommand({
   run: async (fx, { args: [text], flags, settings, json }) => {
     const { instruction, attachments } = await readWords(fx, text, flags.attach);
     const files = flags.pile ? (await viewOfPile(fx, (await fx.state.load()).pile)).files : [];
-    const prompt = buildQuestion(await fx.template.forQuestions(), files, attachments, instruction);
+    const prompt = buildQuestion(await fx.template.builtIn('ask'), files, attachments, instruction);
     const answer = await converse(fx, prompt, { model: settings.askModel, show: json ? undefined : fx.ui.stream });
     if (answer.cutOff)
       throw new AgentError('reply', 'the answer was cut off at the token limit', ['raise --max-tokens']);

@@ -1,7 +1,9 @@
+import { parseRecipe, type Recipe } from './recipe';
 import { OBJECT_ID } from './session';
 import { firstLine, shorten } from './wording';
 
 const SHORT_LINE = 100;
+export const SUBJECT_LENGTH = 72;
 
 export interface Trailers {
   model: string;
@@ -11,6 +13,7 @@ export interface Trailers {
   time: string;
   /** Names the `each` job, and says whether it has finished. */
   job?: string;
+  recipe?: Recipe;
 }
 
 export interface ParsedMessage extends Trailers {
@@ -27,15 +30,30 @@ export const newStamp = (): string => stampOf(new Date()) + String(Math.floor(Ma
 
 export const shortLine = (text: string): string => shorten(firstLine(text), SHORT_LINE);
 
+/** The instruction's first line if it is short, else its first sentence, else as many of its words as fit. */
+export function subjectOf(instruction: string): string {
+  const line = firstLine(instruction.slice(0, 4096));
+  if (Array.from(line).length <= SUBJECT_LENGTH) return line;
+  const start = Array.from(line).slice(0, SUBJECT_LENGTH + 1).join('');
+  const cut = /^(.{20,}?\w\w)[.;!?] /u.exec(start) ?? /^(.{20,}[^\s,;:])[,;:]?\s/u.exec(start);
+  return cut?.[1] ?? shorten(line, SUBJECT_LENGTH);
+}
+
 /** Subject and body. The body holds the instruction where the subject does not say the same. */
 export function proseOf(message: string | undefined, instruction: string): string {
-  const subject = message ? firstLine(message) : shortLine(instruction);
+  const subject = message ? firstLine(message) : subjectOf(instruction);
   const rest = message?.trim().replace(/^[^\r\n]*/, '') ?? '';
   const said = [subject, message?.trim()].includes(instruction.trim());
   return [subject, rest.trim(), said ? '' : instruction.trim()].filter(Boolean).join('\n\n').replaceAll('\0', '');
 }
 
-export function withTrailers(prose: string, { model, base, branch, time, job }: Trailers): string {
+const instructionIn = (prose: string): string => prose.replace(/^[^\n]*/, '').trim() || firstLine(prose);
+
+function recipeLine(prose: string, { instruction, files }: Recipe): string {
+  return JSON.stringify({ instruction: instruction === instructionIn(prose) ? undefined : instruction, files });
+}
+
+export function withTrailers(prose: string, { model, base, branch, time, job, recipe }: Trailers): string {
   const trailers = [
     // llama-server names a model by its file's path, which a push should not publish.
     `Agent-Model: ${shortLine(model.replace(/^(\/|[a-z]:\\).*[/\\](?=.)/i, '')) || 'unknown'}`,
@@ -43,6 +61,7 @@ export function withTrailers(prose: string, { model, base, branch, time, job }: 
     `Agent-Branch: ${branch}`,
     `Agent-Time: ${time}`,
     ...(job ? [`Agent-Job: ${job}`] : []),
+    ...(recipe ? [`Agent-Recipe: ${recipeLine(prose, recipe)}`] : []),
   ];
   return `${prose}\n\n${trailers.join('\n')}\n`;
 }
@@ -56,15 +75,22 @@ export function parseMessage(message: string): ParsedMessage | undefined {
   const branch = /\nAgent-Branch: ([^\n]*)/.exec(trailers)?.[1];
   if (!OBJECT_ID.test(base) || !branch) return undefined;
   const prose = message.slice(0, start).trim();
-  const subject = firstLine(prose);
+  const recipeText = /\nAgent-Recipe: ([^\n]*)/.exec(trailers)?.[1];
+  let recipe: Recipe | undefined;
   return {
     model: /\nAgent-Model: ([^\n]*)/.exec(trailers)?.[1] ?? '',
     base,
     branch,
     time: /\nAgent-Time: ([^\n]*)/.exec(trailers)?.[1] ?? '',
     job: /\nAgent-Job: ([^\n]*)/.exec(trailers)?.[1],
-    subject,
-    instruction: prose.replace(/^[^\n]*/, '').trim() || subject,
+    subject: firstLine(prose),
+    // Read on demand: listing thousands of proposals needs neither.
+    get recipe() {
+      return recipeText === undefined ? undefined : (recipe ??= parseRecipe(recipeText));
+    },
+    get instruction() {
+      return this.recipe?.instruction || instructionIn(prose);
+    },
     prose,
   };
 }

@@ -6,6 +6,9 @@ export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 export const objectId = z.string().check(z.regex(OBJECT_ID));
 export const content = z.object({ text: z.string(), mode: z.enum(['100644', '100755']) });
 
+const lineNumber = z.int().check(z.gte(1));
+export const lineRange = z.tuple([lineNumber, lineNumber]);
+
 const pileEntry = z.object({ path: z.string(), readOnly: z.boolean(), forced: z.boolean() });
 
 export const shownFile = z.extend(content, {
@@ -13,6 +16,8 @@ export const shownFile = z.extend(content, {
   readOnly: z.boolean(),
   /** It belongs in the snapshot. */
   dirty: z.boolean(),
+  /** The parts that the model sees, in order; absent where it sees the whole text. */
+  ranges: z.optional(z.array(lineRange)),
 });
 
 /** The proposal that a follow-up builds on. */

@@ -26,8 +26,8 @@ export interface Input {
 
 export interface Template {
   load(): Promise<Templates>;
-  /** The system text of a plain question. */
-  forQuestions(): Promise<string>;
+  /** The system text of a request that is not for a change. */
+  builtIn(name: 'ask' | 'describe'): Promise<string>;
 }
 
 /** One `each` job's progress, locked while it is open. */

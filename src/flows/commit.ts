@@ -1,11 +1,8 @@
 import { pathsOf, targetsOf } from '../core/changes';
-import { AgentError } from '../core/errors';
 import { newStamp, proseOf, withTrailers } from '../core/message';
 import type { Refusal, Scope } from '../core/policy/scope';
 import { allowRecorded, writeRefusals } from '../core/policy/writing';
-import { notesFor } from '../core/proposal';
 import type { Change, ShownFile, View } from '../core/session';
-import type { Settings } from '../core/settings';
 import type { TreeChange } from '../core/tree';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
@@ -22,13 +19,7 @@ export async function refusalsOf(
   return writeRefusals(scope, targets, await read.surroundings(view.onto?.commit ?? view.head, created));
 }
 
-export const defaultBranch = ({ branchPrefix }: Settings): string => branchPrefix + newStamp();
-
-/** Finds a missing identity or an unusable name before any work is done. */
-export async function claimBranch({ save }: Can<'save'>, branch: string): Promise<void> {
-  if (await save.prepare(branch))
-    throw new AgentError('usage', `the branch ${branch} exists`, ['choose another name with --branch']);
-}
+export { claimBranch, defaultBranch, markRefusal } from './publish';
 
 const SNAPSHOT_MESSAGE = 'Snapshot of the uncommitted files that the model saw\n';
 
@@ -94,16 +85,4 @@ export function commitDraft(
   const { branch, model, changes } = draft;
   const message = withTrailers(proseOf(draft.message, draft.instruction), { model, base, branch, time: newStamp() });
   return save.commits(parent, [{ message, changes }], purpose);
-}
-
-/** Leaves the `[ERROR]` branch of a refused reply. Its note comes first, since without one nobody would know it as ours. */
-export async function markRefusal(
-  { read, save }: Can<'read' | 'save'>,
-  settings: Settings,
-  message: string,
-): Promise<string | undefined> {
-  const branch = defaultBranch(settings);
-  if (!read.head || !(await save.annotate(branch, notesFor('error', read.head, message)))) return undefined;
-  await save.point(branch, read.head);
-  return branch;
 }
