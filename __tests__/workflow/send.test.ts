@@ -56,7 +56,12 @@ test('a failed edit is repaired: the model gets the cause and the nearest lines,
   expect(result).toMatchObject({ code: 0, stdout: bad, stderr: expect.stringContaining('repair 1 of 2: src/a.js') });
   expect(result.stderr).toContain(GOOD);
   const [system, user] = model.requests[1].messages;
-  expect(system.content).toContain('the complete file');
+  const [firstSystem, firstUser] = model.requests[0].messages;
+  expect([system.content, user.content.slice(0, firstUser.content.length)]).toEqual([
+    firstSystem.content,
+    firstUser.content,
+  ]);
+  expect(user.content).toContain('the complete file');
   expect(user.content).toMatch(/Make it 2\n<\/instruction>[^]*nearest real lines are:\nlet a = 1;/);
   expect(repo.show(await repo.ok('atom'), 'src/a.js')).toBe('let a = 2;\n');
 });

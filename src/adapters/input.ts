@@ -53,11 +53,12 @@ export function createInput(repo: Repository | undefined, context: Context): Inp
 
   return {
     text: async (source) => decode(source, await readBounded(cwd, source, LIMITS.fileBytes, 'usage')),
+    log: async (source) => new TextDecoder().decode(await readBounded(cwd, source, LIMITS.fileBytes, 'usage')),
     reply: async (source) => decode(source, await readBounded(cwd, source, LIMITS.replyBytes, 'reply')),
     async attachment(source) {
       const bytes = await readBounded(cwd, source, LIMITS.fileBytes, 'usage');
       if (textFault(bytes) === 'binary') throw new AgentError('policy', `${nameOf(source)} ${UNSENDABLE.binary}`);
-      const text = decode(source, bytes);
+      const text = new TextDecoder().decode(bytes);
       const reason = source === '-' ? undefined : await reasonToWithhold(source, text);
       if (reason)
         throw new AgentError('policy', `${source} ${reason}`, [

@@ -6,6 +6,8 @@ import type { Command, CommandInfo } from '../commands/define';
 import { diff } from '../commands/diff';
 import { doctor } from '../commands/doctor';
 import { each } from '../commands/each';
+import { find } from '../commands/find';
+import { fix } from '../commands/fix';
 import { helpOver } from '../commands/help';
 import { list } from '../commands/list';
 import { meld } from '../commands/meld';
@@ -27,8 +29,8 @@ const all = (): readonly CommandInfo[] => COMMANDS;
 
 /** In the order of the help. `npm run generate` makes bin/ and man/ from this. */
 export const COMMANDS: readonly Command[] = [
-  ...[run, each, repl],
-  ...[list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
+  ...[run, fix, each, repl],
+  ...[find, list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
   ...[repo, diff, check, take, meld, prune],
   ...[setup, doctor, completionOver(all), helpOver(all)],
 ];

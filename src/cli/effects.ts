@@ -33,6 +33,7 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
     ]);
     return inRepository(place, (repo) => ({ ...createFiles(repo, context), ...createHistory(repo, context) }));
   },
+  search: async ({ place }) => inRepository(place, (await import('../adapters/git/search')).createSearch),
   syntax: async ({ context }) => ({
     outline: async (path, text) => (await import('../adapters/syntax')).installedSyntax(context).outline(path, text),
   }),

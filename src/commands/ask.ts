@@ -3,7 +3,7 @@ import { buildQuestion } from '../core/prompt/build';
 import { usageReport } from '../core/wording';
 import { converse } from '../flows/converse';
 import { readWords } from '../flows/request';
-import { viewOfPile } from '../flows/view';
+import { viewOfPile } from '../flows/gather';
 import { defineCommand } from './define';
 import { ATTACH, SERVER_SETTINGS, USAGE_JSON } from './shared';
 
@@ -21,11 +21,14 @@ export const ask = defineCommand({
   anywhere: true,
   json: `{reply, model, ${USAGE_JSON}}`,
   examples: [['git agent ask --pile "Where could this overflow?"', 'Ask about the piled files.']],
-  run: async (fx, { args: [text], flags, settings, json }) => {
+  run: async (fx, { args: [text], flags, settings, origins, json }) => {
     const { instruction, attachments } = await readWords(fx, text, flags.attach);
     const files = flags.pile ? (await viewOfPile(fx, (await fx.state.load()).pile)).files : [];
     const prompt = buildQuestion(await fx.template.builtIn('ask'), files, attachments, instruction);
-    const answer = await converse(fx, prompt, { model: settings.askModel, show: json ? undefined : fx.ui.stream });
+    // A flag outranks a setting, so --model wins over an agent.askModel that is no flag.
+    const model =
+      origins.model === '--model' && origins.askModel !== '--ask-model' ? settings.model : settings.askModel;
+    const answer = await converse(fx, prompt, { model, show: json ? undefined : fx.ui.stream });
     if (answer.cutOff)
       throw new AgentError('reply', 'the answer was cut off at the token limit', ['raise --max-tokens']);
     return { text: '', json: { reply: answer.text, model: answer.model, usage: usageReport(answer.usage) } };

@@ -1,12 +1,15 @@
 import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
-import { allowAll } from '../core/policy/writing';
+import { proseOf } from '../core/message';
 import { notesFor } from '../core/proposal';
+import { recipeFiles } from '../core/recipe';
 import type { Ruck } from '../core/session';
 import type { Settings } from '../core/settings';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
-import { claimBranch, commitDraft, defaultBranch, footingOf, markRefusal, refusalsOf } from '../flows/commit';
+import { announceSnapshot, baseOf, snapshotPaths } from '../flows/base';
+import { allowed, refusalsOf } from '../flows/gates/policy';
+import { claimBranch, defaultBranch, markRefusal, publish } from '../flows/publish';
 import { defineCommand } from './define';
 import { BRANCH, BRANCH_SETTINGS, SCOPE_SETTINGS } from './shared';
 
@@ -46,20 +49,24 @@ async function commitRuck(
     return earlier;
   }
   const branch = wishes.branch ?? defaultBranch(wishes.settings);
-  const [refusals] = await Promise.all([
-    refusalsOf(fx, await fx.read.scope(), view, ruck.changes),
-    claimBranch(fx, branch),
-  ]);
+  const scope = await fx.read.scope();
+  const [refusals] = await Promise.all([refusalsOf(fx, scope, view, ruck.changes), claimBranch(fx, branch)]);
   if (refusals.length > 0 && !ruck.errorBranch)
     await remember({ ...ruck, errorBranch: await markRefusal(fx, wishes.settings, subject) });
-  const changes = allowAll(ruck.changes, refusals);
-  const footing = await footingOf(fx, view);
-  const commit = await commitDraft(fx, footing, { branch, message, instruction, model, changes }, 'proposal');
-  const saved = { branch, commit, base: footing.base };
-  await remember({ ...ruck, saved });
-  await fx.save.point(branch, commit);
-  await fx.save.annotate(branch, notesFor('ready', commit, subject));
-  return saved;
+  const changes = await allowed(fx, scope, view, ruck.changes);
+  const { base, parent } = await baseOf(fx, view);
+  announceSnapshot(fx, snapshotPaths(view));
+  const recipe = { instruction, files: ruck.given ?? recipeFiles(view.files, changes) };
+  const { commit } = await publish(fx, {
+    branch,
+    base,
+    parent,
+    drafts: [{ prose: proseOf(message, instruction), model, recipe, changes }],
+    description: subject,
+    verdict: 'ready',
+    onCommitted: (made) => remember({ ...ruck, saved: { branch, commit: made, base } }),
+  });
+  return { branch, commit, base };
 }
 
 export const atom = defineCommand({

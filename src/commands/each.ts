@@ -2,16 +2,19 @@ import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
 import { estimateTokens } from '../core/exchange';
 import { parseShard } from '../core/job';
+import { shownText } from '../core/parts/extent';
 import { byPath } from '../core/paths';
 import { shellWord, showPath } from '../core/quoting';
 import { describeUsage, plural } from '../core/wording';
 import type { Can } from '../effects';
-import { defaultBranch } from '../flows/commit';
+import { briefingFor, requestFor, type Briefing } from '../flows/briefing';
 import { Meter } from '../flows/converse';
-import type { Job } from '../flows/each/file';
+import { Dialogue } from '../flows/dialogue';
+import { pieceCharsFor, piecesIn } from '../flows/each/file';
 import { runJob, type Report } from '../flows/each/job';
 import { selectFiles, type Order } from '../flows/each/plan';
-import { firstRound, promptFor, readWords } from '../flows/request';
+import { defaultBranch } from '../flows/publish';
+import { readWords, type Words } from '../flows/request';
 import { defineCommand, type Outcome } from './define';
 import {
   ATTACH,
@@ -19,28 +22,37 @@ import {
   BRANCH_SETTINGS,
   CHECK_SETTINGS,
   fileList,
+  MESSAGE,
   MODEL_SETTINGS,
+  PART_HELP,
   USAGE_JSON,
   WITH,
   type ListFlags,
 } from './shared';
 
 async function estimate(
-  fx: Can<'read' | 'journal'>,
+  fx: Can<'read' | 'syntax' | 'journal'>,
   order: Order,
-  shared: Job['shared'],
+  briefing: Briefing,
+  words: Words,
   flags: ListFlags,
 ): Promise<Outcome> {
-  const { files, context } = await selectFiles(fx, shared.scope, order);
-  const request = { ...shared, view: { head: null, files: context } };
-  const { system, user } = promptFor(request, firstRound(request));
-  let promptTokens = 0;
+  const { files, context, parts } = await selectFiles(fx, briefing.scope, order);
+  const { system, user } = new Dialogue(await requestFor(briefing, words, { head: null, files: context })).prompt();
+  let [requests, promptTokens] = [0, 0];
   for (const { path, bytes } of files) {
-    const tokens = estimateTokens({ length: system.length + user.length + path.length + bytes });
+    const ranges = parts.find((part) => part.path === path)?.ranges;
+    const [file] = order.inPieces || ranges ? await fx.read.load([path]) : [];
+    const shown = file && !file.fault ? { ...file, ranges, readOnly: false } : undefined;
+    const count =
+      shown && order.inPieces ? (await piecesIn(fx, shown, pieceCharsFor(briefing.settings.context))).length : 1;
+    const tokens = estimateTokens({
+      length: count * (system.length + user.length + path.length) + (shown ? shownText(shown).length : bytes),
+    });
     fx.ui.record({ path, status: 'planned', promptTokens: tokens });
-    promptTokens += tokens;
+    [requests, promptTokens] = [requests + count, promptTokens + tokens];
   }
-  fx.ui.note(`${plural(files.length, 'request')}, about ${promptTokens} tokens in`);
+  fx.ui.note(`${plural(requests, 'request')}, about ${promptTokens} tokens in`);
   return { text: fileList(pathsOf(files), flags), json: { files: pathsOf(files), promptTokens } };
 }
 
@@ -60,11 +72,14 @@ export const each = defineCommand({
   usage: ['TEXT [PATH...]'],
   description: [
     "Makes one branch with a commit for each changed file, in path order, and prints its name. A request may write only its own file. Without PATH it takes the pile's writable files, and the read-only ones as context. Where no file needs a change there is no branch and no output.",
+    `${PART_HELP} With --parts there is a request for each definition, or group of small ones, so a file may be of any size. Where some of them fail, the others land.`,
     'A file that fails is left out and listed, the rest lands, and the exit code is 6. If the server is down or refuses the key, it stops early. Each reply is stored as it arrives: the same command with the same --branch asks only for what is missing.',
     "A check runs once for each file, in a checkout that holds that file's change alone. {} in the command is the file's path, passed as an argument.",
   ],
   arity: [1, Infinity],
   options: {
+    parts: { describe: 'Make a request for each definition of a file; still one commit a file' },
+    m: MESSAGE,
     with: WITH,
     attach: ATTACH,
     grep: { value: 'PATTERN', describe: 'Only files whose content matches this extended regular expression' },
@@ -74,10 +89,11 @@ export const each = defineCommand({
     'name-only': { describe: 'With --dry-run, print bare paths, one a line' },
     z: { describe: 'With --dry-run, print bare paths, each ended by NUL' },
   },
-  settings: ['jobs', ...CHECK_SETTINGS, ...MODEL_SETTINGS, ...BRANCH_SETTINGS],
-  needs: ['read', 'input', 'state', 'template', 'post', 'journal', 'save', 'verify'],
+  settings: ['jobs', ...CHECK_SETTINGS, 'formatter', 'describe', ...MODEL_SETTINGS, ...BRANCH_SETTINGS],
+  needs: ['read', 'syntax', 'input', 'state', 'template', 'post', 'journal', 'save', 'verify'],
   json: `A line for each file, {path, status, error?, resumed?}, where status is changed, unchanged or failed. Then {branch, commit, base, files, failed, requests, error?, ${USAGE_JSON}}. With --dry-run, {path, status: "planned", promptTokens} and then {files, promptTokens}.`,
   examples: [
+    ['git agent each --parts "Add Haddock" src/Big.hs', 'Work through a file that is larger than the window.'],
     ['git agent each --branch docs --jobs 8 "Add doc comments" src', 'Document every file; run it again to resume.'],
     [
       "git agent each --grep oldApi --check 'node --check {}' \"Use newApi\" '*.js'",
@@ -88,14 +104,22 @@ export const each = defineCommand({
     const shard = parseShard(flags.shard);
     const words = await readWords(fx, text, flags.attach);
     const pile = paths.length === 0 ? (await fx.state.load()).pile : [];
-    const order = { instruction: words.instruction, paths, pile, context: flags.with, grep: flags.grep, shard };
-    const shared = { ...words, settings, scope: await fx.read.scope(), templates: await fx.template.load() };
-    if (flags['dry-run']) return estimate(fx, order, shared, flags);
+    const order = {
+      instruction: words.instruction,
+      paths,
+      pile,
+      context: flags.with,
+      grep: flags.grep,
+      shard,
+      inPieces: flags.parts,
+    };
+    const briefing = await briefingFor(flags['dry-run'] ? { ...fx, post: undefined } : fx, settings);
+    if (flags['dry-run']) return estimate(fx, order, briefing, words, flags);
 
     const meter = new Meter();
     const name = flags.branch ?? defaultBranch(settings);
     const started = Date.now();
-    const report = await runJob(fx, order, shared, meter, name);
+    const report = await runJob(fx, order, { briefing, words, meter, message: flags.m?.trim() || undefined }, name);
     const { failures, ...landed } = report;
     const { usage, requests } = meter.report((Date.now() - started) / 1000);
     fx.ui.note(

@@ -30,6 +30,7 @@ export const list = defineCommand({
     const scope = await read.scope();
     const holding = flags.grep === undefined ? undefined : await read.filesHolding(flags.grep);
     const filters = args.map((filter) => filterMatcher(filter, read.locate(filter)));
+    const named = new Set(args.map(read.locate));
     const matched = await read.filesIn(
       scope.dirs,
       (path) =>
@@ -37,7 +38,9 @@ export const list = defineCommand({
         scope.fitsMask(path) &&
         (holding?.has(path) ?? true),
     );
-    const pile = sendable(fx, await read.screen(matched.sort(byPath)), new Set()).map((file) => pileEntry(scope, file));
+    const pile = sendable(fx, await read.screen(matched.sort(byPath)), new Set()).map((file) =>
+      pileEntry(scope, file, { isNamed: named.has(file.path) }),
+    );
     await state.update((session) => withPile(session, pile));
     if (pile.length > 0) return pileOutcome(pile, flags);
     const where = [`in ${scope.dirs.join(', ')}`, ...scope.masks.map((mask) => `--mask ${mask}`)].join(' ');

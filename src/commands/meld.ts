@@ -1,6 +1,6 @@
 import { AgentError } from '../core/errors';
 import { notesFor, unmarked } from '../core/proposal';
-import { claimBranch, defaultBranch } from '../flows/commit';
+import { claimBranch, defaultBranch } from '../flows/publish';
 import { planMeld } from '../flows/meld';
 import { findProposals, requireCommit } from '../flows/proposals';
 import { defineCommand } from './define';

@@ -1,4 +1,5 @@
-import { viewOfPile } from '../flows/view';
+import { shownText } from '../core/parts/extent';
+import { viewOfPile } from '../flows/gather';
 import { defineCommand } from './define';
 import { entryAt } from './shared';
 
@@ -6,7 +7,9 @@ export const path = defineCommand({
   name: 'path',
   summary: 'Print the content of a file in the pile',
   usage: ['INDEX'],
-  description: ['INDEX is the number that list and pile print. The content is the working file as it is now.'],
+  description: [
+    'INDEX is the number that list and pile print. The content is the working file as it is now, or its piled parts.',
+  ],
   arity: [1, 1],
   options: {},
   needs: ['read', 'state'],
@@ -14,7 +17,7 @@ export const path = defineCommand({
   examples: [['git agent path 0', "Print the pile's first file."]],
   run: async (fx, { args: [index = ''] }) => {
     const entry = entryAt((await fx.state.load()).pile, index);
-    const content = (await viewOfPile(fx, [entry])).files[0]?.text ?? '';
+    const content = (await viewOfPile(fx, [entry])).files.map(shownText).join('');
     return { text: content, json: { index: Number(index), path: entry.path, content } };
   },
 });

@@ -1,25 +1,29 @@
-import { accumulate, filesByPath, pathsOf, textsOf } from '../core/changes';
-import { applyReply } from '../core/edits';
+import { filesByPath, pathsOf } from '../core/changes';
 import { patchOf } from '../core/patch';
 import type { Ruck } from '../core/session';
+import type { Settings } from '../core/settings';
 import type { Can } from '../effects';
+import { judgeReply } from '../flows/attempt';
 import { replyFailure } from '../flows/failures';
+import { viewOfPile } from '../flows/gather';
 import { storeRuck } from '../flows/ruck';
-import { viewOfPile } from '../flows/view';
 import { defineCommand } from './define';
-import { fileList, LIST_OPTIONS } from './shared';
+import { fileList, LIST_OPTIONS, SCOPE_SETTINGS } from './shared';
 
-async function ruckFrom(fx: Can<'read' | 'input' | 'state' | 'replies'>, source: string, model: string): Promise<Ruck> {
+async function ruckFrom(
+  fx: Can<'read' | 'syntax' | 'input' | 'state' | 'replies'>,
+  settings: Settings,
+  source: string,
+  model: string,
+): Promise<Ruck> {
   const text = await fx.input.reply(source);
-  const answer = { text, model, cutOff: false, file: await fx.replies.keep(text) };
+  const reply = { text, model, cutOff: false, file: await fx.replies.keep(text) };
   // Read only now: in a pipeline, tmpl runs while we wait for stdin.
   const { shown, pile } = await fx.state.load();
-  const view = shown?.view ?? (await viewOfPile(fx, pile));
-  const result = applyReply(text, textsOf(view.files));
-  if (result.kind !== 'changes') throw replyFailure({ answer, ...result }, 'mendable');
-  const changes = accumulate(view.files, [], result.changes);
-  if (changes.length === 0) throw replyFailure({ answer, kind: 'unchanged' });
-  return storeRuck(fx, await fx.read.scope(), { instruction: shown?.instruction ?? '', model, view, changes });
+  const [view, instruction] = [shown?.view ?? (await viewOfPile(fx, pile)), shown?.instruction ?? ''];
+  const outcome = await judgeReply({ ...fx, settings }, reply, instruction, { view, files: view.files, changes: [] });
+  if (outcome.kind !== 'changed') throw replyFailure(outcome, reply, 'mendable');
+  return storeRuck(fx, await fx.read.scope(), { instruction, model, view, changes: outcome.changes });
 }
 
 export const ruck = defineCommand({
@@ -35,7 +39,8 @@ export const ruck = defineCommand({
     from: { value: 'FILE', describe: 'Make the ruck from this reply; - is stdin' },
     ...LIST_OPTIONS,
   },
-  needs: ['read', 'input', 'state', 'replies'],
+  settings: ['model', 'gates', ...SCOPE_SETTINGS],
+  needs: ['read', 'syntax', 'input', 'state', 'replies'],
   json: '[{index, path, status}], where status is added, modified or deleted; with --diff, {patch}',
   examples: [
     ['git agent ruck --diff', 'Read the change before you commit it.'],
@@ -45,7 +50,9 @@ export const ruck = defineCommand({
   run: async (fx, { flags, settings, origins }) => {
     const model = origins.model === '--model' ? settings.model : undefined;
     const current =
-      flags.from === undefined ? (await fx.state.load()).ruck : await ruckFrom(fx, flags.from, model ?? 'unknown');
+      flags.from === undefined
+        ? (await fx.state.load()).ruck
+        : await ruckFrom(fx, settings, flags.from, model ?? 'unknown');
     if (flags.diff) {
       const patch = current ? patchOf(current.view, current.changes) : '';
       return { text: patch, json: { patch } };

@@ -1,10 +1,12 @@
 import { pathsOf } from '../core/changes';
+import { attempt } from '../flows/attempt';
+import { briefingFor, requestFor } from '../flows/briefing';
 import { keepingAsk, Meter } from '../flows/converse';
 import { replyFailure } from '../flows/failures';
-import { propose } from '../flows/propose';
+import { viewToSend } from '../flows/gather';
+import { viewOnto } from '../flows/onto';
 import { readWords } from '../flows/request';
 import { storeRuck } from '../flows/ruck';
-import { viewToSend } from '../flows/view';
 import { defineCommand } from './define';
 import { ALLOW_EMPTY, ATTACH, MODEL_SETTINGS, ONTO, USAGE_JSON } from './shared';
 
@@ -19,7 +21,7 @@ export const send = defineCommand({
   arity: [1, 1],
   options: { attach: ATTACH, onto: ONTO, quiet: { describe: 'Print no reply' }, 'allow-empty': ALLOW_EMPTY },
   settings: MODEL_SETTINGS,
-  needs: ['read', 'input', 'state', 'template', 'post', 'replies'],
+  needs: ['read', 'syntax', 'input', 'state', 'template', 'post', 'replies'],
   json: `{reply, model, files, requests, ${USAGE_JSON}}`,
   examples: [
     ['git agent send "Add doc comments"', 'Ask for a change to the piled files.'],
@@ -28,20 +30,23 @@ export const send = defineCommand({
   replacesRuck: () => true,
   run: async (fx, { args: [text], flags, settings, json }) => {
     const words = await readWords(fx, text, flags.attach);
-    const view = await viewToSend(fx, (await fx.state.load()).pile, {
-      onto: flags.onto,
-      allowEmpty: flags['allow-empty'],
-    });
+    const piled = await viewToSend(fx, (await fx.state.load()).pile, flags['allow-empty'] || flags.onto !== undefined);
+    const view = flags.onto === undefined ? piled : await viewOnto(fx, flags.onto, piled);
     // A missing identity should show now, and not after a long wait for the model.
-    const [scope, templates] = await Promise.all([fx.read.scope(), fx.template.load(), fx.read.committer()]);
+    const [briefing] = await Promise.all([briefingFor(fx, settings), fx.read.committer()]);
     const meter = new Meter();
-    const ask = keepingAsk(fx, meter, { echo: !flags.quiet && !json });
-    const proposed = await propose({ ...words, view, scope, templates, settings }, { ask, onRepair: fx.ui.note });
-    if (proposed.kind === 'unusable')
-      await fx.state.update((session) => ({ ...session, shown: { instruction: words.instruction, view } }));
-    if (proposed.kind !== 'changes') throw replyFailure(proposed, 'mendable');
-    const { changes, answer } = proposed;
-    await storeRuck(fx, scope, { instruction: words.instruction, model: answer.model, view, changes });
-    return { text: '', json: { reply: answer.text, model: answer.model, files: pathsOf(changes), ...meter.report() } };
+    const result = await attempt(await requestFor(briefing, words, view), {
+      ask: keepingAsk(fx, meter, { echo: !flags.quiet && !json }),
+      gates: { ...fx, settings },
+      window: fx.post.window,
+      insistAfter: 'echo',
+      onRepair: fx.ui.note,
+    });
+    const { instruction } = words;
+    if (result.kind === 'unusable') await fx.state.update((session) => ({ ...session, shown: { instruction, view } }));
+    if (result.kind !== 'changed') throw replyFailure(result, result.reply, 'mendable');
+    const { changes, reply } = result;
+    await storeRuck(fx, briefing.scope, { instruction, model: reply.model, view, changes });
+    return { text: '', json: { reply: reply.text, model: reply.model, files: pathsOf(changes), ...meter.report() } };
   },
 });

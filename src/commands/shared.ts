@@ -1,4 +1,6 @@
 import { AgentError } from '../core/errors';
+import { shownRanges } from '../core/parts/extent';
+import { showPart } from '../core/parts/spec';
 import { showPath } from '../core/quoting';
 import type { PileEntry } from '../core/session';
 import type { SettingKey } from '../core/settings';
@@ -34,11 +36,25 @@ export const SERVER_SETTINGS: SettingKey[] = [
   'context',
   'timeout',
 ];
-export const MODEL_SETTINGS: SettingKey[] = [...SERVER_SETTINGS, 'format', 'retries', 'constrain', ...SCOPE_SETTINGS];
+export const MODEL_SETTINGS: SettingKey[] = [
+  ...SERVER_SETTINGS,
+  'format',
+  'retries',
+  'constrain',
+  'gates',
+  'rules',
+  'effort',
+  'speculate',
+  'predict',
+  ...SCOPE_SETTINGS,
+];
 export const CHECK_SETTINGS: SettingKey[] = ['check', 'checkSetup', 'checkTimeout'];
 export const BRANCH_SETTINGS: SettingKey[] = ['branchPrefix', 'hooks'];
 
-export const PILE_JSON = '[{index, path, readOnly}]';
+export const PILE_JSON =
+  '[{index, path, readOnly, ranges?}], where ranges is [[FIRST, LAST], ...] for a file of which parts are piled';
+export const PART_HELP =
+  'PATH:FIRST-LAST names lines, and PATH::NAME a definition such as Class.method. The model then sees and changes only that part.';
 export const USAGE_JSON = 'usage: {promptTokens, completionTokens, seconds, tokensPerSecond}';
 
 export type ListFlags = Record<keyof typeof LIST_OPTIONS, boolean>;
@@ -48,13 +64,32 @@ export function fileList(paths: readonly string[], flags: ListFlags): string {
   return asLines(paths.map((path, index) => (flags['name-only'] ? '' : `${index}: `) + showPath(path)));
 }
 
-export const pileOutcome = (pile: readonly PileEntry[], flags: ListFlags): Outcome => ({
-  text: fileList(
-    pile.map(({ path }) => path),
-    flags,
-  ),
-  json: pile.map(({ path, readOnly }, index) => ({ index, path, readOnly })),
-});
+/** Each part has a line of its own, under its file's index. */
+export function pileOutcome(pile: readonly PileEntry[], flags: ListFlags): Outcome {
+  const json = pile.map(({ path, readOnly, parts }, index) => ({
+    index,
+    path,
+    readOnly,
+    ranges: parts && shownRanges({ ...parts, readOnly }),
+  }));
+  if (flags.z || flags['name-only'])
+    return {
+      text: fileList(
+        pile.map(({ path }) => path),
+        flags,
+      ),
+      json,
+    };
+  const lines = json.flatMap(({ index, path, ranges }) =>
+    (ranges?.map((range) => showPart(path, range)) ?? [showPath(path)]).map((place) => `${index}: ${place}`),
+  );
+  return { text: asLines(lines), json };
+}
+
+export function countOf(flag: string, text = '1'): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new AgentError('usage', `--${flag} must be a whole number from 1, not '${text}'`);
+}
 
 export function entryAt(pile: readonly PileEntry[], index: string): PileEntry {
   const entry = /^\d+$/.test(index) ? pile[Number(index)] : undefined;

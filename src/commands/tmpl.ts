@@ -1,7 +1,10 @@
 import { estimateTokens } from '../core/exchange';
 import { chatRequest } from '../core/model/request';
-import { firstRound, promptFor, readWords } from '../flows/request';
-import { viewToSend } from '../flows/view';
+import { briefingFor, requestFor } from '../flows/briefing';
+import { Dialogue } from '../flows/dialogue';
+import { viewToSend } from '../flows/gather';
+import { viewOnto } from '../flows/onto';
+import { readWords } from '../flows/request';
 import { defineCommand } from './define';
 import { ALLOW_EMPTY, ATTACH, ONTO, SCOPE_SETTINGS } from './shared';
 
@@ -15,18 +18,16 @@ export const tmpl = defineCommand({
   ],
   arity: [0, 1],
   options: { attach: ATTACH, onto: ONTO, 'allow-empty': ALLOW_EMPTY },
-  settings: ['format', ...SCOPE_SETTINGS],
+  settings: ['format', 'rules', 'context', ...SCOPE_SETTINGS],
   needs: ['read', 'input', 'state', 'template'],
   json: 'The request body, {messages, stream, max_tokens, ...}. From what it learns of the server, send may add a model, a grammar and a lower cap.',
   examples: [['git agent tmpl "Add types" | llm | git agent ruck --from -', 'Let another program ask the model.']],
   run: async (fx, { args: [text], flags, settings }) => {
     const words = await readWords(fx, text, flags.attach);
-    const view = await viewToSend(fx, (await fx.state.load()).pile, {
-      onto: flags.onto,
-      allowEmpty: flags['allow-empty'] || text === undefined,
-    });
-    const request = { ...words, view, settings, scope: await fx.read.scope(), templates: await fx.template.load() };
-    const prompt = promptFor(request, firstRound(request));
+    const allowEmpty = flags['allow-empty'] || text === undefined || flags.onto !== undefined;
+    const piled = await viewToSend(fx, (await fx.state.load()).pile, allowEmpty);
+    const view = flags.onto === undefined ? piled : await viewOnto(fx, flags.onto, piled);
+    const prompt = new Dialogue(await requestFor(await briefingFor(fx, settings), words, view)).prompt();
     await fx.state.update((session) => ({ ...session, shown: { instruction: words.instruction, view } }));
     const printed = `${prompt.system}\n\n${prompt.user}\n`;
     fx.ui.note(`${new TextEncoder().encode(printed).length} bytes, about ${estimateTokens(printed)} tokens`);

@@ -1,4 +1,5 @@
 import type { FileChange } from './edits/result';
+import { followed } from './parts/extent';
 import { byPath } from './paths';
 import type { Target } from './policy/writing';
 import type { Change, ShownFile, View } from './session';
@@ -8,15 +9,14 @@ export const filesByPath = <T extends { path: string }>(files: readonly T[]): Ma
 
 export const pathsOf = (files: readonly { path: string }[]): string[] => files.map(({ path }) => path);
 
-export const textsOf = (files: readonly ShownFile[]): Map<string, string> =>
-  new Map(files.map(({ path, text }) => [path, text]));
-
 /** The files as they stand after `changes`. */
 export function afterChanges(files: readonly ShownFile[], changes: readonly Change[]): ShownFile[] {
   const result = filesByPath(files);
   for (const { path, after } of changes) {
-    if (after) result.set(path, { readOnly: false, dirty: false, ...result.get(path), path, ...after });
-    else result.delete(path);
+    const before = result.get(path);
+    if (!after) result.delete(path);
+    else if (before) result.set(path, { ...followed(before, after.text, true), mode: after.mode });
+    else result.set(path, { path, readOnly: false, dirty: false, ...after });
   }
   return [...result.values()];
 }
@@ -42,11 +42,11 @@ export function accumulate(
   return [...changes.values()].filter(differs).sort((a, b) => byPath(a.path, b.path));
 }
 
-export function targetsOf(view: View, changes: readonly Change[]): Target[] {
+export function targetsOf(view: Pick<View, 'files'>, changes: readonly Change[]): (Change & Target)[] {
   const shown = filesByPath(view.files);
   return changes.map(({ path, after }) => {
     const file = shown.get(path);
-    return { path, shown: file && (file.readOnly ? 'read-only' : 'writable'), deleted: after === null };
+    return { path, after, shown: file && (file.readOnly ? 'read-only' : 'writable'), deleted: after === null };
   });
 }
 

@@ -8,7 +8,7 @@ const LIBRARY_FRAME = /^\s*(at .*(node:|node_modules)|File ".*(site-packages|\/l
 const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|●|^E /i;
 
 /** What matters in a failed check's output: the end, then the lines from each sign of trouble on. */
-function trimCheckOutput(output: string): string {
+export function essenceOf(output: string): string {
   const lines = output
     .replace(ANSI, '')
     .split(/\r?\n/)
@@ -35,7 +35,7 @@ function trimCheckOutput(output: string): string {
 }
 
 export const describeCheck = ({ summary, output }: { summary: string; output: string }): string =>
-  `${summary}\n${trimCheckOutput(output)}`.trim();
+  `${summary}\n${essenceOf(output)}`.trim();
 
 /** Names files relative to the root, where the output names them by the checkout's folder. */
 export const fromRoot = (output: string, checkout: string): string =>

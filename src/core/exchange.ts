@@ -33,8 +33,12 @@ export interface Completion {
   model: string;
   /** The reply hit the output cap or the end of the window, so it must not be applied. */
   cutOff: boolean;
+  /** It was cut off because it kept repeating itself. */
+  looped?: boolean;
   usage: Usage;
 }
 
+export const CHARS_PER_TOKEN = 3.5;
+
 /** A rough count, for where no tokenizer is at hand. */
-export const estimateTokens = ({ length }: { length: number }): number => Math.ceil(length / 3.5);
+export const estimateTokens = ({ length }: { length: number }): number => Math.ceil(length / CHARS_PER_TOKEN);

@@ -1,23 +1,42 @@
 import * as z from 'zod/mini';
 import { AgentError } from './errors';
-import { content, objectId, shownFile } from './session';
+import { content, lineRange, objectId, shownFile, storedVersion } from './session';
 
-export const JOB_VERSION = 1;
+export const JOB_VERSION = 2;
 
 /** The first line of a job's progress file: all that a resumed run must see as the first one did. */
 export const jobPlan = z.object({
-  version: z.literal(JOB_VERSION),
+  version: storedVersion,
   base: objectId,
   paths: z.array(z.string()),
   context: z.array(shownFile),
+  /** For the files of which only parts are wanted. */
+  parts: z.optional(z.array(z.object({ path: z.string(), ranges: z.array(lineRange) }))),
+  /** Under --parts, the size of a piece. A resumed job must cut its files alike. */
+  pieceChars: z.optional(z.int()),
 });
 
 const path = z.string();
 
 /** Each later line. */
 export const jobEvent = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('reply'), path, text: z.string(), model: z.string(), cutOff: z.boolean() }),
+  z.object({
+    type: z.literal('reply'),
+    path,
+    piece: z.optional(z.int()),
+    text: z.string(),
+    model: z.string(),
+    cutOff: z.boolean(),
+  }),
   z.object({ type: z.literal('changed'), path, model: z.string(), after: z.nullable(content) }),
+  /** Some of a file's pieces failed. The others land, and their replies are kept for the next run. */
+  z.object({
+    type: z.literal('partly'),
+    path,
+    model: z.string(),
+    after: z.nullable(content),
+    failed: z.array(z.int()),
+  }),
   z.object({ type: z.literal('unchanged'), path }),
   z.object({ type: z.literal('failed'), path }),
   /** Written before the branch moves, and `landed` after. */
@@ -33,7 +52,7 @@ export interface JobProgress {
   /** The model behind each changed file. */
   changed: Map<string, string>;
   unchanged: Set<string>;
-  /** Replies to files that had no outcome yet. */
+  /** Replies to files that are not done yet. */
   pending: Map<string, StoredReply[]>;
   tips: Set<string>;
   landed: boolean;
@@ -52,8 +71,14 @@ export function advance(progress: JobProgress, event: JobEvent): void {
   else if (event.type === 'landed') progress.landed = true;
   else if (event.type === 'reply')
     progress.pending.set(event.path, [...(progress.pending.get(event.path) ?? []), event]);
+  else if (event.type === 'partly')
+    progress.pending.set(
+      event.path,
+      (progress.pending.get(event.path) ?? []).filter(({ piece = -1 }) => !event.failed.includes(piece)),
+    );
   else progress.pending.delete(event.path);
-  if (event.type === 'changed') progress.changed.set(event.path, event.model);
+  if (event.type === 'failed' || event.type === 'unchanged') progress.changed.delete(event.path);
+  if (event.type === 'changed' || event.type === 'partly') progress.changed.set(event.path, event.model);
   if (event.type === 'unchanged') progress.unchanged.add(event.path);
 }
 

@@ -21,3 +21,16 @@ export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
   }
   return merged;
 }
+
+/** The lines of `ranges` that none of `removed` holds. */
+export const subtractRanges = (ranges: readonly LineRange[], removed: readonly LineRange[]): LineRange[] =>
+  removed.reduce<LineRange[]>(
+    (left, [from, to]) =>
+      left
+        .flatMap(([first, last]): LineRange[] => [
+          [first, Math.min(last, from - 1)],
+          [Math.max(first, to + 1), last],
+        ])
+        .filter(([first, last]) => first <= last),
+    [...ranges],
+  );

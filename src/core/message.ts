@@ -34,7 +34,9 @@ export const shortLine = (text: string): string => shorten(firstLine(text), SHOR
 export function subjectOf(instruction: string): string {
   const line = firstLine(instruction.slice(0, 4096));
   if (Array.from(line).length <= SUBJECT_LENGTH) return line;
-  const start = Array.from(line).slice(0, SUBJECT_LENGTH + 1).join('');
+  const start = Array.from(line)
+    .slice(0, SUBJECT_LENGTH + 1)
+    .join('');
   const cut = /^(.{20,}?\w\w)[.;!?] /u.exec(start) ?? /^(.{20,}[^\s,;:])[,;:]?\s/u.exec(start);
   return cut?.[1] ?? shorten(line, SUBJECT_LENGTH);
 }
@@ -49,8 +51,12 @@ export function proseOf(message: string | undefined, instruction: string): strin
 
 const instructionIn = (prose: string): string => prose.replace(/^[^\n]*/, '').trim() || firstLine(prose);
 
-function recipeLine(prose: string, { instruction, files }: Recipe): string {
-  return JSON.stringify({ instruction: instruction === instructionIn(prose) ? undefined : instruction, files });
+/** A recipe that says no more than the commit does is left out. */
+function recipeLines(prose: string, { instruction, files }: Recipe): string[] {
+  const own = instruction === instructionIn(prose) ? undefined : instruction;
+  return own === undefined && files.length === 0
+    ? []
+    : [`Agent-Recipe: ${JSON.stringify({ instruction: own, files })}`];
 }
 
 export function withTrailers(prose: string, { model, base, branch, time, job, recipe }: Trailers): string {
@@ -61,7 +67,7 @@ export function withTrailers(prose: string, { model, base, branch, time, job, re
     `Agent-Branch: ${branch}`,
     `Agent-Time: ${time}`,
     ...(job ? [`Agent-Job: ${job}`] : []),
-    ...(recipe ? [`Agent-Recipe: ${recipeLine(prose, recipe)}`] : []),
+    ...(recipe ? recipeLines(prose, recipe) : []),
   ];
   return `${prose}\n\n${trailers.join('\n')}\n`;
 }

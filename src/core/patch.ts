@@ -1,14 +1,13 @@
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { filesByPath } from './changes';
+import { splitLines } from './lines';
 import { CONTROL } from './paths';
 import { cQuote } from './quoting';
-import type { Change, Content, View } from './session';
+import type { Change, Content } from './session';
 import { asLines } from './wording';
 
 // The shortest diff costs time in the square of its length; past this a file is replaced whole.
 const MAX_EDIT_LENGTH = 3000;
-
-const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 const marked = (mark: string, lines: string[]): string[] =>
   lines.flatMap((line) =>
@@ -44,7 +43,7 @@ function filePatch(path: string, before?: Content, after?: Content): string {
 }
 
 /** The changes as a patch that `git apply` takes. */
-export function patchOf(view: View, changes: readonly Change[]): string {
+export function patchOf(view: { files: readonly (Content & { path: string })[] }, changes: readonly Change[]): string {
   const shown = filesByPath(view.files);
   return changes.map(({ path, after }) => filePatch(path, shown.get(path), after ?? undefined)).join('');
 }

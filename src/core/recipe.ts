@@ -1,12 +1,11 @@
 import * as z from 'zod/mini';
-import { lineRange, type Change, type ShownFile } from './session';
+import { givenFile, type Change, type ShownFile } from './session';
 
 const recipeSchema = z.object({
   /** Absent where the commit message holds it. */
   instruction: z.optional(z.string()),
-  files: z.array(
-    z.object({ path: z.string(), ranges: z.optional(z.array(lineRange)), readOnly: z.optional(z.boolean()) }),
-  ),
+  /** Besides the changed files that were shown whole. */
+  files: z.array(givenFile),
 });
 
 /** What the model was given. A fetched proposal brings one along, so it holds no command, URL or policy. */
@@ -15,11 +14,14 @@ export type Recipe = z.infer<typeof recipeSchema>;
 // The recipe is one line of a commit message, so a pile of thousands must not go into it.
 const MOST_UNCHANGED_FILES = 40;
 
-export function recipeFiles(files: readonly ShownFile[], changes: readonly Pick<Change, 'path'>[]): Recipe['files'] {
+export function recipeFiles(
+  files: readonly Pick<ShownFile, 'path' | 'ranges' | 'readOnly'>[],
+  changes: readonly Pick<Change, 'path'>[],
+): Recipe['files'] {
   const changed = new Set(changes.map(({ path }) => path));
   let unchanged = 0;
   return files
-    .filter(({ path, ranges }) => ranges?.length !== 0 && (changed.has(path) || ++unchanged <= MOST_UNCHANGED_FILES))
+    .filter(({ path, ranges }) => (changed.has(path) ? ranges : ++unchanged <= MOST_UNCHANGED_FILES))
     .map(({ path, ranges, readOnly }) => ({ path, ranges, readOnly: readOnly || undefined }));
 }
 

@@ -1,6 +1,12 @@
 import * as z from 'zod/mini';
 
-export const SESSION_VERSION = 1;
+export const SESSION_VERSION = 2;
+
+/** Format 2 only adds optional fields, so format 1 is read as it is. */
+export const storedVersion = z.pipe(
+  z.literal([1, 2]),
+  z.transform((): 2 => 2),
+);
 
 export const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 export const objectId = z.string().check(z.regex(OBJECT_ID));
@@ -9,7 +15,15 @@ export const content = z.object({ text: z.string(), mode: z.enum(['100644', '100
 const lineNumber = z.int().check(z.gte(1));
 export const lineRange = z.tuple([lineNumber, lineNumber]);
 
-const pileEntry = z.object({ path: z.string(), readOnly: z.boolean(), forced: z.boolean() });
+const ranges = z.array(lineRange);
+
+/** Ranges of a file, with the whole text that they refer to, so that they can follow their lines. */
+const parts = z.object({ text: z.string(), ranges, readOnlyRanges: z.optional(ranges) });
+
+const pileEntry = z.object({ path: z.string(), readOnly: z.boolean(), forced: z.boolean(), parts: z.optional(parts) });
+
+/** A file as a recipe names it. */
+export const givenFile = z.object({ path: z.string(), ranges: z.optional(ranges), readOnly: z.optional(z.boolean()) });
 
 export const shownFile = z.extend(content, {
   path: z.string(),
@@ -17,7 +31,9 @@ export const shownFile = z.extend(content, {
   /** It belongs in the snapshot. */
   dirty: z.boolean(),
   /** The parts that the model sees, in order; absent where it sees the whole text. */
-  ranges: z.optional(z.array(lineRange)),
+  ranges: z.optional(ranges),
+  /** Further parts of a writable file, which are only context. */
+  readOnlyRanges: z.optional(ranges),
 });
 
 /** The proposal that a follow-up builds on. */
@@ -34,13 +50,15 @@ const ruck = z.object({
   /** Of the files shown, only those that are dirty or changed. */
   view,
   changes: z.array(change),
+  /** All that was shown, for the recipe. */
+  given: z.optional(z.array(givenFile)),
   /** Written before the branch is made, so that `atom` after a crash finds its own work. */
   saved: z.optional(z.object({ branch: z.string(), commit: objectId, base: objectId })),
   errorBranch: z.optional(z.string()),
 });
 
 export const sessionSchema = z.object({
-  version: z.literal(SESSION_VERSION),
+  version: storedVersion,
   pile: z.array(pileEntry),
   /** What `tmpl` or a `send` with an unusable reply last showed, until the pile changes or a ruck is made. */
   shown: z.nullable(z.object({ instruction: z.string(), view })),
@@ -48,6 +66,7 @@ export const sessionSchema = z.object({
 });
 
 export type Content = z.infer<typeof content>;
+export type Parts = z.infer<typeof parts>;
 export type PileEntry = z.infer<typeof pileEntry>;
 export type ShownFile = z.infer<typeof shownFile>;
 export type View = z.infer<typeof view>;
@@ -59,11 +78,6 @@ export const EMPTY_SESSION: Session = { version: SESSION_VERSION, pile: [], show
 
 export const withPile = (session: Session, pile: PileEntry[]): Session =>
   JSON.stringify(pile) === JSON.stringify(session.pile) ? session : { ...session, pile, shown: null };
-
-/** A path that is there already keeps its index. */
-export const mergePiles = (...piles: readonly (readonly PileEntry[])[]): PileEntry[] => [
-  ...new Map(piles.flat().map((entry) => [entry.path, entry])).values(),
-];
 
 /** The format version of stored JSON, where it has one. */
 export const versionOf = (value: unknown): number | undefined =>

@@ -1,3 +1,4 @@
+import leven from 'leven';
 import type { Usage } from './exchange';
 import { showPath } from './quoting';
 
@@ -18,6 +19,21 @@ export function shorten(line: string, most: number): string {
   if (line.length <= most) return line;
   const characters = Array.from(line);
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : line;
+}
+
+/** The candidates that `typed` may be a slip for, likeliest first: at most `most` letters away, or holding it. */
+export function nearestWords(typed: string, candidates: readonly string[], most = 2): string[] {
+  const word = typed.toLowerCase();
+  const distance = (candidate: string): number =>
+    Math.min(
+      leven(word, candidate.toLowerCase()),
+      word.length > 2 && candidate.toLowerCase().includes(word) ? 2 : Infinity,
+    );
+  return candidates
+    .map((candidate) => ({ candidate, distance: distance(candidate) }))
+    .filter((entry) => entry.distance <= most)
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ candidate }) => candidate);
 }
 
 const SECONDS = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };

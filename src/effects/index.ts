@@ -1,6 +1,7 @@
 import type { Configure, Inspect } from './configure';
 import type { Post } from './post';
 import type { Read } from './read';
+import type { Search } from './search';
 import type { Input, Journal, Replies, State, Template } from './store';
 import type { Syntax } from './syntax';
 import type { Shell, Ui } from './ui';
@@ -9,6 +10,7 @@ import type { Verify } from './verify';
 
 export interface Effects {
   read: Read;
+  search: Search;
   syntax: Syntax;
   input: Input;
   state: State;

@@ -1,5 +1,6 @@
 import type { JobEvent, JobPlan, JobProgress } from '../core/job';
-import type { Named, Templates } from '../core/prompt/build';
+import type { Templates } from '../core/prompt/build';
+import type { Named } from '../core/prompt/tags';
 import type { Content, Session } from '../core/session';
 
 export interface State {
@@ -18,14 +19,18 @@ export interface Replies {
 export interface Input {
   /** A file as typed, or stdin for `-`. */
   text(source: string): Promise<string>;
+  /** As `text`, for a program's output, in which invalid bytes are replaced. */
+  log(source: string): Promise<string>;
   /** As `text`, up to a reply's size limit. */
   reply(source: string): Promise<string>;
-  /** As `text`, but a file must be one that may be sent. */
+  /** As `log`, but a file must be one that may be sent. */
   attachment(source: string): Promise<Named>;
 }
 
 export interface Template {
   load(): Promise<Templates>;
+  /** A file of project rules. Unless it is `required`, one that is missing or may not be sent gives undefined. */
+  rules(path: string, required: boolean): Promise<Named | undefined>;
   /** The system text of a request that is not for a change. */
   builtIn(name: 'ask' | 'describe'): Promise<string>;
 }

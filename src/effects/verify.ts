@@ -1,12 +1,5 @@
+import type { CheckResult } from '../core/gates/gate';
 import type { BranchNotes } from '../core/proposal';
-
-export interface CheckResult {
-  passed: boolean;
-  /** How it ended, as in `the check exited with 1`. */
-  summary: string;
-  /** Names files relative to the root. */
-  output: string;
-}
 
 export interface Formatted {
   result: CheckResult;
@@ -23,6 +16,5 @@ export interface Verify {
   check(commit: string, paths?: readonly string[], setUpOn?: string): Promise<CheckResult>;
   /** Runs agent.formatter on those of the paths that are files in the commit. Its other changes are dropped. */
   format(commit: string, paths: readonly string[], setUpOn?: string): Promise<Formatted>;
-  checkFile(base: string, commit: string, path: string): Promise<CheckResult>;
   record(branch: string, notes: BranchNotes): Promise<boolean>;
 }

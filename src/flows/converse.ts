@@ -1,11 +1,31 @@
+import { Ending } from '../core/edits/read/ending';
 import { AgentError } from '../core/errors';
-import type { Completion, Prompt, Usage } from '../core/exchange';
+import { estimateTokens, type Completion, type Prompt, type Usage } from '../core/exchange';
 import { addUsage, describeUsage, NO_USAGE, usageReport } from '../core/wording';
 import type { Can } from '../effects';
-import type { PostOptions } from '../effects/post';
-import type { Ask } from './propose';
+import type { Post, PostOptions, Stage } from '../effects/post';
+import type { Ask } from './attempt';
 
 const THOUGHT_TAIL = 60;
+
+/** Many equal lines may be meant, so a loop is ended only once it also costs time. */
+const PATIENCE_MS = 2000;
+
+/** Stops a reply to a change once it can only go on with remarks, or has begun to loop. A loop counts as cut off. */
+export async function endingEarly(post: Post, prompt: Prompt, options: PostOptions): Promise<Completion> {
+  if (prompt.minReplyTokens === undefined) return post.complete(prompt, options);
+  const ending = new Ending(prompt);
+  let [lastNews, looped] = [Date.now(), false];
+  const onText = (text: string): void => {
+    const wasLooping = ending.isLooping;
+    ending.add(text);
+    if (!wasLooping) lastNews = Date.now();
+    looped ||= ending.isLooping && Date.now() - lastNews > PATIENCE_MS;
+    options.onText?.(text);
+  };
+  const completion = await post.complete(prompt, { ...options, onText, isEnough: () => looped || ending.isOver });
+  return looped ? { ...completion, cutOff: true, looped } : completion;
+}
 
 /** One request, with a spinner that gives way to the reply where `show` prints it. */
 export async function converse(
@@ -19,19 +39,30 @@ export async function converse(
     thought = (thought + text).replace(/\s+/g, ' ').slice(-THOUGHT_TAIL);
     progress.update(`thinking: ${thought}`);
   };
+  const onStage = ({ name, fraction }: Stage): void =>
+    progress.update(
+      `${name} the ${name === 'loading' ? 'model' : 'prompt'}${fraction === undefined ? '' : `: ${Math.floor(fraction * 100)}%`}`,
+    );
+  let firstText: number | undefined;
+  const writing = (): string => {
+    const [tokens, seconds] = [estimateTokens({ length: received }), (Date.now() - (firstText ??= Date.now())) / 1000];
+    return `writing: about ${tokens} tokens${seconds < 1 ? '' : `, ${(tokens / seconds).toFixed(1)} a second`}`;
+  };
   const onChunk = (text: string): void => {
     onText?.(text);
     received += text.length;
-    if (!show) return progress.update(`writing: ${received} characters`);
+    if (!show) return progress.update(writing());
     progress.stop();
     // A CR may be cut off from its LF, and would then be spelt out.
     show(text.replaceAll('\r', ''));
     if (text !== '') atLineStart = text.endsWith('\n');
   };
-  const completion = await post.complete(prompt, { ...options, onReasoning, onText: onChunk }).finally(() => {
-    progress.stop();
-    if (!atLineStart) show?.('\n');
-  });
+  const completion = await endingEarly(post, prompt, { ...options, onStage, onReasoning, onText: onChunk }).finally(
+    () => {
+      progress.stop();
+      if (!atLineStart) show?.('\n');
+    },
+  );
   ui.note(`${completion.model}: ${describeUsage(completion.usage)}`);
   return completion;
 }

@@ -1,23 +1,35 @@
 import { describeCheck } from '../core/check-output';
-import { describeProblem } from '../core/edits';
+import { answerOf, describeProblem, NO_EDIT } from '../core/edits';
 import { AgentError } from '../core/errors';
+import type { CheckResult } from '../core/gates/gate';
+import { policyError } from '../core/policy/scope';
 import { shellWord } from '../core/quoting';
-import type { CheckResult } from '../effects/verify';
+import { shorten } from '../core/wording';
+import type { Changed, Outcome, Reply } from './attempt';
 import { savedAt } from './converse';
-import type { Proposed } from './propose';
 
 const MOST_PROBLEMS = 20;
+const LONGEST_REMARK = 800;
 
 /** The error for a reply that gave no change. It is mendable where the session knows what the model saw. */
-export function replyFailure(proposed: Exclude<Proposed, { kind: 'changes' }>, mendable?: 'mendable'): AgentError {
-  const { file, cutOff } = proposed.answer;
-  if (proposed.kind === 'unchanged') return new AgentError('nothing', 'the reply changes nothing', savedAt(file));
-  const advice = cutOff
-    ? 'raise --max-tokens, send fewer files, or ask for --format edit'
-    : 'reword the instruction, or try another --format';
+export function replyFailure(outcome: Exclude<Outcome, Changed>, reply: Reply, mendable?: 'mendable'): AgentError {
+  const saved = savedAt(reply.file);
+  if (outcome.kind === 'unchanged') return new AgentError('nothing', 'the reply changes nothing', saved);
+  if (outcome.kind === 'refused') {
+    const { message, hints } = policyError(outcome.refusals);
+    return new AgentError('policy', message, [...hints, ...saved]);
+  }
+  const advice =
+    reply.cutOff && !reply.looped
+      ? 'raise --max-tokens, send fewer files, or ask for --format edit'
+      : outcome.liftable
+        ? 'if that is meant, say so in the instruction, or give --no-gates'
+        : 'reword the instruction, or try another --format';
   const mend = mendable ? ['or mend the reply, and give it to git agent ruck --from'] : [];
-  const problems = proposed.problems.slice(0, MOST_PROBLEMS).map(describeProblem);
-  return new AgentError('reply', problems.join('\n'), [advice, ...mend, ...savedAt(file)]);
+  const problems = outcome.problems.slice(0, MOST_PROBLEMS).map(describeProblem);
+  const remark = outcome.problems[0]?.reason === NO_EDIT ? shorten(answerOf(reply.text).trim(), LONGEST_REMARK) : '';
+  const message = [...problems, ...(remark ? [`the model said: ${remark}`] : [])].join('\n');
+  return new AgentError('reply', message, [advice, ...mend, ...saved]);
 }
 
 export const checkFailure = (result: CheckResult, keptAs?: string): AgentError =>

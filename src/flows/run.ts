@@ -1,82 +1,124 @@
+import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
-import { allowAll } from '../core/policy/writing';
-import type { Change } from '../core/session';
-import type { Range, TreeChange } from '../core/tree';
+import type { CheckResult } from '../core/gates/gate';
+import { proseOf } from '../core/message';
+import { patchOf } from '../core/patch';
+import type { Verdict } from '../core/proposal';
+import { recipeFiles } from '../core/recipe';
+import type { View } from '../core/session';
+import type { Range } from '../core/tree';
 import type { Can } from '../effects';
-import type { CheckResult } from '../effects/verify';
-import { commitDraft, footingOf, refusalsOf, type Footing } from './commit';
+import { attempt, isPassing, type Attempt, type Changed, type Steps } from './attempt';
+import { announceSnapshot, baseOf, snapshotPaths, type Base } from './base';
 import { keepingAsk, savedAt, type Meter } from './converse';
+import { describeChange } from './describe';
 import { replyFailure } from './failures';
-import { propose, type Answer, type Proposed } from './propose';
+import { allowed, refusalsOf } from './gates/policy';
+import type { GateTools, Trial } from './gates/tools';
+import { markRefusal, publish } from './publish';
 import type { Request } from './request';
 
-type Fx = Can<'read' | 'post' | 'replies' | 'save' | 'verify'>;
+export type RunFx = Can<'read' | 'syntax' | 'template' | 'post' | 'replies' | 'save' | 'verify'>;
 
-export interface Solution {
-  changes: (Change & TreeChange)[];
-  answer: Answer;
-  check?: CheckResult;
-  footing: () => Promise<Footing>;
+export interface RunOptions extends Pick<Steps, 'lookUp' | 'insistAfter'>, Pick<Trial, 'alsoChecked'> {
+  /** Undefined for a dry run. */
+  branch: string | undefined;
+  tries: number;
+  message?: string;
+  meter: Meter;
 }
 
-/** Makes up to `tries` independent attempts. It gives the first that passes, else the last that applied. */
-export async function solve(fx: Fx, request: Request, tries: number, meter: Meter): Promise<Solution> {
-  const { view, scope, settings, instruction } = request;
-  let madeFooting: Promise<Footing> | undefined;
-  const footing = (): Promise<Footing> => (madeFooting ??= footingOf(fx, view));
-  let best: Solution | undefined;
+export interface RunResult {
+  /** Absent after a dry run, as is the range. */
+  branch?: string;
+  range?: Range;
+  files: string[];
+  status: Exclude<Verdict, 'error'>;
+  check?: CheckResult;
+  patch: () => string;
+}
 
-  async function judge(proposed: readonly Change[], answer: Answer): Promise<CheckResult | undefined> {
-    const refusals = await refusalsOf(fx, scope, view, proposed);
-    if (refusals.length > 0) savedAt(answer.file).forEach(fx.ui.note);
-    const changes = allowAll(proposed, refusals);
-    best = { changes, answer, footing };
-    if (!settings.check) return undefined;
-    const commit = await commitDraft(
-      fx,
-      await footing(),
-      { branch: 'trial', instruction, model: answer.model, changes },
-      'trial',
-    );
-    const progress = fx.ui.progress(`checking: ${settings.check}`);
-    best.check = await fx.verify.check(commit).finally(progress.stop);
-    return best.check;
-  }
+type BaseOf = (view: View) => Promise<Base>;
 
-  for (let attempt = 0; ; attempt += 1) {
-    if (attempt > 0) fx.ui.note(`try ${attempt + 1} of ${tries}`);
-    let proposed: Proposed;
+/** Makes one snapshot for each set of dirty files; a look-up may add to them. */
+function snapshotsOnce(fx: Can<'save'>): BaseOf {
+  const made = new Map<string, Promise<Base>>();
+  return (view) => {
+    const key = snapshotPaths(view).join('\0');
+    const base = made.get(key) ?? baseOf(fx, view);
+    made.set(key, base);
+    return base;
+  };
+}
+
+function gateTools(
+  fx: RunFx,
+  { view, scope, settings }: Request,
+  { alsoChecked }: RunOptions,
+  baseFor: BaseOf,
+): GateTools {
+  return {
+    ...fx,
+    settings,
+    refusalsOf: ({ files, changes }) => refusalsOf(fx, scope, { ...view, files: [...files] }, changes),
+    trials: {
+      ...fx,
+      async commit(candidate) {
+        const seen = { ...view, files: [...candidate.files] };
+        const [{ parent }, changes] = await Promise.all([baseFor(seen), allowed(fx, scope, seen, candidate.changes)]);
+        return { commit: await fx.save.commits(parent, [{ message: 'Trial\n', changes }], 'trial'), alsoChecked };
+      },
+    },
+  };
+}
+
+/** Makes up to `tries` independent attempts. It gives the first that passes, else the last that applied, else the last. */
+async function bestAttempt(fx: RunFx, request: Request, options: RunOptions, gates: GateTools): Promise<Attempt> {
+  const { tries, meter, lookUp, insistAfter = 'echo' } = options;
+  let best: Attempt<Changed> | undefined;
+  for (let count = 1; ; count += 1) {
+    if (count > 1) fx.ui.note(`try ${count} of ${tries}`);
+    const ask = keepingAsk(fx, meter, { echo: false, attempt: count - 1 });
     try {
-      proposed = await propose(request, {
-        ask: keepingAsk(fx, meter, { echo: false, attempt }),
-        judge,
-        onRepair: fx.ui.note,
-      });
+      const steps = { ask, gates, lookUp, insistAfter, window: fx.post.window, onRepair: fx.ui.note };
+      const result = await attempt(request, steps);
+      if (result.kind === 'changed') best = result;
+      if (best && best.check?.passed !== false) return best;
+      if (count >= tries || (!best && result.kind === 'refused')) return best ?? result;
     } catch (error) {
       if (!best || !(error instanceof AgentError && ['server', 'reply'].includes(error.kind))) throw error;
-      fx.ui.warn(`no further repair: ${error.message}`);
-      return best;
+      fx.ui.warn(`try ${count} failed: ${error.message}`);
+      if (count >= tries || !isPassing(error)) return best;
     }
-    if (best && (best.check?.passed !== false || attempt + 1 >= tries)) return best;
-    if (attempt + 1 >= tries && proposed.kind !== 'changes') throw replyFailure(proposed);
   }
 }
 
-/** Commits a solution on a new branch. Where that fails, it says where the reply is. */
-export async function land(fx: Fx, solution: Solution, branch: string, instruction: string): Promise<Range> {
-  const { changes, answer } = solution;
+/** Attempts a request, and publishes the best change, also one that failed its check. */
+export async function runRequest(fx: RunFx, request: Request, options: RunOptions): Promise<RunResult> {
+  const { instruction, scope, settings } = request;
+  const { branch, meter } = options;
+  const baseFor = snapshotsOnce(fx);
+  const result = await bestAttempt(fx, request, options, gateTools(fx, request, options, baseFor));
+  if (result.kind === 'refused' && branch) await markRefusal(fx, settings, options.message ?? instruction);
+  if (result.kind !== 'changed') throw replyFailure(result, result.reply);
+
+  const { view, reply, check } = result;
+  const status = !check ? 'ready' : check.passed ? 'passed' : 'failed';
+  const patch = (): string => patchOf(view, result.changes);
+  const facts = { files: pathsOf(result.changes), status, check, patch } as const;
+  if (!branch) return facts;
   try {
-    const footing = await solution.footing();
-    const commit = await commitDraft(fx, footing, { branch, instruction, model: answer.model, changes }, 'proposal');
-    await fx.save.point(branch, commit);
-    return { base: footing.base, commit };
+    const message =
+      options.message ??
+      (settings.describe ? await describeChange(fx, { patch: patch(), instruction }, meter) : undefined);
+    const [base, changes] = await Promise.all([baseFor(view), allowed(fx, scope, view, result.changes)]);
+    const recipe = { instruction, files: recipeFiles(view.files, changes) };
+    const drafts = [{ prose: message ?? proseOf(undefined, instruction), model: reply.model, recipe, changes }];
+    const range = await publish(fx, { ...base, branch, drafts, description: message ?? instruction, verdict: status });
+    announceSnapshot(fx, snapshotPaths(view));
+    return { ...facts, branch, range };
   } catch (error) {
-    savedAt(answer.file).forEach(fx.ui.note);
+    savedAt(reply.file).forEach(fx.ui.note);
     throw error;
   }
-}
-
-export function countOf(flag: string, text = '1'): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new AgentError('usage', `--${flag} must be a whole number from 1, not '${text}'`);
 }

@@ -1,17 +1,21 @@
+import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
 import { isGlob } from '../core/paths';
-import { policyError, scopeRefusal, type Scope } from '../core/policy/scope';
+import { choiceRefusal, isWritable, policyError, type Scope } from '../core/policy/scope';
 import { reasonToKeep, type Inspected } from '../core/policy/sending';
 import { cUnquote, pathWord, showPath } from '../core/quoting';
-import type { PileEntry } from '../core/session';
+import type { Parts, PileEntry } from '../core/session';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
 import type { Read } from '../effects/read';
+import { partTyped, resolveParts } from './parts';
 
 /** Files that the user chose. One that is `named` outright is refused where the others are skipped. */
 export interface Chosen {
   paths: string[];
   named: ReadonlySet<string>;
+  /** For the named files of which only parts are wanted. */
+  parts: ReadonlyMap<string, Parts>;
 }
 
 const EXCLUDING = /^:(\/?[!^]|\([^)]*\bexclude\b)/;
@@ -23,8 +27,8 @@ export function locate(read: Read, typed: string): string {
   return path;
 }
 
-/** Expands typed git pathspecs. The name of a file means that file, whatever characters it holds. */
-export async function choose({ read }: Can<'read'>, typed: readonly string[]): Promise<Chosen> {
+/** The name of a file means that file, whatever characters it holds. */
+async function expand(read: Read, typed: readonly string[]): Promise<Omit<Chosen, 'parts'>> {
   const named = new Set<string>();
   const pathspecs = typed.flatMap((text) => {
     const path = locate(read, text);
@@ -42,10 +46,27 @@ export async function choose({ read }: Can<'read'>, typed: readonly string[]): P
   return { paths: [...new Set([...named, ...matched])], named };
 }
 
-/** Paths by line or NUL, each from where the user stands or from the root. */
-export async function chooseListed({ read, ui }: Can<'read'>, list: string): Promise<string[]> {
+/** Expands typed git pathspecs and parts. */
+export async function choose(fx: Can<'read' | 'syntax'>, typed: readonly string[]): Promise<Chosen> {
+  const specs = typed.map((text) => partTyped(fx.read, text));
+  const whole = await expand(
+    fx.read,
+    typed.filter((_, index) => !specs[index]),
+  );
+  const wanted = specs.filter((spec) => spec !== undefined);
+  const parts = await resolveParts(fx, wanted);
+  for (const path of whole.named) parts.delete(path);
+  const named = new Set([...whole.named, ...pathsOf(wanted)]);
+  return { paths: [...new Set([...whole.paths, ...named])], named, parts };
+}
+
+/** Paths by line or NUL, each from where the user stands or from the root. Parts come back as `choose` takes them. */
+export async function chooseListed(
+  { read, ui }: Can<'read'>,
+  list: string,
+): Promise<{ paths: string[]; parts: string[] }> {
   const items = list.includes('\0') ? list.split('\0') : list.split(/\r\n?|\n/).map(cUnquote);
-  const absent: string[] = [];
+  const [absent, parts]: [string[], string[]] = [[], []];
   const paths = items
     .filter((item) => item.trim() !== '')
     .flatMap((item) => {
@@ -60,7 +81,9 @@ export async function chooseListed({ read, ui }: Can<'read'>, list: string): Pro
           'run the command from the repository root, or give absolute paths',
         ]);
       }
-      if (!path) absent.push(item);
+      const part = path ? undefined : [item.trim(), `:/${item.trim()}`].find((text) => partTyped(read, text));
+      if (part) parts.push(part);
+      else if (!path) absent.push(item);
       return path ?? [];
     });
   // `git diff --name-only` also lists deleted files.
@@ -71,7 +94,7 @@ export async function chooseListed({ read, ui }: Can<'read'>, list: string): Pro
   const unknown = absent.filter((item) => !deleted.has(item));
   if (unknown.length > 0) throw new AgentError('usage', `no such file in the repository: ${somePaths(unknown)}`);
   if (absent.length > 0) ui.warn(`skipped what has been deleted: ${somePaths(absent)}`);
-  return [...new Set(paths)];
+  return { paths: [...new Set(paths)], parts };
 }
 
 /** The error for files that the user asked for and that may not be sent. */
@@ -123,15 +146,19 @@ export function sendable<T extends Inspected>(
   return files.filter((file): file is Exclude<T, { fault: string }> => mayGo(file));
 }
 
-export const pileEntry = (scope: Scope, file: { path: string; withheld?: string }, readOnly = false): PileEntry => ({
+export const pileEntry = (
+  scope: Scope,
+  file: { path: string; withheld?: string },
+  { readOnly = false, isNamed = false } = {},
+): PileEntry => ({
   path: file.path,
-  readOnly: readOnly || file.withheld !== undefined || scopeRefusal(scope, file.path) !== undefined,
+  readOnly: readOnly || file.withheld !== undefined || !isWritable(scope, file.path, isNamed),
   forced: file.withheld !== undefined,
 });
 
 /** For `run` and `each`, which know before any request that a named file may not be written. */
-export function refuseUnwritable(scope: Scope, named: Iterable<string>): void {
-  const refusals = [...named].flatMap((path) => scopeRefusal(scope, path) ?? []);
+export function refuseUnwritable(scope: Scope, paths: Iterable<string>, named: ReadonlySet<string>): void {
+  const refusals = [...paths].flatMap((path) => choiceRefusal(scope, path, named.has(path)) ?? []);
   if (refusals.length === 0) return;
   const { message, hints } = policyError(refusals);
   throw new AgentError('policy', message, [...hints, 'to send a file as read-only context, use --with']);

@@ -3,7 +3,7 @@ import { pathsOf } from '../core/changes';
 import type { Proposal } from '../core/proposal';
 import { sameEntry, type Entry, type EntryChange } from '../core/tree';
 import type { Can } from '../effects';
-import { beneathSnapshot } from './commit';
+import { beneathSnapshot } from './base';
 import { mergeEntry } from './merge';
 
 export interface Detailed extends Proposal {

@@ -1,6 +1,6 @@
 import { fromRoot } from '../../core/check-output';
 import { withPathArguments } from '../../core/quoting';
-import type { CheckResult } from '../../effects/verify';
+import type { CheckResult } from '../../core/gates/gate';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
 import { temporaryFolder } from '../temporary';

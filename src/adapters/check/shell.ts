@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { AgentError, codeOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
-import type { CheckResult } from '../../effects/verify';
+import type { CheckResult } from '../../core/gates/gate';
 import { atTheLatestOnExit } from '../temporary';
 
 // Of a longer output, the start and the end are kept.

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { describeCheck } from '../../core/check-output';
 import { AgentError } from '../../core/errors';
-import type { CheckResult, Verify } from '../../effects/verify';
+import type { CheckResult } from '../../core/gates/gate';
+import type { Verify } from '../../effects/verify';
 import type { Context } from '../context';
 import { statAt } from '../disk';
 import { writeNotes } from '../git/notes';
@@ -53,7 +54,6 @@ export function createVerify(repo: Repository, context: Context): Verify {
 
   return {
     check,
-    checkFile: (base, commit, path) => check(commit, [path], base),
     async format(commit, paths, setUpOn) {
       const command = required(settings.formatter, 'formatter', 'npx prettier --write {}');
       return inCheckout(setUpOn ?? commit, async (checkout) => {

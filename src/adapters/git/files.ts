@@ -46,7 +46,7 @@ async function scopeOf(repo: Repository, { settings }: Context): Promise<Scope> 
     (configIsTrue(repo.config, 'core.sparsecheckout') && (await treeEntries(repo, repo.head, ['src'])).has('src'));
   const hooks = configValue(repo.config, 'core.hookspath')?.replace(/^~(?=\/)/, homedir());
   const dirs = settings.dir ?? [(await hasSource()) ? 'src' : '.'];
-  return makeScope(dirs, settings.mask, hooks && fromRoot(repo.root, resolve(repo.root, hooks)));
+  return makeScope(dirs, settings.mask, hooks && fromRoot(repo.root, resolve(repo.root, hooks)), settings.rules);
 }
 
 export function createFiles(repo: Repository, context: Context): Files {

@@ -1,4 +1,4 @@
-import { execa, execaSync } from 'execa';
+import { execa, execaSync, type Result } from 'execa';
 import type { Readable } from 'node:stream';
 import { AgentError } from '../../core/errors';
 import type { Environment } from '../../core/settings';
@@ -13,6 +13,8 @@ export interface GitOptions {
   shielded?: boolean;
   /** Gives git our stdin and stdout, for its pager. */
   interactive?: boolean;
+  /** Takes stdout as it comes, in place of the result. */
+  onOutput?: (chunk: Buffer) => void;
 }
 
 export interface GitResult {
@@ -41,7 +43,7 @@ const LOOK_UPS = /^(rev-parse|config|var|ls-files|ls-tree|check-attr|check-ignor
 export const gitIn =
   (cwd: string, env: Environment): Git =>
   async (args, options = {}) => {
-    const { input, shielded, interactive } = options;
+    const { input, shielded, interactive, onOutput } = options;
     const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? '';
     const common = {
       cwd: options.cwd ?? cwd,
@@ -55,10 +57,12 @@ export const gitIn =
       stripFinalNewline: false,
       reject: false,
     } as const;
-    const result =
-      LOOK_UPS.test(command) && !shielded
-        ? execaSync('git', args, common)
-        : await execa('git', args, { ...common, detached: shielded });
+    const start = async (): Promise<Result> => {
+      const child = execa('git', args, { ...common, detached: shielded, buffer: { stdout: !onOutput } });
+      if (onOutput) child.stdout?.on('data', onOutput);
+      return (await child) as Result;
+    };
+    const result = LOOK_UPS.test(command) && !shielded ? execaSync('git', args, common) : await start();
     const code = result.exitCode ?? (result.signal === 'SIGPIPE' ? 0 : undefined);
     const bytes = asBuffer(result.stdout);
     const stderr = asBuffer(result.stderr).toString();

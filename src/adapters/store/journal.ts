@@ -53,7 +53,7 @@ async function openLog(repo: Repository, { ui }: Context, branch: string, name: 
   let broken: AgentError | undefined;
 
   const passed = (length: number, event?: JobEvent): void => {
-    if (event?.type === 'changed') results.set(event.path, { position: end, length });
+    if (event && 'after' in event) results.set(event.path, { position: end, length });
     end += length;
   };
   const { size } = await handle.stat();
@@ -98,7 +98,7 @@ async function openLog(repo: Repository, { ui }: Context, branch: string, name: 
       const line = Buffer.alloc(length);
       readSync(handle.fd, line, 0, length, position);
       const event = parseStored(line.toString(), jobEvent, stored);
-      return event.type === 'changed' ? event.after : null;
+      return 'after' in event ? event.after : null;
     },
     async close(finished) {
       await handle.close();

@@ -2,6 +2,7 @@ import type { EffectName } from '../../effects';
 
 export const EFFECTS: Record<EffectName, string> = {
   read: 'reads the working tree, commits and branches',
+  search: 'searches the working tree and the recent history',
   syntax: 'parses source files, with the parsers that come in the package',
   input: 'reads stdin and the files that you name',
   state: 'reads and writes the session file',

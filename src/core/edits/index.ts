@@ -1,14 +1,19 @@
+import { Intent } from '../intent';
 import { inMebibytes, LIMITS } from '../limits';
 import { planChanges } from './apply/plan';
 import type { Edit, Files, Numbered, Refusal } from './edit';
 import { copiedExamples } from './guards/example';
 import { settleUnnamed } from './guards/unnamed';
+import { scanAnswer } from './read/answer';
 import { saysNoChanges } from './read/markers';
-import { scanReply } from './read/scan';
+import { resolvePaths } from './read/paths';
 import type { Problem, ReplyResult } from './result';
 import { Shown } from './shown';
 
+export { answerOf } from './read/answer';
 export type { FileChange, FileMode, Problem, ReplyResult } from './result';
+
+export const NO_EDIT = 'the reply holds no edit';
 
 const unusable = (reason: string): Reading => ({ kind: 'unusable', problems: [{ reason }] });
 
@@ -27,35 +32,37 @@ export type Reading = { kind: 'edits'; edits: Numbered<Edit | Refusal>[] } | Exc
 export function readReply(reply: string, files: Files): Reading {
   if (isTooLarge(reply)) return unusable(`the reply is larger than ${inMebibytes(LIMITS.replyBytes)}`);
   const shown = new Shown(files);
-  const { blocks, prose } = scanReply(reply, shown);
+  const { blocks, remarks } = scanAnswer(reply, shown);
   if (
     blocks.every((block) => block.kind === 'unnamed') &&
-    saysNoChanges([...prose, ...blocks.flatMap(({ lines }) => lines)])
+    saysNoChanges([...remarks.map(({ text }) => text), ...blocks.flatMap(({ lines }) => lines)])
   ) {
     return { kind: 'unchanged' };
   }
   const numbered = settleUnnamed(blocks, shown).flatMap((block, at) => (block ? [{ ...block, block: at + 1 }] : []));
-  return numbered.length === 0 ? unusable('the reply holds no edit') : { kind: 'edits', edits: numbered };
+  return numbered.length === 0 ? unusable(NO_EDIT) : { kind: 'edits', edits: resolvePaths(numbered, shown) };
 }
 
 /** Gives the new state of each file that the edits change: all of it, exactly, or none of it. */
-export function applyEdits(numbered: readonly Numbered<Edit | Refusal>[], files: Files): ReplyResult {
+export function applyEdits(numbered: readonly Numbered<Edit | Refusal>[], files: Files, instruction = ''): ReplyResult {
   const shown = new Shown(files);
+  const intent = new Intent(instruction);
   const plan = planChanges(
     numbered.filter((block) => block.kind !== 'refusal'),
     shown,
+    intent,
   );
   const problems = [...numbered.filter((block) => block.kind === 'refusal'), ...plan.problems];
   if (problems.length > 0)
     return { kind: 'unusable', problems: problems.sort((a, b) => a.block - b.block).map(toProblem) };
-  const copies = copiedExamples(plan.changes, files);
+  const copies = copiedExamples(plan.changes, files, intent);
   if (copies.length > 0) return { kind: 'unusable', problems: copies };
-  return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged' };
+  return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged', echoed: true };
 }
 
-export function applyReply(reply: string, files: Files): ReplyResult {
+export function applyReply(reply: string, files: Files, instruction = ''): ReplyResult {
   const reading = readReply(reply, files);
-  return reading.kind === 'edits' ? applyEdits(reading.edits, files) : reading;
+  return reading.kind === 'edits' ? applyEdits(reading.edits, files, instruction) : reading;
 }
 
 /** One line, for the user and the model alike. */

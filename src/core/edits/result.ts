@@ -23,6 +23,6 @@ export interface Problem {
 
 export type ReplyResult =
   | { kind: 'changes'; changes: FileChange[] }
-  /** The reply is just NO CHANGES, or its edits change nothing. */
-  | { kind: 'unchanged' }
+  /** The reply is just NO CHANGES, or it has `echoed` the text: its edits change nothing. */
+  | { kind: 'unchanged'; echoed?: boolean }
   | { kind: 'unusable'; problems: Problem[] };

@@ -1,4 +1,5 @@
 import type { Problem } from '../edits/result';
+import type { Refusal } from '../policy/scope';
 import type { Change, ShownFile } from '../session';
 
 /** A change that waits to be judged. */
@@ -10,9 +11,29 @@ export interface Candidate {
   changes: readonly Change[];
 }
 
+export interface CheckResult {
+  passed: boolean;
+  /** How it ended, as in `the check exited with 1`. */
+  summary: string;
+  /** Names files relative to the root. */
+  output: string;
+}
+
+/** Why a change may not go on. */
+export type Finding =
+  /** The change is dropped, and the model answers again. `liftable` says that --no-gates would let it through. */
+  | { kind: 'unusable'; problems: Problem[]; liftable?: boolean }
+  /** The attempt ends. */
+  | { kind: 'refused'; refusals: Refusal[] }
+  /** The change is kept, and the model builds on it. */
+  | { kind: 'failed'; check: CheckResult };
+
 export interface Judgement {
-  /** Why the change may not go on, in words for the user and the model alike. */
-  findings: Problem[];
-  /** The change after the gate has put something right, and what that was. */
-  mended?: { changes: Change[]; notes: string[] };
+  finding?: Finding;
+  /** The change, where the gate has put something right in it. */
+  changes?: Change[];
+  /** What it put right, for the user. */
+  notes?: string[];
+  /** The check, where it passed. */
+  check?: CheckResult;
 }

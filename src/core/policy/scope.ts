@@ -1,6 +1,7 @@
 import { AgentError } from '../errors';
 import { baseName, folderOf, globMatcher, isWithin, lineage } from '../paths';
 import { shellWord, showPath } from '../quoting';
+import { rulesMatcher } from '../rules';
 import { plainPath, spellingFault } from './names';
 
 /** Where the settings let the model write. */
@@ -10,6 +11,10 @@ export interface Scope {
   fitsMask(path: string): boolean;
   /** Root-relative places whose content runs or steers something, in `plainPath` spelling. */
   guarded: readonly string[];
+  /** Whether a file holds rules for the model, which it may write only when the user names that file. */
+  isRules(path: string): boolean;
+  /** Under `fix`, the tests and the check's configuration: a new one could make the check pass without a fix. */
+  isProtected?(path: string): boolean;
 }
 
 export interface Refusal {
@@ -35,12 +40,18 @@ function tidyDir(dir: string): string {
   return names.join('/') || '.';
 }
 
-export function makeScope(dirs: readonly string[], masks: readonly string[] = [], hooksFolder?: string): Scope {
+export function makeScope(
+  dirs: readonly string[],
+  masks: readonly string[] = [],
+  hooksFolder?: string,
+  rules?: readonly string[],
+): Scope {
   const matchers = masks.map(globMatcher);
   return {
     dirs: [...new Set(dirs.map(tidyDir))],
     masks,
     fitsMask: (path) => matchers.length === 0 || matchers.some((matches) => matches(path)),
+    isRules: rulesMatcher(rules),
     guarded: hooksFolder ? [...GUARDED_AT_ROOT, plainPath(hooksFolder)] : GUARDED_AT_ROOT,
   };
 }
@@ -73,6 +84,18 @@ export function scopeRefusal(scope: Scope, path: string): Refusal | undefined {
   }
   return undefined;
 }
+
+export const rulesRefusal = (path: string): Refusal => ({
+  path,
+  reason: 'holds rules for the model, so it is writable only when it exists and you name it',
+});
+
+/** As `scopeRefusal`, for a file that the user has chosen: by name, or else by a folder, a pattern or a search. */
+export const choiceRefusal = (scope: Scope, path: string, isNamed: boolean): Refusal | undefined =>
+  scopeRefusal(scope, path) ?? (!isNamed && scope.isRules(path) ? rulesRefusal(path) : undefined);
+
+export const isWritable = (scope: Scope, path: string, isNamed: boolean): boolean =>
+  !choiceRefusal(scope, path, isNamed);
 
 const MOST_REFUSALS = 20;
 

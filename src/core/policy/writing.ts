@@ -1,7 +1,7 @@
 import { baseName, folderOf, lineage } from '../paths';
 import { pathWord, shellWord, showPath } from '../quoting';
 import { clashKey, newNameFault, spellingFault } from './names';
-import { policyError, scopeRefusal, type Refusal, type Scope } from './scope';
+import { policyError, rulesRefusal, scopeRefusal, type Refusal, type Scope } from './scope';
 
 declare const allowed: unique symbol;
 
@@ -86,6 +86,9 @@ export function writeRefusals(scope: Scope, targets: readonly Target[], surround
     const outside = scopeRefusal(scope, path);
     if (outside || shown === 'writable') return outside;
     if (shown) return { path, reason: 'is read-only in the pile', hint: pileHint(path, dirFlags) };
+    if (scope.isRules(path)) return rulesRefusal(path);
+    if (scope.isProtected?.(path))
+      return { path, reason: 'belongs to the check, so fix writes it only when it exists and you name it' };
     if (deleted) return { path, reason: 'is not in the pile, so it cannot be deleted', hint: pileHint(path) };
     if (surroundings.converted.has(path))
       return { path, reason: 'has a git filter or working-tree-encoding attribute' };
@@ -94,14 +97,20 @@ export function writeRefusals(scope: Scope, targets: readonly Target[], surround
   return targets.flatMap((target) => refusalOf(target) ?? []);
 }
 
-/** Passes a reply's changes whole, or refuses them whole. */
-export function allowAll<T extends { path: string }>(
+function allowAll<T extends { path: string }>(
   changes: readonly T[],
   refusals: readonly Refusal[],
 ): (T & { path: AllowedPath })[] {
   if (refusals.length > 0) throw policyError(refusals);
   return changes as (T & { path: AllowedPath })[];
 }
+
+/** Passes a reply's changes whole, or refuses them whole. */
+export const allowChanges = <T extends Target>(
+  scope: Scope,
+  targets: readonly T[],
+  surroundings: Surroundings,
+): (T & { path: AllowedPath })[] => allowAll(targets, writeRefusals(scope, targets, surroundings));
 
 /** For paths that no model is choosing now, those of a snapshot or a proposal: only the absolute bans apply. */
 export const allowRecorded = <T extends { path: string }>(changes: readonly T[]): (T & { path: AllowedPath })[] =>

@@ -1,115 +1,140 @@
-import { estimateTokens, type Prompt } from '../exchange';
+import { estimateTokens, type Prompt, type Turn } from '../exchange';
+import { shownText, textsAt } from '../parts/extent';
 import type { Scope } from '../policy/scope';
-import { fenceFor, type Format } from './format';
+import { fenceFor, rewrites, type Format } from './format';
 import { grammarFor } from './grammar';
-
-export interface Named {
-  path: string;
-  text: string;
-}
+import { fileTags, namedTag, tagged, type File, type Named } from './tags';
 
 export interface Templates {
-  builtIn: Record<'system' | 'example' | Format, string>;
+  builtIn: Record<'system' | Format, string>;
   instructions: string[];
   examples: Named[];
 }
 
-export interface PromptInput {
+/** What a request opens with. Later rounds keep it, byte for byte. */
+export interface Opening {
   templates: Templates;
+  /** AGENTS.md and the like. */
+  rules: readonly Named[];
   scope: Scope;
   format: Format;
-  constrain: boolean;
-  files: readonly (Named & { readOnly: boolean })[];
+  files: readonly File[];
   attachments: readonly Named[];
   /** The instructions that a follow-up's files have been through. */
   earlier: readonly string[];
-  /** What went wrong in the last round. */
-  feedback?: string;
   instruction: string;
+  /** The model is told that it can ask to see more. */
+  mayLookUp: boolean;
 }
 
-/** Wraps text in a tag that neither it nor the attributes can close. */
-export function tagged(name: string, text: string, attributes = ''): string {
-  const body = text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
-  const closers = new Set((attributes + body).toLowerCase().match(/(?<=<\/\s{0,9})[\w-]+/g));
-  let tag = name;
-  for (let suffix = 1; closers.has(tag); suffix += 1) tag = `${name}-${suffix}`;
-  return `<${tag}${attributes}>\n${body}${body === '' || body.endsWith('\n') ? '' : '\n'}</${tag}>`;
+/** What the model answers now. */
+export interface Round {
+  files: readonly File[];
+  format: Format;
+  /** What has been added to the opening, oldest first. */
+  additions: readonly string[];
+  mayLookUp: boolean;
+  constrain: boolean;
 }
 
-const pathAttribute = (path: string): string => ` path=${JSON.stringify(path)}`;
-
-const fileTag = ({ path, text, readOnly }: Named & { readOnly?: boolean }): string =>
-  tagged('file', text, pathAttribute(path) + (readOnly ? ' read-only="true"' : ''));
-
-const attachmentTag = ({ path, text }: Named): string => tagged('attachment', text, pathAttribute(path));
-
-const partsOf = (parts: readonly Named[]): Prompt['parts'] =>
+const sizesOf = (parts: readonly Named[]): Prompt['parts'] =>
   parts.map(({ path, text }) => ({ name: path, bytes: new TextEncoder().encode(text).length }));
 
-function systemText({ templates, scope, format }: PromptInput, fence: string): string {
+const asShown = (files: readonly File[]): Named[] => files.map((file) => ({ path: file.path, text: shownText(file) }));
+
+export const formatText = ({ builtIn }: Templates, format: Format, files: readonly File[]): string =>
+  builtIn[format].trim().replaceAll('```', fenceFor(files));
+
+function systemText({ templates, rules, scope, format, files }: Opening): string {
   const { builtIn, instructions, examples } = templates;
   const limits = [
     ...(scope.dirs.includes('.') ? [] : [`Write only inside: ${scope.dirs.join(', ')}`]),
     ...(scope.masks.length > 0 ? [`Write only files that match: ${scope.masks.join(', ')}`] : []),
   ];
+  const ownRules = [
+    ...(instructions.length > 0 ? [tagged('rules', instructions.join('\n'))] : []),
+    ...rules.map((file) => namedTag('rules', file)),
+  ];
   return [
     [builtIn.system.trim(), ...limits].join('\n'),
-    builtIn[format].trim().replace('{example}', builtIn.example.trim()).replaceAll('```', fence),
-    ...(instructions.length > 0
-      ? ["This project's own rules follow, and win where they disagree.", tagged('rules', instructions.join('\n'))]
-      : []),
-    ...examples.map(({ path, text }) => tagged('example', text, pathAttribute(path))),
+    formatText(templates, format, files),
+    ...(ownRules.length > 0 ? ["This project's own rules follow, and win where they disagree.", ...ownRules] : []),
+    ...examples.map((file) => namedTag('example', file)),
   ].join('\n\n');
 }
 
 const MOST_REMINDED = 5;
+export const IN_FULL = 'Only parts are shown. Write each part that you change in full, and nothing around it.';
+const LOOK_UP = 'If the code to change is not shown, reply only "NEED: " and its name or path.';
 
 /** A small model forgets a path that stands far above, and makes one up. */
-const reminder = (writable: readonly Named[]): string[] =>
-  writable.length > 0 && writable.length <= MOST_REMINDED
-    ? [`You may change: ${writable.map(({ path }) => JSON.stringify(path)).join(', ')}`]
-    : [];
+function reminders({ format, mayLookUp }: Opening, writable: readonly File[]): string[] {
+  const paths = writable.map(({ path }) => JSON.stringify(path));
+  const lines = [
+    ...(paths.length > 0 && paths.length <= MOST_REMINDED ? [`You may change: ${paths.join(', ')}`] : []),
+    ...(rewrites(format) && writable.some(({ ranges }) => ranges) ? [IN_FULL] : []),
+    ...(mayLookUp ? [LOOK_UP] : []),
+  ];
+  return lines.length > 0 ? [lines.join('\n')] : [];
+}
 
 const EDIT_TOKENS = 1024;
 
-function replySize({ format, files }: PromptInput): Pick<Prompt, 'minReplyTokens' | 'replyTokens'> {
-  const sizes = files.filter((file) => !file.readOnly).map((file) => estimateTokens(file.text));
+function replySize(format: Format, texts: readonly Named[]): Pick<Prompt, 'minReplyTokens' | 'replyTokens'> {
+  const sizes = texts.map(({ text }) => estimateTokens(text));
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const smallest = sizes.reduce((least, size) => Math.min(least, size), total);
-  const rewrites = format === 'whole' || format === 'lines';
-  return { minReplyTokens: 64 + (rewrites ? smallest : 0), replyTokens: EDIT_TOKENS + total * 2 };
+  return rewrites(format)
+    ? { minReplyTokens: 64 + smallest, replyTokens: EDIT_TOKENS + total * 2 }
+    : { minReplyTokens: 64, replyTokens: EDIT_TOKENS + Math.ceil(total / 2) };
 }
 
-/** Stable text first, then the instruction and any feedback, so that a server's prefix cache is hit. */
-export function buildPrompt(input: PromptInput): Prompt {
-  const { files, attachments, earlier, feedback, format } = input;
-  const fence = fenceFor(files);
+const writtenBack = (texts: readonly Named[], fence: string): string =>
+  texts.map(({ path, text }) => `File: ${path}\n${fence}\n${text.replace(/(?<!\n)$/, '\n')}${fence}`).join('\n\n');
+
+/** Stable text first, then the instruction and what later rounds add, so that a prefix cache holds all but the end. */
+export function buildPrompt(opening: Opening, round: Round): Prompt {
+  const { files, attachments, earlier } = opening;
   const writable = files.filter((file) => !file.readOnly);
   const user = [
-    ...files.filter((file) => file.readOnly).map(fileTag),
-    ...writable.map(fileTag),
-    ...attachments.map(attachmentTag),
+    ...files.filter((file) => file.readOnly).flatMap(fileTags),
+    ...writable.flatMap(fileTags),
+    ...attachments.map((attachment) => namedTag('attachment', attachment)),
     ...earlier.map((instruction) => tagged('already-done', instruction)),
-    ...reminder(writable),
-    tagged('instruction', input.instruction),
-    ...(feedback ? [feedback] : []),
+    ...reminders(opening, writable),
+    tagged('instruction', opening.instruction),
+    ...round.additions,
   ];
+  const texts = round.files
+    .filter((file) => !file.readOnly)
+    .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
+  const fence = fenceFor(round.files);
   return {
-    system: systemText(input, fence),
+    system: systemText(opening),
     user: user.join('\n\n'),
-    grammar: input.constrain ? grammarFor(format, fence, files) : undefined,
-    parts: partsOf([...files, ...attachments]),
-    ...replySize(input),
+    grammar: round.constrain ? grammarFor(round.format, fence, round.files, round.mayLookUp) : undefined,
+    expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
+    parts: sizesOf([...asShown(round.files), ...attachments]),
+    ...replySize(round.format, texts),
   };
 }
 
 export function buildQuestion(
   system: string,
-  files: readonly Named[],
+  files: readonly File[],
   attachments: readonly Named[],
   question: string,
+  history: readonly Turn[] = [],
 ): Prompt {
-  const user = [...files.map(({ path, text }) => fileTag({ path, text })), ...attachments.map(attachmentTag), question];
-  return { system: system.trim(), user: user.join('\n\n'), parts: partsOf([...files, ...attachments]) };
+  const user = [
+    ...files.flatMap((file) => fileTags({ ...file, readOnly: false })),
+    ...attachments.map((attachment) => namedTag('attachment', attachment)),
+    question,
+  ];
+  return {
+    system: system.trim(),
+    history,
+    user: user.join('\n\n'),
+    parts: sizesOf([...asShown(files), ...attachments]),
+  };
 }

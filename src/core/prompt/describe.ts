@@ -1,7 +1,7 @@
 import type { Prompt } from '../exchange';
 import { SUBJECT_LENGTH } from '../message';
 import { shorten } from '../wording';
-import { tagged } from './build';
+import { tagged } from './tags';
 
 // A slow model reads about a hundred characters a second, and the start of a patch says most of it.
 const PATCH_CHARS = 3000;

@@ -1,4 +1,6 @@
-import type { File, Format } from './format';
+import { shownText } from '../parts/extent';
+import type { Format } from './format';
+import type { File } from './tags';
 
 const MARKERS = ['<<<<<', '=====', '>>>>>'];
 const MARKER_LINE = /^\s*(<{5}|={5}|>{5})/m;
@@ -58,10 +60,16 @@ const pathRules = (files: readonly File[]): string[] => [
  * GBNF for a well-formed reply. Any place may be named, so that the policy judges what the model
  * meant. Undefined where the files hold lines that the grammar would forbid the model to repeat.
  */
-export function grammarFor(format: Format, fence: string, files: readonly File[]): string | undefined {
-  if (format === 'edit' && files.some(({ text, readOnly }) => !readOnly && MARKER_LINE.test(text))) return undefined;
+export function grammarFor(
+  format: Format,
+  fence: string,
+  files: readonly File[],
+  mayLookUp = false,
+): string | undefined {
+  if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   return [
-    'root ::= item ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"',
+    `root ::= item ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
+    ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,
     'item ::= block | "*** Delete File: " path | "*** Move File: " path " -> " path',

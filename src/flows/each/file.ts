@@ -1,93 +1,199 @@
 import { AgentError, ServerUnusable, type ErrorKind } from '../../core/errors';
+import { CHARS_PER_TOKEN } from '../../core/exchange';
 import type { JobPlan, StoredReply } from '../../core/job';
-import { allowAll, writeRefusals } from '../../core/policy/writing';
+import { splitLines, subtractRanges, type LineRange } from '../../core/lines';
+import { followEach } from '../../core/parts/follow';
+import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
+import { allowChanges } from '../../core/policy/writing';
+import { SMALL_PARTS_CHARS } from '../../core/prompt/format';
 import type { Change, Content, ShownFile } from '../../core/session';
+import { piecesOf } from '../../core/syntax/pieces';
 import type { TreeChange } from '../../core/tree';
 import type { Can } from '../../effects';
 import type { JobLog } from '../../effects/store';
-import type { CheckResult } from '../../effects/verify';
-import type { Meter } from '../converse';
+import { attempt, type Ask, type Attempt } from '../attempt';
+import { requestFor, type Briefing } from '../briefing';
+import { endingEarly, type Meter } from '../converse';
 import { checkFailure, replyFailure } from '../failures';
-import { propose, type Ask } from '../propose';
-import type { Request } from '../request';
+import { runGates } from '../gates';
+import type { GateTools } from '../gates/tools';
+import { withContext } from '../gather';
+import type { Words } from '../request';
 
-export type FileFx = Can<'post' | 'save' | 'verify'>;
+export type FileFx = Can<'syntax' | 'post' | 'save' | 'verify'>;
 
 export interface Job {
   plan: JobPlan;
   log: JobLog;
-  shared: Omit<Request, 'view'>;
+  briefing: Briefing;
+  words: Words;
   meter: Meter;
+  /** The message of every commit, where the user gave one. */
+  message?: string;
+}
+
+export interface FileError {
+  kind: ErrorKind;
+  message: string;
 }
 
 export type FileResult =
   | { path: string; status: 'changed'; model: string; after: Content | null }
   | { path: string; status: 'unchanged' }
-  | { path: string; status: 'failed'; error: { kind: ErrorKind; message: string } };
+  /** Under --parts, `partly` holds what the other pieces made of the file, and which pieces to ask for again. */
+  | {
+      path: string;
+      status: 'failed';
+      error: FileError;
+      partly?: { model: string; after: Content | null; failed: number[] };
+    };
 
 const NO_SURROUNDINGS = { folders: new Map(), converted: new Set<string>() };
 
+const strays = (path: string, changes: readonly Change[]): Refusal[] =>
+  changes
+    .filter((change) => change.path !== path)
+    .map((stray) => ({ path: stray.path, reason: 'is not the file that this request may write' }));
+
 /** A request may write its own file and no other. The text came from a commit, so it is stored as it is. */
-export function ownFileOnly({ scope }: Job['shared'], path: string, changes: readonly Change[]): TreeChange[] {
-  const strays = changes.filter((change) => change.path !== path);
-  const refusals = [
-    ...writeRefusals(scope, [{ path, shown: 'writable', deleted: false }], NO_SURROUNDINGS),
-    ...strays.map((stray) => ({ path: stray.path, reason: 'is not the file that this request may write' })),
-  ];
-  return allowAll(changes, refusals).map((change) => ({
-    path: change.path,
-    after: change.after && { mode: change.after.mode, bytes: new TextEncoder().encode(change.after.text) },
+export function ownFileOnly(scope: Scope, path: string, changes: readonly Change[]): TreeChange[] {
+  if (strays(path, changes).length > 0) throw policyError(strays(path, changes));
+  const targets = changes.map((change) => ({ ...change, shown: 'writable' as const, deleted: !change.after }));
+  return allowChanges(scope, targets, NO_SURROUNDINGS).map(({ path: allowed, after }) => ({
+    path: allowed,
+    after: after && { mode: after.mode, bytes: new TextEncoder().encode(after.text) },
   }));
 }
 
-const requestFor = ({ plan, shared }: Job, file: ShownFile): Request => ({
-  ...shared,
-  view: { head: plan.base, files: [...plan.context.filter(({ path }) => path !== file.path), file] },
-});
+function gateTools(fx: FileFx, { plan: { base }, briefing: { scope, settings } }: Job, path: string): GateTools {
+  const silent = { update: () => undefined, stop: () => undefined };
+  return {
+    ...fx,
+    settings,
+    refusalsOf: async ({ changes }) => strays(path, changes),
+    trials: {
+      // The job has one spinner for all its files.
+      ...{ ...fx, ui: { ...fx.ui, progress: () => silent } },
+      commit: async ({ changes }) => ({
+        commit: await fx.save.commits(
+          base,
+          [{ message: 'Trial\n', changes: ownFileOnly(scope, path, changes) }],
+          'trial',
+        ),
+        setUpOn: base,
+      }),
+    },
+  };
+}
 
-/** Replays the replies that an interrupted run stored for this file, and only then asks. */
+/** Replays the replies that an interrupted run stored for this request, and only then asks. */
 const storingAsk =
-  ({ post }: FileFx, { log, meter }: Job, path: string, stored: readonly StoredReply[]): Ask =>
+  ({ post }: FileFx, { log, meter }: Job, path: string, stored: readonly StoredReply[], piece?: number): Ask =>
   async (prompt, round) => {
-    const replayed = stored[round];
+    const replayed = stored.filter((reply) => reply.piece === piece)[round];
     if (replayed) return replayed;
-    const completion = await post.complete(prompt);
+    const completion = await endingEarly(post, prompt, {});
     const { text, model, cutOff } = completion;
     meter.add(completion);
-    await log.record({ type: 'reply', path, text, model, cutOff });
+    await log.record({ type: 'reply', path, piece, text, model, cutOff });
     return completion;
   };
 
-const failure = (path: string, { kind, message }: Pick<AgentError, 'kind' | 'message'>): FileResult => ({
-  path,
-  status: 'failed',
-  error: { kind, message },
-});
+/** What is wrong with one request is its result; what would be wrong with every request is thrown. */
+async function ask(fx: FileFx, job: Job, file: ShownFile, gates: GateTools, send: Ask): Promise<Attempt | AgentError> {
+  const view = { head: job.plan.base, files: withContext(job.plan.context, [file]) };
+  try {
+    const result = await attempt(await requestFor(job.briefing, job.words, view), {
+      ask: send,
+      gates,
+      window: fx.post.window,
+    });
+    if (result.kind === 'changed') return result.check?.passed === false ? checkFailure(result.check) : result;
+    return result.kind === 'unchanged' ? result : replyFailure(result, result.reply);
+  } catch (error) {
+    const local = error instanceof AgentError && ['server', 'reply', 'policy'].includes(error.kind);
+    if (!local || error instanceof ServerUnusable) throw error;
+    return error;
+  }
+}
 
-/** What is wrong with one file is its result; what would be wrong with every file is thrown. */
-export async function workOn(
+const errorOf = ({ kind, message }: FileError): FileError => ({ kind, message });
+
+export async function workOnFile(
   fx: FileFx,
   job: Job,
   file: ShownFile,
   stored: readonly StoredReply[],
 ): Promise<FileResult> {
   const { path } = file;
-  const { base } = job.plan;
-  async function judge(proposed: readonly Change[]): Promise<CheckResult | undefined> {
-    const changes = ownFileOnly(job.shared, path, proposed);
-    if (!job.shared.settings.check) return undefined;
-    return fx.verify.checkFile(base, await fx.save.commits(base, [{ message: 'Trial\n', changes }], 'trial'), path);
+  const result = await ask(fx, job, file, gateTools(fx, job, path), storingAsk(fx, job, path, stored));
+  if (result instanceof AgentError) return { path, status: 'failed', error: errorOf(result) };
+  if (result.kind !== 'changed') return { path, status: 'unchanged' };
+  return { path, status: 'changed', model: result.reply.model, after: result.changes[0]?.after ?? null };
+}
+
+/** A piece is read and written back, beside the instructions and a repair round. */
+export const pieceCharsFor = (window = Infinity): number =>
+  Math.floor(Math.min(SMALL_PARTS_CHARS, (window * CHARS_PER_TOKEN) / 4));
+
+export async function piecesIn(
+  { syntax }: Can<'syntax'>,
+  file: Pick<ShownFile, 'path' | 'text' | 'ranges'>,
+  chars: number,
+): Promise<LineRange[]> {
+  const { path, text, ranges } = file;
+  const hidden = ranges ? subtractRanges([[1, splitLines(text).length]], ranges) : [];
+  return subtractRanges(
+    piecesOf(text, await syntax.outline(path, text), chars).map(({ range }) => range),
+    hidden,
+  );
+}
+
+/** One request for each piece, each on the result of the last. The formatter and the check run once, at the end. */
+export async function workOnPieces(
+  fx: FileFx,
+  job: Job,
+  file: ShownFile,
+  stored: readonly StoredReply[],
+  chars: number,
+): Promise<FileResult> {
+  const { path, mode } = file;
+  const tools = gateTools(fx, job, path);
+  const pieces = await piecesIn(fx, file, chars);
+  const failures: (FileError & { piece: number })[] = [];
+  let [text, model] = [file.text, ''];
+  let ranges: (LineRange | undefined)[] = pieces;
+  for (const [piece, first] of pieces.entries()) {
+    const range = ranges[piece];
+    if (!range) continue;
+    const send = storingAsk(fx, job, path, stored, piece);
+    const result = await ask(fx, job, { ...file, text, ranges: [range] }, { ...tools, trials: undefined }, send);
+    if (result instanceof AgentError)
+      failures.push({ piece, kind: result.kind, message: `lines ${first.join('-')}: ${result.message}` });
+    else if (result.kind === 'changed') {
+      const after = result.changes[0]?.after?.text ?? text;
+      // A piece that an earlier one's change has swallowed stands nowhere, and is skipped.
+      ranges = followEach(
+        text,
+        after,
+        ranges.map((own) => own ?? [0, -1]),
+      );
+      [text, model] = [after, result.reply.model];
+    }
   }
-  try {
-    const proposed = await propose(requestFor(job, file), { ask: storingAsk(fx, job, path, stored), judge });
-    if (proposed.kind === 'unchanged') return { path, status: 'unchanged' };
-    if (proposed.kind === 'unusable') return failure(path, replyFailure(proposed));
-    const { check, changes, answer } = proposed;
-    if (check?.passed === false) return failure(path, checkFailure(check));
-    return { path, status: 'changed', model: answer.model, after: changes[0]?.after ?? null };
-  } catch (error) {
-    const local = error instanceof AgentError && ['server', 'reply', 'policy'].includes(error.kind);
-    if (!local || error instanceof ServerUnusable) throw error;
-    return failure(path, error);
-  }
+
+  const error = failures[0] && { kind: failures[0].kind, message: failures.map(({ message }) => message).join('\n') };
+  const candidate = { instruction: job.words.instruction, files: [file], changes: [{ path, after: { text, mode } }] };
+  const judged =
+    text === file.text
+      ? undefined
+      : await runGates({ ...tools, settings: { ...tools.settings, gates: false } }, candidate);
+  if (judged?.finding?.kind === 'failed')
+    return { path, status: 'failed', error: errorOf(checkFailure(judged.finding.check)) };
+  const after = judged?.changes[0]?.after;
+  if (!after) return error ? { path, status: 'failed', error } : { path, status: 'unchanged' };
+  const failed = failures.map(({ piece }) => piece);
+  return error
+    ? { path, status: 'failed', error, partly: { model, after, failed } }
+    : { path, status: 'changed', model, after };
 }

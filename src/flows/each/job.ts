@@ -1,19 +1,24 @@
-import { pathsOf } from '../../core/changes';
+import { filesByPath, pathsOf } from '../../core/changes';
 import { AgentError } from '../../core/errors';
 import { noProgress, type JobProgress } from '../../core/job';
-import { newStamp, proseOf, shortLine, withTrailers } from '../../core/message';
-import { notesFor, type Proposal } from '../../core/proposal';
+import { proseOf, subjectOf } from '../../core/message';
+import { patchOf } from '../../core/patch';
+import type { Proposal } from '../../core/proposal';
 import { shellWord, showPath } from '../../core/quoting';
+import { recipeFiles } from '../../core/recipe';
+import type { Content } from '../../core/session';
 import type { Can } from '../../effects';
 import type { JobLog } from '../../effects/store';
-import type { CommitPlan } from '../../effects/write';
-import type { Meter } from '../converse';
+import { describeChange } from '../describe';
 import { changesOf, listProposals } from '../proposals';
-import { ownFileOnly, type FileFx, type Job } from './file';
+import { publish, type Draft } from '../publish';
+import { ownFileOnly, pieceCharsFor, type FileFx, type Job } from './file';
 import { jobId, planJob, resumedPlan, selectFiles, type Order } from './plan';
 import { workThrough, type Failure } from './work';
 
-type Fx = FileFx & Can<'read' | 'journal'>;
+type Fx = FileFx & Can<'read' | 'template' | 'journal'>;
+
+type Setup = Omit<Job, 'plan' | 'log'>;
 
 export interface Report {
   /** Null where no file changed. */
@@ -48,29 +53,51 @@ async function refuseCheckedOut({ read }: Fx, { branch, tip }: Target): Promise<
 }
 
 /** A commit for each changed file, in path order, whatever order the replies came in. */
-async function land(
-  { save }: Fx,
-  { plan, log, shared }: Job,
+async function publishJob(
+  fx: Fx,
+  job: Job,
   progress: JobProgress,
   { branch, id, tip }: Target,
   complete: boolean,
 ): Promise<string> {
-  const trailers = { base: plan.base, branch, time: newStamp(), job: complete ? `${id} complete` : id };
-  async function* plans(): AsyncGenerator<CommitPlan> {
+  const { plan, log, briefing, words, meter } = job;
+  const { instruction } = words;
+  const parts = filesByPath(plan.parts ?? []);
+
+  async function proseFor(path: string, after: Content | null): Promise<string> {
+    if (job.message !== undefined) return job.message;
+    const [before] = briefing.settings.describe ? await fx.read.loadFrom(plan.base, [path]) : [];
+    const patch = before && !before.fault ? patchOf({ files: [before] }, [{ path, after }]) : undefined;
+    const described = patch === undefined ? undefined : await describeChange(fx, { patch, instruction }, meter);
+    return described ?? proseOf(`${subjectOf(instruction)} (${showPath(path)})`, instruction);
+  }
+  async function* drafts(): AsyncGenerator<Draft> {
     for (const path of plan.paths) {
       const model = progress.changed.get(path);
       if (model === undefined) continue;
-      const prose = proseOf(`${shortLine(shared.instruction)} (${showPath(path)})`, shared.instruction);
+      const after = await log.resultOf(path);
+      const files = recipeFiles(
+        [...plan.context.filter((file) => file.path !== path), { path, ...parts.get(path), readOnly: false }],
+        [{ path }],
+      );
       yield {
-        message: withTrailers(prose, { ...trailers, model }),
-        changes: ownFileOnly(shared, path, [{ path, after: await log.resultOf(path) }]),
+        prose: await proseFor(path, after),
+        model,
+        recipe: { instruction, files },
+        changes: ownFileOnly(briefing.scope, path, [{ path, after }]),
       };
     }
   }
-  const commit = await save.commits(plan.base, plans(), 'proposal');
-  await log.record({ type: 'tip', commit });
-  await save.annotate(branch, notesFor('ready', commit, shared.instruction));
-  await save.point(branch, commit, tip);
+  const { commit } = await publish(fx, {
+    branch,
+    base: plan.base,
+    drafts: drafts(),
+    description: job.message ?? instruction,
+    verdict: 'ready',
+    job: complete ? `${id} complete` : id,
+    replacing: tip,
+    onCommitted: (made) => log.record({ type: 'tip', commit: made }),
+  });
   await log.record({ type: 'landed' });
   return commit;
 }
@@ -85,13 +112,7 @@ async function finishedEarlier(fx: Fx, { branch, id }: Target): Promise<Report> 
   return { branch, commit: proposal.commit, base: proposal.base, files, failures: [] };
 }
 
-async function carryOut(
-  fx: Fx,
-  order: Order,
-  { shared, meter }: Pick<Job, 'shared' | 'meter'>,
-  log: JobLog,
-  target: Target,
-): Promise<Report> {
+async function carryOut(fx: Fx, order: Order, setup: Setup, log: JobLog, target: Target): Promise<Report> {
   const { branch, tip } = target;
   if (tip && !log.earlier) return finishedEarlier(fx, target);
   if (tip && !log.earlier?.tips.has(tip)) throw notThisJobs(branch);
@@ -100,9 +121,9 @@ async function carryOut(
   const earlier = tip || !log.earlier?.landed ? log.earlier : undefined;
   let plan = earlier && (await resumedPlan(fx, earlier.plan, order));
   if (!plan) {
-    const selection = await selectFiles(fx, shared.scope, order);
+    const selection = await selectFiles(fx, setup.briefing.scope, order);
     if (selection.files.length === 0) return NOTHING;
-    plan = await planJob(fx, selection);
+    plan = await planJob(fx, selection, order.inPieces ? pieceCharsFor(await fx.post.window()) : undefined);
     await log.begin(plan);
   }
   const progress = earlier ?? noProgress();
@@ -113,32 +134,26 @@ async function carryOut(
       : `if this stops, run it again with --branch ${shellWord(branch)}`,
   );
 
-  const job = { plan, log, shared, meter };
+  const job = { ...setup, plan, log };
   const failures = await workThrough(fx, job, progress);
   const files = plan.paths.filter((path) => progress.changed.has(path));
   if (files.length === 0) return { ...NOTHING, failures };
   await refuseCheckedOut(fx, target);
   return {
     branch,
-    commit: await land(fx, job, progress, target, failures.length === 0),
+    commit: await publishJob(fx, job, progress, target, failures.length === 0),
     base: plan.base,
     files,
     failures,
   };
 }
 
-export async function runJob(
-  fx: Fx,
-  order: Order,
-  shared: Job['shared'],
-  meter: Meter,
-  branch: string,
-): Promise<Report> {
+export async function runJob(fx: Fx, order: Order, setup: Setup, branch: string): Promise<Report> {
   const id = jobId(fx, order);
   const log = await fx.journal.open(branch, id);
   let finished = false;
   try {
-    const report = await carryOut(fx, order, { shared, meter }, log, {
+    const report = await carryOut(fx, order, setup, log, {
       branch,
       id,
       tip: await fx.save.prepare(branch),

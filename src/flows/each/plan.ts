@@ -2,13 +2,13 @@ import { filesByPath, pathsOf } from '../../core/changes';
 import { AgentError } from '../../core/errors';
 import { JOB_VERSION, type JobPlan, type Shard } from '../../core/job';
 import { byPath } from '../../core/paths';
-import { scopeRefusal, type Scope } from '../../core/policy/scope';
+import { choiceRefusal, type Scope } from '../../core/policy/scope';
 import type { TextFile } from '../../core/policy/sending';
 import type { PileEntry, ShownFile } from '../../core/session';
 import type { Can } from '../../effects';
-import { announceSnapshot, snapshotOf } from '../commit';
+import { announceSnapshot, asChanges, snapshotOn } from '../base';
 import { choose, noMatch, refuseUnwritable, reportSkipped, sendable } from '../select';
-import { contextFiles, viewOfPile } from '../view';
+import { contextFiles, viewOfPile } from '../gather';
 
 /** What the user asked for, as it was typed. */
 export interface Order {
@@ -19,6 +19,8 @@ export interface Order {
   context: readonly string[];
   grep?: string;
   shard: Shard;
+  /** --parts */
+  inPieces: boolean;
 }
 
 /** The same instruction and paths give the same id, wherever in the repository they are typed. */
@@ -26,16 +28,18 @@ export function jobId({ read, journal }: Can<'read' | 'journal'>, order: Order):
   const { instruction, paths, pile, grep, shard } = order;
   const located = paths.map((text) => read.locate(text) ?? text).sort(byPath);
   const piled = pathsOf(pile.filter(({ readOnly }) => !readOnly));
-  return journal.digest(JSON.stringify([instruction, located, piled, grep, shard.index, shard.count]));
+  // A job without parts keeps the id that format 1 gave it.
+  const parts = [...pile.flatMap((entry) => entry.parts?.ranges ?? []), ...(order.inPieces ? ['parts'] : [])];
+  return journal.digest(JSON.stringify([instruction, located, piled, grep, shard.index, shard.count, ...parts]));
 }
 
-async function contextOf(fx: Can<'read'>, { context, pile }: Order): Promise<ShownFile[]> {
+async function contextOf(fx: Can<'read' | 'syntax'>, { context, pile }: Order): Promise<ShownFile[]> {
   const readOnly = pile.filter((entry) => entry.readOnly);
   return [...(await contextFiles(fx, context)), ...(await viewOfPile(fx, readOnly)).files];
 }
 
 /** A resumed job may be given other context; a file that it had keeps its first text. */
-export async function resumedPlan(fx: Can<'read'>, plan: JobPlan, order: Order): Promise<JobPlan> {
+export async function resumedPlan(fx: Can<'read' | 'syntax'>, plan: JobPlan, order: Order): Promise<JobPlan> {
   const first = filesByPath(plan.context);
   return { ...plan, context: (await contextOf(fx, order)).map((file) => first.get(file.path) ?? file) };
 }
@@ -43,9 +47,14 @@ export async function resumedPlan(fx: Can<'read'>, plan: JobPlan, order: Order):
 export interface Selection {
   files: TextFile[];
   context: ShownFile[];
+  parts: NonNullable<JobPlan['parts']>;
 }
 
-export async function selectFiles(fx: Can<'read' | 'journal'>, scope: Scope, order: Order): Promise<Selection> {
+export async function selectFiles(
+  fx: Can<'read' | 'syntax' | 'journal'>,
+  scope: Scope,
+  order: Order,
+): Promise<Selection> {
   const { read, journal } = fx;
   const { pile, shard, grep } = order;
   if (order.paths.length === 0 && pile.every(({ readOnly }) => readOnly)) {
@@ -54,14 +63,15 @@ export async function selectFiles(fx: Can<'read' | 'journal'>, scope: Scope, ord
     ]);
   }
   const chosen = await choose(fx, order.paths);
-  refuseUnwritable(scope, chosen.named);
+  refuseUnwritable(scope, chosen.named, chosen.named);
   const context = await contextOf(fx, order);
   const readOnly = new Set(pathsOf(context).filter((path) => !chosen.named.has(path)));
   const holding = grep === undefined ? undefined : await read.filesHolding(grep);
   const candidates = [...chosen.paths, ...pathsOf(pile)].filter(
     (path) => !readOnly.has(path) && (holding?.has(path) ?? true),
   );
-  const reasons = candidates.map((path) => ({ path, reason: scopeRefusal(scope, path)?.reason }));
+  const outright = new Set([...chosen.named, ...pathsOf(pile)]);
+  const reasons = candidates.map((path) => ({ path, reason: choiceRefusal(scope, path, outright.has(path))?.reason }));
   reportSkipped(
     fx,
     reasons.filter(({ reason }) => reason),
@@ -72,18 +82,32 @@ export async function selectFiles(fx: Can<'read' | 'journal'>, scope: Scope, ord
   // By hash and not by position, so that clones with different untracked files still agree.
   const inShard = ({ path }: TextFile): boolean =>
     parseInt(journal.digest(path).slice(0, 8), 16) % shard.count === shard.index - 1;
-  return { files: shard.count === 1 ? files : files.filter(inShard), context };
+  const piled = (
+    await viewOfPile(
+      fx,
+      pile.filter((entry) => entry.parts && !entry.readOnly),
+    )
+  ).files;
+  const parts = [
+    ...Array.from(chosen.parts, ([path, { ranges }]) => ({ path, ranges })),
+    ...piled.map(({ path, ranges = [] }) => ({ path, ranges })),
+  ];
+  return { files: shard.count === 1 ? files : files.filter(inShard), context, parts };
 }
 
 /** Commits what is dirty as the base, so that every request, now or after a resume, reads the same files. */
-export async function planJob(fx: Can<'read' | 'save'>, { files, context }: Selection): Promise<JobPlan> {
+export async function planJob(
+  fx: Can<'read' | 'save'>,
+  { files, context, parts }: Selection,
+  pieceChars?: number,
+): Promise<JobPlan> {
   const { head } = fx.read;
   const dirtyPaths = pathsOf(files.filter((file) => file.dirty));
   const dirty = [
     ...sendable(fx, await fx.read.load(dirtyPaths), new Set(dirtyPaths)),
     ...context.filter((file) => file.dirty),
   ];
-  const base = head && dirty.length === 0 ? head : await snapshotOf(fx, head, dirty);
+  const base = await snapshotOn(fx, head, asChanges(dirty));
   announceSnapshot(fx, pathsOf(dirty));
-  return { version: JOB_VERSION, base, paths: pathsOf(files), context };
+  return { version: JOB_VERSION, base, paths: pathsOf(files), context, parts, pieceChars };
 }

@@ -1,12 +1,14 @@
 import pMap from 'p-map';
+import { filesByPath } from '../../core/changes';
 import { advance, type JobEvent, type JobProgress } from '../../core/job';
 import { reasonToKeep, type Inspected } from '../../core/policy/sending';
 import { showPath } from '../../core/quoting';
+import type { ShownFile } from '../../core/session';
 import { duration } from '../../core/wording';
 import type { Can } from '../../effects';
 import type { LoadedFile } from '../../effects/read';
-import { asShown } from '../view';
-import { workOn, type FileFx, type FileResult, type Job } from './file';
+import { asShown } from '../gather';
+import { workOnFile, workOnPieces, type FileFx, type FileResult, type Job } from './file';
 
 const FILES_PER_READ = 100;
 
@@ -29,15 +31,17 @@ async function* filesOf(
   }
 }
 
-const eventOf = (result: FileResult): JobEvent =>
-  result.status === 'changed'
-    ? { type: 'changed', path: result.path, model: result.model, after: result.after }
-    : { type: result.status, path: result.path };
+function eventOf(result: FileResult): JobEvent {
+  const { path, status } = result;
+  if (status === 'changed') return { type: status, path, model: result.model, after: result.after };
+  return status === 'failed' && result.partly ? { type: 'partly', path, ...result.partly } : { type: status, path };
+}
 
 /** Works through the files that have no outcome yet. After a fatal error it lets the requests in flight finish. */
 export async function workThrough(fx: FileFx & Can<'read'>, job: Job, progress: JobProgress): Promise<Failure[]> {
-  const { plan, log, meter, shared } = job;
-  const isDone = (path: string): boolean => progress.changed.has(path) || progress.unchanged.has(path);
+  const { plan, log, meter, briefing } = job;
+  const isDone = (path: string): boolean =>
+    !progress.pending.has(path) && (progress.changed.has(path) || progress.unchanged.has(path));
   for (const path of plan.paths.filter(isDone))
     fx.ui.record({ path, status: progress.changed.has(path) ? 'changed' : 'unchanged', resumed: true });
   const left = plan.paths.filter((path) => !isDone(path));
@@ -55,16 +59,26 @@ export async function workThrough(fx: FileFx & Can<'read'>, job: Job, progress: 
   };
   const spinner = fx.ui.progress(status());
 
+  const parts = filesByPath(plan.parts ?? []);
+  function workOn(file: ShownFile): Promise<FileResult> {
+    const stored = progress.pending.get(file.path) ?? [];
+    return plan.pieceChars ? workOnPieces(fx, job, file, stored, plan.pieceChars) : workOnFile(fx, job, file, stored);
+  }
+
   async function settle(file: Inspected<LoadedFile>): Promise<void> {
     const { path } = file;
     const result: FileResult =
       file.fault || file.withheld
         ? { path, status: 'failed', error: { kind: 'policy', message: `${showPath(path)} ${reasonToKeep(file)}` } }
-        : await workOn(fx, job, asShown(file, false), progress.pending.get(path) ?? []);
+        : await workOn({ ...asShown(file, false), ranges: parts.get(path)?.ranges });
     await log.record(eventOf(result));
     advance(progress, eventOf(result));
     if (result.status === 'failed') failures.push(result);
-    fx.ui.record(result.status === 'failed' ? result : { path, status: result.status });
+    fx.ui.record(
+      result.status === 'failed'
+        ? { path, status: result.status, error: result.error }
+        : { path, status: result.status },
+    );
     finished += 1;
     spinner.update(status());
   }
@@ -77,7 +91,7 @@ export async function workThrough(fx: FileFx & Can<'read'>, job: Job, progress: 
   }
   const guarded = (file: Inspected<LoadedFile>): Promise<unknown> =>
     settle(file).catch((error: unknown) => (fatal ??= { error }));
-  await pMap(untilFatal(), guarded, { concurrency: shared.settings.jobs }).finally(spinner.stop);
+  await pMap(untilFatal(), guarded, { concurrency: briefing.settings.jobs }).finally(spinner.stop);
   if (fatal) throw fatal.error;
   return failures;
 }

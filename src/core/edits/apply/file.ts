@@ -1,3 +1,4 @@
+import type { Intent } from '../../intent';
 import { refusal, textsOf, type Edit, type Hunk, type Numbered, type Refusal } from '../edit';
 import type { Shown } from '../shown';
 import { parseDocument, printDocument, sameLines, type Document } from '../text';
@@ -15,6 +16,7 @@ export interface Target {
 
 export interface Surroundings {
   shown: Shown;
+  intent: Intent;
   /** Whether the reply writes this line into some other file, as when it moves code. */
   movesLine: (line: string, from: string) => boolean;
 }
@@ -79,7 +81,9 @@ export class FileEditor {
     const result =
       edit.kind === 'create'
         ? create(edit.hunk, path, this.isDeleted ? parseDocument('') : this.original)
-        : rewriteChecked(edit, this.original, (line) => this.surroundings.movesLine(line, edit.path));
+        : rewriteChecked(edit, this.original, this.surroundings.intent, (line) =>
+            this.surroundings.movesLine(line, edit.path),
+          );
     this.replacement = edit;
     this.draft = new Draft(path, 'kind' in result ? this.original : result);
     return 'kind' in result ? result : undefined;

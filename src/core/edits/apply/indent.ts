@@ -18,7 +18,7 @@ function smallestStep(indents: readonly string[]): number | undefined {
 }
 
 /** Ways in which the block's indentation may differ from the file's, likeliest first; each fits the first pair. */
-function theories({ written, actual }: Pair, writtenIndents: string[], actualIndents: string[]): Reindent[] {
+export function theories({ written, actual }: Pair, writtenIndents: string[], actualIndents: string[]): Reindent[] {
   const fileHasTabs = actualIndents.some((indent) => indent.includes('\t'));
   const blockHasTabs = writtenIndents.some((indent) => indent.includes('\t'));
   const theory =

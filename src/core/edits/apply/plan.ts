@@ -1,6 +1,7 @@
+import type { Intent } from '../../intent';
 import { refusal, textsOf, type Edit, type Numbered, type Refusal } from '../edit';
-import { isNewVersionOf } from '../guards/fragment';
-import { escapesProject } from '../read/names';
+import { leaked } from '../guards/leak';
+import { residueIn } from '../guards/residue';
 import type { FileChange } from '../result';
 import type { Shown } from '../shown';
 import { groupBy } from '../text';
@@ -14,30 +15,6 @@ export interface Plan {
 }
 
 const isMove = (edit: Numbered<Edit>): edit is Move => 'to' in edit;
-
-/** `util.py` where `src/util.py` was shown: that file if the block bears it out, and never a twin beside it. */
-function resolveShortPath(edit: Numbered<Edit>, shown: Shown, settled: Set<string>): Numbered<Edit | Refusal> {
-  const { path, block } = edit;
-  if (shown.has(path) || settled.has(path) || escapesProject(path) || edit.kind === 'delete') return edit;
-  const twins = shown.endingIn(path).filter((twin) => !settled.has(twin));
-  const [twin] = twins;
-  if (twin === undefined) return edit;
-  const fits = edit.kind === 'whole' ? isNewVersionOf(shown.document(twin).lines, edit.lines) : edit.kind !== 'create';
-  if (fits && twins.length === 1) return { ...edit, path: twin };
-  const advice = 'give the full path, or create the file with a diff from /dev/null';
-  return { ...refusal(`this may be short for ${twins.slice(0, 3).join(' or ')}; ${advice}`, path), block };
-}
-
-function resolveShortPaths(edits: Numbered<Edit>[], shown: Shown): Numbered<Edit | Refusal>[] {
-  // Only a diff's lines have endings, and a diff from /dev/null leaves no doubt that the file is new.
-  const isDiffCreation = (edit: Edit): boolean =>
-    edit.kind === 'create' && edit.hunk.lines.every((line) => line.ending !== undefined);
-  const settled = edits.flatMap((edit) =>
-    isMove(edit) ? [edit.to] : isDiffCreation(edit) || edit.kind === 'delete' ? [edit.path] : [],
-  );
-  const paths = new Set(settled);
-  return edits.map((edit) => resolveShortPath(edit, shown, paths));
-}
 
 function lineMover(edits: readonly Edit[]): Surroundings['movesLine'] {
   let writers: Map<string, { path: string }[]> | undefined;
@@ -84,10 +61,8 @@ function readMoves(edits: Numbered<Edit>[], shown: Shown, problems: Numbered<Ref
 const isStorable = (text: string): boolean => !/[\0\uD800-\uDFFF]/.test(text) || !/[\0\p{Surrogate}]/u.test(text);
 
 /** Works out every file's new state in memory. */
-export function planChanges(written: Numbered<Edit>[], shown: Shown): Plan {
-  const resolved = resolveShortPaths(written, shown);
-  const problems = resolved.filter((edit) => edit.kind === 'refusal');
-  const edits = resolved.filter((edit) => edit.kind !== 'refusal');
+export function planChanges(edits: Numbered<Edit>[], shown: Shown, intent: Intent): Plan {
+  const problems: Numbered<Refusal>[] = [];
   const moves = readMoves(edits, shown, problems);
   const renames = new Map(
     [...moves.values()].filter(({ kind }) => kind === 'rename').map(({ path, to }) => [path, to]),
@@ -102,7 +77,7 @@ export function planChanges(written: Numbered<Edit>[], shown: Shown): Plan {
     edits.filter((edit) => (isMove(edit) ? moves.get(edit.to) === edit : !isMadeWay(edit))),
     destinationOf,
   );
-  const surroundings = { shown, movesLine: lineMover(edits) };
+  const surroundings = { shown, intent, movesLine: lineMover(edits) };
 
   const changes: FileChange[] = [...renames.keys()]
     .filter((path) => !byPath.has(path))
@@ -118,6 +93,12 @@ export function planChanges(written: Numbered<Edit>[], shown: Shown): Plan {
       const reason = 'the result holds a NUL or a lone surrogate, so it is not UTF-8 text';
       problems.push({ ...refusal(reason, path), block: fileEdits[0]?.block ?? 1 });
     }
+    const isFromGit = fileEdits.every((edit) => ('hunk' in edit ? edit.hunk?.fromGit : edit.kind !== 'whole'));
+    const residue =
+      text === null || isFromGit || own.length > 0
+        ? undefined
+        : residueIn(path, shown.files.get(source ?? '') ?? '', text, intent);
+    if (residue !== undefined) problems.push({ ...leaked(residue), path, block: fileEdits[0]?.block ?? 1 });
     changes.push({ path, text, ...(mode && { mode }), ...(move && { renamedFrom: move.path }) });
   }
   return { changes, problems };

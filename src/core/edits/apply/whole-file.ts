@@ -1,11 +1,13 @@
+import type { Intent } from '../../intent';
 import { cutOff, newSide, refusal, textsOf, type Edit, type Hunk, type Refusal } from '../edit';
 import { isCutOff } from '../guards/cut-off';
 import { fragmentIn } from '../guards/fragment';
 import { leakIn } from '../guards/leak';
 import { placeholderInFile } from '../guards/placeholder';
 import { saysNoChanges } from '../read/markers';
-import type { Shown } from '../shown';
-import { isBlank, parseDocument, sameLines, significant, withoutBom, type Document } from '../text';
+import { pathInComment } from '../read/names';
+import { Shown } from '../shown';
+import { isBlank, isProseFile, parseDocument, sameLines, significant, withoutBom, type Document } from '../text';
 import { align } from './align';
 import { applySplices, splicesFor } from './splice';
 
@@ -43,12 +45,28 @@ export function checkDeletion(hunk: Hunk | undefined, path: string, shown: Shown
     : refusal('the lines given for the deleted file are not the ones it holds');
 }
 
-export function rewriteChecked(edit: Whole, before: Document, moved: (line: string) => boolean): Document | Refusal {
+/** A first line that only names the file, in a comment, is the block's label unless somebody wants it in the file. */
+function withoutPathComment(edit: Whole, before: Document, intent: Intent): Whole {
+  const [first = '', second = '.'] = edit.lines;
+  const named = isProseFile(edit.path) ? undefined : pathInComment(first, new Shown(new Map([[edit.path, '']])));
+  const isLabel = named !== undefined && `/${edit.path}`.endsWith(`/${named}`) && !before.lines.includes(first);
+  if (!isLabel || intent.text === '' || intent.spells(first) || /\b(?:path|header|name)\b/i.test(intent.text))
+    return edit;
+  return { ...edit, lines: edit.lines.slice(isBlank(second) && !isBlank(before.lines[0] ?? '.') ? 2 : 1) };
+}
+
+export function rewriteChecked(
+  written: Whole,
+  before: Document,
+  intent: Intent,
+  moved: (line: string) => boolean,
+): Document | Refusal {
+  const edit = withoutPathComment(written, before, intent);
   if (before.lines.length > 0 && saysNoChanges(edit.lines)) return before;
   return (
     leakIn(before.lines, edit.lines, edit.path) ??
     placeholderInFile(before.lines, edit.lines, edit.path) ??
-    fragmentIn(before.lines, edit.lines, { moved, guessed: !!edit.guessed }) ??
+    fragmentIn(before.lines, edit.lines, { moved, intent, guessed: !!edit.guessed }) ??
     rewrite(before, edit.lines)
   );
 }

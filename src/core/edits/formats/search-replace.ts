@@ -1,8 +1,8 @@
 import { align } from '../apply/align';
 import { cutOff, refusal, signed, type Block } from '../edit';
-import { tagIn } from '../guards/leak';
+import { leaked, tagIn } from '../guards/leak';
 import { seek, type Cursor, type Parser } from '../read/cursor';
-import { closes } from '../read/fence';
+import { closes, fenceOn } from '../read/fence';
 import { isReplaceMarker, isSearchMarker } from '../read/markers';
 import type { Shown } from '../shown';
 import { indentOf, isBlank, isProseFile } from '../text';
@@ -57,7 +57,9 @@ function toBlock(body: string[], markerLength: number, { name, shown }: Cursor):
   const creates = search.every(isBlank) && (search.length === 0 || !name || !shown.has(name.path));
   const path = name?.path ?? (creates ? undefined : onlyFileHolding(search, shown));
   if (path === undefined) return refusal('the block names no file; put the path on the line before it');
-  const leak = tagIn(shown.document(path).lines, replacement);
+  const isFenced =
+    !isProseFile(path) && !search.some(fenceOn) && !!fenceOn(replacement[0]) && !!fenceOn(replacement.at(-1));
+  const leak = isFenced ? leaked(replacement[0] ?? '') : tagIn(shown.document(path).lines, replacement);
   if (leak) return { ...leak, path };
   return creates
     ? { kind: 'create', path, hunk: { lines: signed('+', replacement) } }

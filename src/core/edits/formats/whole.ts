@@ -9,7 +9,7 @@ import type { Shown } from '../shown';
 import { isBlank, isPatchFile, isProseFile, isSourceFile } from '../text';
 import { fileFrom } from './json-lines';
 
-const OPENING_TAG = /^<(file(?:-\d+)?) path=("(?:[^"\\]|\\.){1,4096}")(?: read-only="\w+")? ?>$/;
+const OPENING_TAG = /^<(file(?:-\d+)?) path=("(?:[^"\\]|\\.){1,4096}")(?: [a-z-]+="(?:[^"\\]|\\.){0,400}"){0,4} ?>$/;
 
 function tagOn(line: string | undefined, shown: Shown): { closing: string; path: string } | undefined {
   const [, tag, quoted] = OPENING_TAG.exec(line?.trim() ?? '') ?? [];

@@ -1,15 +1,17 @@
+import type { Intent } from '../../intent';
 import type { Files } from '../edit';
 import type { FileChange, Problem } from '../result';
 
-// What the example in llm/ asks for and gives.
+// What the examples in llm/ write.
 const PATH = 'hello.py';
 const LINES = ['def say_hello(name):', '    print("Hello", name)', '    print("Bye")'].join('\n');
 
 /** A small model may answer with the prompt's example, under the example's name or a real one. */
-export function copiedExamples(changes: readonly FileChange[], files: Files): Problem[] {
+export function copiedExamples(changes: readonly FileChange[], files: Files, intent: Intent): Problem[] {
+  if (intent.spells('say_hello')) return [];
   const isCopy = ({ path, text }: FileChange): boolean =>
     text !== null &&
-    (path === PATH ? text.includes('def say_hello(') : text.startsWith('import sys\n') && text.includes(LINES)) &&
+    (text.includes(LINES) || (path === PATH && text.includes('def say_hello(') && !intent.terms.has('hello'))) &&
     !files.get(path)?.includes('say_hello');
   return changes
     .filter(isCopy)

@@ -1,3 +1,4 @@
+import type { Intent } from '../../intent';
 import { refusal, type Refusal } from '../edit';
 import { indentOf, isBlank, significant, stemOf } from '../text';
 
@@ -59,11 +60,22 @@ function shrinksTooFar(before: string[], after: string[]): boolean {
   return share <= (keepsHead || keepsTail ? 0.5 : 0.7);
 }
 
+/** A fragment is sent for the sake of what the instruction names. After a removal, what it names is mostly gone. */
+function isAskedToShrink(before: string[], after: string[], intent: Intent): boolean {
+  const original = new Set(before);
+  const onlyDeletes = after.every((line) => original.has(line));
+  return (
+    intent.removes &&
+    onlyDeletes &&
+    (intent.isSweeping || !after.some((line) => BINDING.test(line) && intent.spells(BINDING.exec(line)?.[1] ?? '')))
+  );
+}
+
 /** Part of a file posing as the whole. Lines that `moved` to another file are not missing. */
 export function fragmentIn(
   oldLines: readonly string[],
   newLines: readonly string[],
-  { moved, guessed }: { moved: (line: string) => boolean; guessed: boolean },
+  { moved, intent, guessed }: { moved: (line: string) => boolean; intent: Intent; guessed: boolean },
 ): Refusal | undefined {
   const [everything, after] = [significant(oldLines), significant(newLines)];
   if (oldLines.every(isBlank)) return undefined;
@@ -78,7 +90,8 @@ export function fragmentIn(
   const isDoubtful = guessed && !isNewVersionOf(before, after);
   const lostLines = oldLines.filter((line) => BINDING.test(line) && !present.has(line.trim()) && !moved(line.trim()));
   const isBroken = after.length < before.length && usesLostName(lostLines, after);
-  if (!startsMidBlock && !isDoubtful && !isBroken && !shrinksTooFar(before, after)) return undefined;
+  const isTooShort = shrinksTooFar(before, after) && !isAskedToShrink(before, after, intent);
+  if (!startsMidBlock && !isDoubtful && !isBroken && !isTooShort) return undefined;
   return refusal(
     `the block (${newLines.length} lines) may be only a part of the file (${oldLines.length} lines); ` +
       'send the whole file under a line with just its path, or use SEARCH/REPLACE blocks',

@@ -28,6 +28,9 @@ function isUnmarkedDiff(oldLines: readonly string[], newLines: readonly string[]
   return removes && fresh.some((line) => line.startsWith('+'));
 }
 
+export const leaked = (line: string): Refusal =>
+  refusal(`the line ${JSON.stringify(line.slice(0, 80))} is reply syntax, and would be written into the file`);
+
 function markerIn(
   oldLines: readonly string[],
   newLines: readonly string[],
@@ -35,7 +38,7 @@ function markerIn(
 ): Refusal | undefined {
   const line = newLines.find(isMarker);
   if (line === undefined || oldLines.some(isMarker)) return undefined;
-  return refusal(`the line ${JSON.stringify(line.slice(0, 80))} is reply syntax, and would be written into the file`);
+  return leaked(line);
 }
 
 /** The prompt's file tags, or the end of the model's reasoning, among lines for a file that had neither. */

@@ -21,16 +21,22 @@ const FORMATS: Parser[] = [
   parseTaggedFile,
 ];
 
+/** A line that stands outside every block. */
+export interface Remark {
+  text: string;
+  at: number;
+  blocksBefore: number;
+}
+
 export interface Scanned {
   blocks: Block[];
-  /** What the answer says outside its blocks. */
-  prose: string[];
+  remarks: Remark[];
 }
 
 /** Walks a reply once, handing each block to the parser that knows it, so that content is never read as structure. */
 class Scanner {
   private blocks: Block[] = [];
-  private prose: string[] = [];
+  private remarks: Remark[] = [];
   private hasReasoned = false;
   /** The cursor's name has had its block, and holds only for further edits to the same file. */
   private nameIsSpent = false;
@@ -45,7 +51,7 @@ class Scanner {
     }
     this.checkLastName();
     this.checkLastSentence();
-    return { blocks: this.blocks, prose: this.prose };
+    return { blocks: this.blocks, remarks: this.remarks };
   }
 
   private step(line: string): void {
@@ -78,7 +84,9 @@ class Scanner {
   private enterFence(fence: Fence): void {
     const { cursor } = this;
     const path = pathInInfo(fence.info, cursor.shown);
-    if (path !== undefined) this.setName(path, false);
+    // A language such as `makefile` or `Dockerfile` looks like a file's name, but a name on the line above says more.
+    const isNamed = cursor.name && !cursor.name.guessed && !this.nameIsSpent;
+    if (path !== undefined && !(isNamed && !/[/:=]/.test(fence.info))) this.setName(path, false);
     const wrapperEnd = cursor.name ? undefined : endOfWrapper(cursor, fence);
     if (wrapperEnd !== undefined) {
       cursor.lines[wrapperEnd] = '';
@@ -113,7 +121,7 @@ class Scanner {
     const midSentence = afterReasoning(line) !== '' && !line.trimStart().startsWith('<');
     const unsure = this.blocks.length > 0 && (this.hasReasoned || midSentence);
     this.blocks = unsure ? [refusal('a stray closing tag leaves it unclear where the reasoning ends')] : [];
-    this.prose = [];
+    this.remarks = [];
     Object.assign(this.cursor, { name: undefined, fence: undefined, introduction: '' });
   }
 
@@ -123,7 +131,7 @@ class Scanner {
     const path = pathOnLine(line, shown) ?? (cursor.fence && pathInComment(line, shown));
     const isLast = cursor.at === cursor.lines.length - 1;
     cursor.at++;
-    this.prose.push(line);
+    this.remarks.push({ text: line, at: cursor.at - 1, blocksBefore: this.blocks.length });
     if (path !== undefined) this.setName(path, false);
     else if (isDebris(line, isLast) || (cursor.fence && !isWrapping(line))) this.refuseStray(line);
     else if (name && !name.guessed && (shown.holdsLine(name.path, line) || looksLikeCode(line))) this.refuseStray(line);
@@ -143,7 +151,7 @@ class Scanner {
   /** The file that the previous line names as a heading. A title such as "Node.js" is none. */
   private headingAbove(): string | undefined {
     const { name, shown } = this.cursor;
-    if (!name || name.guessed || !/^(?:#|\*\*)/.test(this.prose.at(-2) ?? '')) return undefined;
+    if (!name || name.guessed || !/^(?:#|\*\*)/.test(this.remarks.at(-2)?.text ?? '')) return undefined;
     return shown.has(name.path) || /\/[^/]*\.\w+$/.test(name.path) ? name.path : undefined;
   }
 
@@ -156,14 +164,14 @@ class Scanner {
   private checkLastSentence(): void {
     const last = this.blocks.at(-1);
     const { introduction } = this.cursor;
-    if (!last || last.kind === 'refusal' || introduction !== this.prose.at(-1)) return;
+    if (!last || last.kind === 'refusal' || introduction !== this.remarks.at(-1)?.text) return;
     if (/:\**$/.test(introduction.trim().slice(-4))) this.blocks.push(cutOff('it announces more and then stops'));
   }
 
   /** A closing list of the files that were edited is fine; a new name with nothing under it is not. */
   private checkLastName(): void {
     const { name, fence } = this.cursor;
-    const isListed = /^\s*(?:[-*] |\d)/.test(this.prose.at(-1) ?? '');
+    const isListed = /^\s*(?:[-*] |\d)/.test(this.remarks.at(-1)?.text ?? '');
     if (!name || name.guessed || fence || isListed || this.blocks.length === 0) return;
     if (this.blocks.some((block) => 'path' in block && block.path === name.path)) return;
     this.blocks.push(cutOff('it names a file and then stops', name.path));

@@ -1,0 +1,124 @@
+import { patternFor, squeezed } from '../../core/find/pattern';
+import type { Counts, PastCommit } from '../../core/find/rank';
+import type { Search } from '../../effects/search';
+import { statAt } from '../disk';
+import type { Repository } from './repository';
+import { anyExit, joinNul, orNone, splitNul } from './run';
+
+const PAST_COMMITS = 1000;
+const MOST_FILES_IN_A_COMMIT = 12;
+const MOST_IGNORED = 500;
+
+// --max-count bounds the output for a huge file; past it, more matches would barely change its score.
+const GREP = [
+  '-c',
+  'grep.lineNumber=false',
+  '-c',
+  'grep.column=false',
+  'grep',
+  '-I',
+  '-o',
+  '-z',
+  '--no-color',
+  '--no-recurse-submodules',
+  '--max-count=2000',
+];
+
+/** Reads `PATH NUL MATCH LF` records as they come, since a large tree gives more of them than memory should hold. */
+function tallyInto(counts: Map<string, Uint16Array>, keys: readonly string[]): (chunk: Buffer) => void {
+  // A match for several words hides those for the single words in it, so it counts for them too.
+  const credited = new Map(
+    keys.map((key) => [
+      squeezed(key),
+      keys.flatMap((other, at) =>
+        other === key || (key.includes(' ') && key.split(' ').some((word) => word.startsWith(other))) ? at : [],
+      ),
+    ]),
+  );
+  const bySpelling = new Map<string, number[]>();
+  const decoded = (latin1: string): string => Buffer.from(latin1, 'latin1').toString();
+  let [rest, prefix, own] = ['', '\0', new Uint16Array()];
+  return (chunk) => {
+    const text = rest + chunk.toString('latin1');
+    let at = 0;
+    for (let nul, end; (nul = text.indexOf('\0', at)) >= 0 && (end = text.indexOf('\n', nul)) >= 0; at = end + 1) {
+      if (!text.startsWith(prefix, at)) {
+        prefix = text.slice(at, nul + 1);
+        counts.set(decoded(prefix.slice(0, -1)), (own = new Uint16Array(keys.length)));
+      }
+      const match = text.slice(nul + 1, end);
+      if (!bySpelling.has(match)) bySpelling.set(match, credited.get(squeezed(decoded(match))) ?? []);
+      for (const index of bySpelling.get(match) ?? []) own[index] = Math.min(0xffff, (own[index] ?? 0) + 1);
+    }
+    rest = text.slice(at);
+  };
+}
+
+async function countKeys({ git }: Repository, keys: readonly string[]): Promise<Counts> {
+  const counts = new Map<string, Uint16Array>();
+  if (keys.length === 0) return counts;
+  async function grep(...where: string[]): Promise<void> {
+    const options = { env: { LC_ALL: 'C' }, onOutput: tallyInto(counts, keys) };
+    const { code } = await git([...GREP, '-P', '-e', patternFor(keys), ...where], { ...options, ...anyExit });
+    // Git can be built without -P. Plain strings then also match inside words.
+    if (code > 1)
+      await git([...GREP, '-F', '-i', ...keys.flatMap((key) => ['-e', squeezed(key)]), ...where], {
+        ...options,
+        ...orNone,
+      });
+  }
+  // --untracked passes over tracked files that an ignore rule matches.
+  async function grepIgnored(): Promise<void> {
+    const paths = splitNul((await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'])).text);
+    if (paths.length > 0) await grep('--', ...paths.slice(0, MOST_IGNORED).map((path) => `:(literal)${path}`));
+  }
+  await Promise.all([grep('--untracked'), grepIgnored()]);
+  return counts;
+}
+
+async function pastCommits({ git, head }: Repository): Promise<PastCommit[]> {
+  if (!head) return [];
+  const format = ['-z', '--name-only', '--no-renames', '--no-show-signature', '--format=%x01%s'];
+  // A partial clone would fetch the trees that it lacks.
+  const { text } = await git(
+    [
+      '-c',
+      'protocol.allow=never',
+      'log',
+      `--max-count=${PAST_COMMITS}`,
+      '--min-parents=1',
+      '--no-merges',
+      ...format,
+      head,
+      '--',
+    ],
+    anyExit,
+  );
+  return text
+    .split('\x01')
+    .map((record) => {
+      const [subject = '', ...paths] = record.split(/\0\n?/, MOST_FILES_IN_A_COMMIT + 2);
+      return { subject, paths: paths.filter(Boolean) };
+    })
+    .filter(({ paths }) => paths.length > 0 && paths.length <= MOST_FILES_IN_A_COMMIT);
+}
+
+export const createSearch = (repo: Repository): Search => ({
+  countKeys: (keys) => countKeys(repo, keys),
+  pastCommits: () => pastCommits(repo),
+  sizes: (paths) =>
+    new Map(
+      paths.flatMap((path) => {
+        const stats = statAt(`${repo.root}/${path}`);
+        return stats?.isFile() ? [[path, stats.size]] : [];
+      }),
+    ),
+  async markedGenerated(paths) {
+    const { text } = await repo.git(['check-attr', '-z', '--stdin', 'linguist-generated'], { input: joinNul(paths) });
+    return new Set(
+      Array.from(text.matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)).flatMap(([, path = '', value]) =>
+        value === 'set' || value === 'true' ? path : [],
+      ),
+    );
+  },
+});

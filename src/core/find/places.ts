@@ -1,0 +1,144 @@
+import { contains, mergeRanges, type LineRange } from '../lines';
+import { importsOf } from '../parts/imports';
+import { SMALL_FILE_CHARS } from '../prompt/format';
+import type { Outline } from '../syntax/outline';
+import { Lines, singlePieces } from '../syntax/pieces';
+import type { Query } from './query';
+import { worthOf, worthOfWords, type Scan, type Worth } from './scan';
+
+/** A ranked file that has been read. */
+export interface Source {
+  path: string;
+  text: string;
+  score: number;
+  scan: Scan;
+  outline: Outline | undefined;
+  /** The lines that the text points at, innermost first. */
+  lines: readonly number[];
+  /** It must be among the places, as a file that the user named is. */
+  required: boolean;
+}
+
+export interface Place {
+  path: string;
+  /** Absent for the whole file. */
+  ranges?: LineRange[];
+  /** Of the definitions that it holds. */
+  names: string[];
+}
+
+export interface Allowance {
+  /** The characters that all the places may take. */
+  chars: number;
+  /** The least share of the best piece's value that another piece needs. */
+  least: number;
+}
+
+interface Offer {
+  source: Source;
+  /** Absent for the whole file. */
+  range?: LineRange;
+  names: string[];
+  chars: number;
+  value: number;
+}
+
+/** A longer definition is offered in pieces, and a text without definitions in shorter ones. */
+const LONGEST_DEFINITION = 4000;
+const LONGEST_WINDOW = 1500;
+/** What a part's tag and surroundings add to the prompt. */
+const TAG_CHARS = 80;
+
+function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: Allowance): Offer[] {
+  const { path, text, scan, outline } = source;
+  const lines = new Lines(text);
+  const longest = Math.min(outline?.definitions.length ? LONGEST_DEFINITION : LONGEST_WINDOW, chars - TAG_CHARS);
+  const pieces = singlePieces(lines, outline, longest);
+  const holds = (range: LineRange, line: number): boolean => contains(range, [line, line]);
+  const hits = [...scan.hits].reverse();
+  const matches = pieces.map(({ range, names }) => {
+    const own = [];
+    while ((hits.at(-1)?.line ?? Infinity) <= range[1]) own.push(...hits.splice(-1));
+    const ownNames = names.map((name) => name.slice(name.lastIndexOf('.') + 1)).join(' ');
+    return worthOf(own, worth, 0.6 + lines.size(range) / 3000) + worthOfWords(ownNames, worth) * 0.4;
+  });
+  const best = matches.reduce((top, match) => Math.max(top, match), 0) || 1;
+  const offers = pieces.map(({ range, names }, at): Offer => {
+    const frame = source.lines.findIndex((line) => holds(range, line));
+    const isNamed = (name: string): number =>
+      Math.max(
+        0,
+        ...name
+          .split('.')
+          .map((word, depth, all) => (query.names.get(word) ?? 0) * (depth === all.length - 1 ? 1 : 0.2)),
+      );
+    const named = Math.max(
+      0,
+      ...names.map(isNamed),
+      ...scan.defined.filter(({ line }) => holds(range, line)).map(({ key }) => (query.names.get(key) ?? 0) * 0.8),
+    );
+    // A change often reaches into the code beside the best match.
+    const beside = Math.max(matches[at - 1] ?? 0, matches[at + 1] ?? 0) / best;
+    const value =
+      ((matches[at] ?? 0) / best) ** 2 + named + (frame < 0 ? 0 : 1 + 1 / (1 + frame)) + beside ** 2 * 0.1 + 0.01;
+    return { source, range, names, chars: lines.size(range) + TAG_CHARS, value };
+  });
+  const top = offers.reduce((most, { value }) => Math.max(most, value), 0);
+  if (text.length <= Math.min(SMALL_FILE_CHARS, chars - TAG_CHARS)) {
+    return [
+      {
+        source,
+        names: offers.find(({ value }) => value === top)?.names ?? [],
+        chars: text.length + TAG_CHARS,
+        value: 1,
+      },
+    ];
+  }
+  // A change often needs an import too. `run` shows the imports anyway, so they are a place only when filling the room.
+  const imports = least > 0.1 ? [] : importsOf(path, text.split('\n', 300));
+  const head: LineRange = [(imports[0]?.start ?? 0) + 1, imports.at(-1)?.end ?? 0];
+  const header =
+    imports.length > 0 ? [{ source, range: head, names: [], chars: lines.size(head) + TAG_CHARS, value: 0.3 }] : [];
+  return [...offers.map((offer) => ({ ...offer, value: offer.value / top })), ...header];
+}
+
+/** Parts with only blank lines between them are one. */
+function placeOf(source: Source, offers: readonly Offer[]): Place {
+  const names = [...new Set(offers.flatMap((offer) => offer.names))];
+  const lines = new Lines(source.text);
+  const padded = offers.map(({ range = [1, lines.count] }): LineRange => {
+    let last = range[1];
+    while (last < lines.count && lines.isBlank(last + 1)) last++;
+    return [range[0], last];
+  });
+  const ranges = mergeRanges(padded).flatMap((range) => lines.trimmed(range));
+  const isWhole = ranges.length === 0 || String(ranges) === String(lines.trimmed([1, lines.count]));
+  return { path: source.path, names, ...(isWhole ? {} : { ranges }) };
+}
+
+/** The most promising definitions and stretches of the ranked files that fit, best file first. */
+export function choosePlaces(sources: readonly Source[], query: Query, worth: Worth, allowance: Allowance): Place[] {
+  const bestScore = sources[0]?.score || 1;
+  const offers = sources.flatMap((source) =>
+    offersOf(source, query, worth, allowance).map((offer) => ({
+      ...offer,
+      value: offer.value * (source.score / bestScore) ** 4,
+    })),
+  );
+  const byValue = offers.toSorted((a, b) => b.value - a.value);
+  const first = sources.flatMap((source, at) =>
+    source.required || at === 0 ? (byValue.find((offer) => offer.source === source) ?? []) : [],
+  );
+  const chosen = new Set(first.filter(({ source, chars }) => source.required || chars <= allowance.chars));
+  let room = allowance.chars - [...chosen].reduce((sum, { chars }) => sum + chars, 0);
+  const density = ({ value, chars }: Offer): number => value / chars ** 0.4;
+  for (const offer of offers.toSorted((a, b) => density(b) - density(a))) {
+    if (chosen.has(offer) || offer.chars > room || offer.value < allowance.least) continue;
+    chosen.add(offer);
+    room -= offer.chars;
+  }
+  return sources.flatMap((source) => {
+    const own = byValue.filter((offer) => offer.source === source && chosen.has(offer));
+    return own.length > 0 ? placeOf(source, own) : [];
+  });
+}

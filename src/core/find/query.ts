@@ -1,0 +1,83 @@
+import { essenceOf } from '../check-output';
+import { firstLine } from '../wording';
+import { isStopWord, stem, wordsIn } from '../words';
+
+/** A path that a text names, as it spells it. */
+export interface Mention {
+  path: string;
+  line?: number;
+}
+
+/** What a text gives to search for. */
+export interface Query {
+  /** The first line, which says what the text is about. */
+  summary: string;
+  /** Stems, with their weights. */
+  terms: Map<string, number>;
+  /** Runs of words, each joined by spaces: those of a name such as `parseArgs`, and neighbours in the text. */
+  phrases: Map<string, number>;
+  /** Words that may be a definition's name, with how sure that is. */
+  names: Map<string, number>;
+  /** Innermost first, where the text is a trace. */
+  mentions: Mention[];
+}
+
+const LONGEST_TEXT = 6000;
+const MOST_TERMS = 40;
+const MOST_PHRASES = 60;
+const MOST_MENTIONS = 200;
+/** How much more the first line counts, being the summary. */
+const FIRST_LINE = 2;
+
+const TOKEN = /[\p{L}\p{N}_$]+(?:-[\p{L}\p{N}_]+)*/gu;
+const MENTION =
+  /(?<![\w./\\@~-])((?:[A-Za-z]:)?[\w./\\@~-]{1,300}\.[A-Za-z]\w{0,9}|\w[\w./-]{0,200}\/[\w-]+|[A-Z][a-z]+file)(?:(?::|", line |\(|#L)(\d{1,7}))?/g;
+
+function mentionsIn(text: string): Mention[] {
+  const found = new Map<string, Mention>();
+  for (const [whole, path = '', line] of text.matchAll(MENTION)) {
+    // A long log names many files in passing; those with a line number are where something happened.
+    if (line === undefined && found.size >= MOST_MENTIONS) continue;
+    if (found.size < MOST_MENTIONS * 10)
+      found.set(whole, { path: path.replaceAll('\\', '/'), line: line ? Number(line) : undefined });
+  }
+  // Python prints the innermost frame last, and most others first.
+  return /most recent call last|^E {3}/m.test(text) ? [...found.values()].reverse() : [...found.values()];
+}
+
+const raise = (weights: Map<string, number>, key: string, weight: number): unknown =>
+  weights.set(key, Math.max(weight, weights.get(key) ?? 0) + (weights.has(key) ? weight / 5 : 0));
+
+const heaviest = (weights: Map<string, number>, most: number): Map<string, number> =>
+  new Map([...weights].sort((a, b) => b[1] - a[1] || b[0].length - a[0].length).slice(0, most));
+
+function readLine(query: Query, line: string, weight: number): void {
+  let previous: string | undefined;
+  for (const { 0: token, index } of line.matchAll(TOKEN)) {
+    const words = token.length > 60 || /^[\da-f]{7,}$/.test(token) ? [] : wordsIn(token);
+    const [before, after] = [line[index - 1] ?? '', line.slice(index + token.length, index + token.length + 2)];
+    const isCode = words.length > 1 || /[`.:'"]/.test(before) || /^(?:[(`]|\.\w|::)/.test(after);
+    for (const word of words.filter((own) => !isStopWord(own) && !/^\d$/.test(own)))
+      raise(query.terms, stem(word), weight);
+    if (words.length > 1) raise(query.phrases, words.join(' '), weight);
+    const single = words.length === 1 && !isStopWord(words[0] ?? '') ? words[0] : undefined;
+    if (isCode || single) query.names.set(token, Math.max(isCode ? 1 : 0.3, query.names.get(token) ?? 0));
+    if (single && previous) raise(query.phrases, `${previous} ${stem(single)}`, weight / 2);
+    previous = single;
+  }
+}
+
+/** `hints` is code that the text points at, such as a failing test, whose names count too. */
+export function queryOf(text: string, hints = ''): Query {
+  const query: Query = {
+    summary: firstLine(text.slice(0, 300)),
+    terms: new Map(),
+    phrases: new Map(),
+    names: new Map(),
+    mentions: mentionsIn(text),
+  };
+  const essence = text.length > LONGEST_TEXT ? `${text.slice(0, 300)}\n${essenceOf(text)}` : text;
+  for (const [at, line] of essence.trim().split('\n').entries()) readLine(query, line, at === 0 ? FIRST_LINE : 1);
+  for (const line of hints.split('\n')) readLine(query, line, 1);
+  return { ...query, terms: heaviest(query.terms, MOST_TERMS), phrases: heaviest(query.phrases, MOST_PHRASES) };
+}

@@ -1,0 +1,117 @@
+import { termsIn } from './words';
+
+// These word lists only ever let a change through. What is suspect is decided from the change itself, so an instruction
+// in a language that they lack costs at worst a refusal, and only where the change also does something else.
+
+/** Matches at the start of a word, or anywhere in a script without spaces. */
+const anyOf = (starts: string, unspaced = '$^'): RegExp =>
+  new RegExp(`(?<!\\p{L})(?:${starts.trim().split(/\s+/).join('|')})|${unspaced}`, 'iu');
+
+const REMOVING = anyOf(
+  `remov delet drop strip erase prun purg trim rid\\b cut\\b omit eliminat discard kill retire deprecat obsolete revert undo
+  unused dead\\b redundan unnecessar unneeded dedup duplicat no.longer get.rid take.out leave.out keep.only only.keep
+  entfern lösch streich supprim retir enl[èe]v borr quit[ae] rimuov cancell apag exclu verwijder usu[nń] odstra sil kaldır
+  удал убер убр видал xóa hapus ta.bort fjern poista`,
+  '删|刪|移除|去掉|去除|削除|消し|消す|除去|삭제|제거|حذف|हटा',
+);
+
+const RESHAPING = anyOf(
+  `refactor rewrit rework redo reimplement restructur reorgani simplif shorten condens summari inlin merg combin consolidat
+  unif replac instead switch migrat convert port\\b(?=.*\\bto\\b) renam mov(?:e|ing) extract split clean tidy moderni
+  vereinfach ersetz umbenenn umschreib aufräum remplac renomm réécri nettoy reempla renombr reescrib limpi sostitu rinomin
+  substitu renome замен переимен перепи упрост рефактор`,
+  '重构|重写|简化|替换|合并|重命名|整理|清理|置き換|リファクタ|書き直|리팩|교체',
+);
+
+const SWEEPING = anyOf(
+  `all\\b every except but\\b only other rest\\b unused dead\\b unnecessar unneeded redundan obsolete deprecated legacy
+  support feature alle außer nur tou[st] sauf tod[oa]s excepto tutt все кроме`,
+  '所有|全部|除了|すべて|全て|以外|모든',
+);
+
+const RESTYLING = anyOf(
+  `format reformat style lint prettier black\\b ruff gofmt rustfmt clang-format pep.?8 indent reindent dedent align wrap(?:ping)?\\b.*\\b(?:lines|column)
+  white.?space spac(?:e|ing) tabs?\\b blank empty.line trailing quot apostroph typograph dash hyphen accent diacrit ascii unicode
+  escap unescap encod punctuat spelling typo normali[sz] tidy clean.?up cosmetic
+  anführung einrück leerz guillemet espace comilla sangr espacio virgolett aspas кавыч отступ пробел формат`,
+  '格式|引号|缩进|空格|整形|引用符|インデント|空白|따옴표|들여쓰기|공백',
+);
+
+const COMMENTING = anyOf(
+  `comment uncomment docs?\\b docstring document haddock jsdoc javadoc todo fixme note header licen[cs] copyright shebang
+  komment coment коммент`,
+  '注释|註解|コメント|주석',
+);
+
+const CREATING = anyOf(
+  `cop(?:y|ie) duplicat clone creat new.(?:file|module|version) another second similar variant version.of translat convert
+  port\\b(?=.*\\bto\\b) renam mov(?:e|ing) backup typescript kopi erstell cré crea cri[ae] копи созда`,
+  '复制|创建|新建|コピー|作成|복사|생성',
+);
+
+const REPEATING = anyOf(
+  'twice again repeat duplicat doubl cop(?:y|ie) overload second zweimal deux dos дважды',
+  '两次|二回|두 번',
+);
+
+const ENGLISH = /\b(?:the|to|of|and|for|with|should|when|that|add|fix|make|use|set)\b/i;
+
+// Past this an instruction is a pasted report, whose start says what is wanted.
+const LONGEST = 8000;
+
+/** What an instruction asks for, as far as its words tell. */
+export class Intent {
+  readonly text: string;
+  readonly terms: ReadonlySet<string>;
+
+  constructor(instruction: string) {
+    this.text = instruction.slice(0, LONGEST);
+    this.terms = new Set(termsIn(this.text));
+  }
+
+  get removes(): boolean {
+    return REMOVING.test(this.text);
+  }
+
+  /** It has code rewritten, moved or replaced, which may make some of it go. */
+  get reshapes(): boolean {
+    return RESHAPING.test(this.text);
+  }
+
+  /** It speaks of a whole class of things, without naming each. */
+  get isSweeping(): boolean {
+    return SWEEPING.test(this.text);
+  }
+
+  get restyles(): boolean {
+    return RESTYLING.test(this.text);
+  }
+
+  get concernsComments(): boolean {
+    return COMMENTING.test(this.text);
+  }
+
+  get createsFiles(): boolean {
+    return CREATING.test(this.text);
+  }
+
+  get repeats(): boolean {
+    return REPEATING.test(this.text);
+  }
+
+  /** Then the lack of a word from the lists above means something. */
+  get isEnglish(): boolean {
+    return ENGLISH.test(this.text);
+  }
+
+  /** Whether it holds this text as it is, and not as a piece of a longer word. */
+  spells(text: string): boolean {
+    const pattern = text.replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+    return text !== '' && new RegExp(`(?<![A-Za-z\\d_])${pattern}(?![A-Za-z\\d_])`, 'iu').test(this.text);
+  }
+
+  /** The instruction's terms that the text has too. */
+  sharedWith(text: string): string[] {
+    return [...new Set(termsIn(text))].filter((term) => this.terms.has(term));
+  }
+}

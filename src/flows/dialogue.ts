@@ -1,0 +1,118 @@
+import { afterChanges } from '../core/changes';
+import { describeCheck } from '../core/check-output';
+import type { Problem } from '../core/edits';
+import type { Prompt } from '../core/exchange';
+import type { CheckResult } from '../core/gates/gate';
+import { estimatePrompt } from '../core/model/window';
+import { joined } from '../core/parts/extent';
+import { buildPrompt, type Opening } from '../core/prompt/build';
+import {
+  changedTexts,
+  changeFeedback,
+  checkFeedback,
+  formatFeedback,
+  lookUpFeedback,
+  replyFeedback,
+} from '../core/prompt/feedback';
+import { chooseFormat, formatAfterFailure, type Format } from '../core/prompt/format';
+import { fileTags, namedTag, type Named } from '../core/prompt/tags';
+import type { Change, ShownFile, View } from '../core/session';
+import type { Request } from './request';
+
+/** What a look-up found for the model. */
+export interface LookedUp {
+  files: ShownFile[];
+  /** The rules of their folders. */
+  rules: Named[];
+  missing: string[];
+}
+
+/**
+ * What the model has been told in one attempt. Each round only adds to the end of the last prompt, so that the model
+ * reads nothing twice.
+ */
+export class Dialogue {
+  /** Grows with each look-up. */
+  view: View;
+  /** The change so far, on which the next reply builds. */
+  changes: readonly Change[] = [];
+  private opening: Opening;
+  private format: Format;
+  private additions: string[] = [];
+  private lastCheck: string[] = [];
+  private lastProblems: string[] = [];
+
+  constructor(
+    private readonly request: Request,
+    public lookUpsLeft = 0,
+  ) {
+    const { view, settings } = request;
+    this.view = view;
+    this.format = chooseFormat(settings.format, view.files);
+    const earlier = view.onto?.instructions ?? [];
+    this.opening = { ...request, files: view.files, format: this.format, earlier, mayLookUp: lookUpsLeft > 0 };
+  }
+
+  /** The files as the next reply finds them. */
+  get files(): ShownFile[] {
+    return afterChanges(this.view.files, this.changes);
+  }
+
+  get isAtStart(): boolean {
+    return this.additions.length === 0;
+  }
+
+  /** Where the additions have outgrown the window, it starts again from the files as they now are. */
+  prompt(window = Infinity): Prompt {
+    const prompt = this.build();
+    if (estimatePrompt(prompt) + (prompt.minReplyTokens ?? 0) <= window) return prompt;
+    this.opening = { ...this.opening, files: this.files, format: this.format, mayLookUp: this.lookUpsLeft > 0 };
+    this.additions = [...this.lastCheck, ...this.lastProblems];
+    return this.build();
+  }
+
+  /** The reply was dropped. Unless it was only too long, small texts are now asked for whole. */
+  reject(problems: readonly Problem[], keepFormat: boolean): void {
+    const { files } = this;
+    const blamed = files.filter(
+      (file) => !file.readOnly && problems.some(({ path }) => (path ?? file.path) === file.path),
+    );
+    this.lastProblems = [replyFeedback(problems)];
+    this.additions.push(...this.lastProblems);
+    this.changeFormat(keepFormat ? this.format : formatAfterFailure(this.format, blamed));
+  }
+
+  /** The change was kept, and has failed the check. */
+  buildOn(changes: readonly Change[], check: CheckResult): void {
+    const before = this.files;
+    this.changes = changes;
+    [this.lastCheck, this.lastProblems] = [[checkFeedback(describeCheck(check))], []];
+    this.additions.push(changeFeedback(changedTexts(before, this.files, this.format)), ...this.lastCheck);
+  }
+
+  show({ files, rules, missing }: LookedUp): void {
+    const known = new Map(this.view.files.map((file) => [file.path, file]));
+    for (const file of files) {
+      const earlier = known.get(file.path);
+      known.set(file.path, earlier ? joined(earlier, file) : file);
+    }
+    this.view = { ...this.view, files: [...known.values()] };
+    this.lookUpsLeft -= 1;
+    const newRules = rules.filter(({ path }) => !this.opening.rules.some((sent) => sent.path === path));
+    const shown = afterChanges(files, this.changes).filter(({ path }) => files.some((file) => file.path === path));
+    const tags = [...newRules.map((file) => namedTag('rules', file)), ...shown.flatMap(fileTags)];
+    this.additions.push(lookUpFeedback(tags, missing, this.lookUpsLeft > 0));
+    if (chooseFormat(this.request.settings.format, this.files) === 'edit') this.changeFormat('edit');
+  }
+
+  private changeFormat(format: Format): void {
+    if (format !== this.format) this.additions.push(formatFeedback(this.request.templates, format, this.files));
+    this.format = format;
+  }
+
+  private build(): Prompt {
+    const { files, format, additions } = this;
+    const { constrain } = this.request.settings;
+    return buildPrompt(this.opening, { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0 });
+  }
+}

@@ -1,0 +1,54 @@
+import { choosePlaces, type Allowance, type Place } from '../../core/find/places';
+import { isTestFile } from '../../core/find/roles';
+import { showPart } from '../../core/parts/spec';
+import { policyError, scopeRefusal, type Scope } from '../../core/policy/scope';
+import { SMALL_FILE_CHARS } from '../../core/prompt/format';
+import { showPath } from '../../core/quoting';
+import type { AgentError } from '../../core/errors';
+import type { FindFx, RankedFile, Ranking } from './rank';
+
+export type Found = Place & RankedFile;
+
+/** The window that finding assumes where none is known. */
+export const USUAL_WINDOW = 8192;
+
+/** Parsing takes most of a search's time, so only this many files are cut at their definitions. */
+const FILES_PARSED = 5;
+
+/** Cuts the ranked files down to the places that the allowance has room for. */
+export async function placesIn(
+  { syntax }: FindFx,
+  { query, worth, files }: Ranking,
+  allowance: Allowance,
+  required: ReadonlySet<string> = new Set(),
+): Promise<Found[]> {
+  const bestScore = files[0]?.score ?? 0;
+  const hopeful = files.filter(
+    ({ file, score }) => required.has(file.path) || (score / bestScore) ** 4 >= allowance.least,
+  );
+  const sources = await Promise.all(
+    hopeful.map(async ({ file: { path, text }, ...ranked }, rank) => {
+      const isWorthParsing = (rank < FILES_PARSED || required.has(path)) && text.length > SMALL_FILE_CHARS;
+      const outline = isWorthParsing ? await syntax.outline(path, text) : undefined;
+      return { ...ranked, path, text, outline, required: required.has(path) };
+    }),
+  );
+  return choosePlaces(sources, query, worth, allowance).flatMap((place) =>
+    hopeful.filter(({ file }) => file.path === place.path).map((ranked) => ({ ...ranked, ...place })),
+  );
+}
+
+const MOST_NAMES = 3;
+
+export function describePlace({ path, ranges, names }: Place): string {
+  const where = ranges?.map((range, at) => (at === 0 ? showPart(path, range) : range.join('-'))).join(',');
+  const some = [...names.slice(0, MOST_NAMES), ...(names.length > MOST_NAMES ? ['…'] : [])];
+  return where === undefined ? showPath(path) : where + (names.length > 0 ? ` (${some.join(', ')})` : '');
+}
+
+/** Says that the best place may not be written, with the flag that allows it. A test is mostly just the way to it. */
+export function outOfReach(scope: Scope, ranked: readonly RankedFile[]): AgentError | undefined {
+  const best = ranked.find(({ file }) => !isTestFile(file.path)) ?? ranked[0];
+  const refusal = best && scopeRefusal(scope, best.file.path);
+  return refusal && policyError([{ ...refusal, reason: `is the best place found, but it ${refusal.reason}` }]);
+}

@@ -1,0 +1,24 @@
+import { filesByPath, pathsOf } from '../core/changes';
+import { followed, joined } from '../core/parts/extent';
+import type { PileEntry } from '../core/session';
+import type { Can } from '../effects';
+
+/** The pile with each part where its text now stands. A part that is gone keeps its last known lines. */
+export async function pileAsItStands({ read }: Can<'read'>, pile: readonly PileEntry[]): Promise<PileEntry[]> {
+  const parted = pile.filter(({ parts }) => parts);
+  const files = filesByPath(parted.length > 0 ? await read.load(pathsOf(parted)) : []);
+  return pile.map((entry) => {
+    const file = files.get(entry.path);
+    if (!entry.parts || !file || file.fault) return entry;
+    const { text, ranges, readOnlyRanges } = followed({ ...entry.parts, readOnly: entry.readOnly }, file.text);
+    return ranges.length > 0 ? { ...entry, parts: { text, ranges, readOnlyRanges } } : entry;
+  });
+}
+
+/** Adds an entry to the earlier one for its file. A part joins other parts, and replaces a whole file of its own kind. */
+export function joinedEntry(earlier: PileEntry | undefined, later: PileEntry): PileEntry {
+  if (!earlier || !later.parts || (!earlier.parts && earlier.readOnly === later.readOnly)) return later;
+  const old = { text: later.parts.text, ...earlier.parts, readOnly: earlier.readOnly };
+  const { readOnly, ...parts } = joined(old, { ...later.parts, readOnly: later.readOnly });
+  return { ...later, readOnly, parts };
+}
