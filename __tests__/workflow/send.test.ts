@@ -71,7 +71,7 @@ test.each([
   ['prose, without retries', 'I cannot.', ['--retries', '0'], 4, 1],
   ['a cut-off reply', (_, response) => streamReply(response, GOOD, 'length'), ['--retries=0'], 4, 1],
   ['NO CHANGES', 'NO CHANGES', [], 1, 1],
-  ['the same file', whole('src/a.js', 'let a = 1;\n'), [], 1, 1],
+  ['the same file', whole('src/a.js', 'let a = 1;\n'), [], 1, 2],
   ['a bad setting', GOOD, ['--format', 'xml'], 2, 0],
   ['a bad flag', GOOD, ['--bogus'], 2, 0],
 ])('after %s the ruck is empty', async (_, reply, flags, code, requests) => {

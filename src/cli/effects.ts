@@ -36,6 +36,7 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
   search: async ({ place }) => inRepository(place, (await import('../adapters/git/search')).createSearch),
   syntax: async ({ context }) => ({
     outline: async (path, text) => (await import('../adapters/syntax')).installedSyntax(context).outline(path, text),
+    faults: async (...given) => (await import('../adapters/syntax')).installedSyntax(context).faults(...given),
   }),
   async input({ place, context }) {
     const { createInput } = await import('../adapters/input');

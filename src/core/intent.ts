@@ -16,7 +16,7 @@ const REMOVING = anyOf(
 );
 
 const RESHAPING = anyOf(
-  `refactor rewrit rework redo reimplement restructur reorgani simplif shorten condens summari inlin merg combin consolidat
+  `refactor rewrit redesign rework redo reimplement restructur reorgani simplif shorten condens summari inlin merg combin consolidat
   unif replac instead switch migrat convert port\\b(?=.*\\bto\\b) renam mov(?:e|ing) extract split clean tidy moderni
   vereinfach ersetz umbenenn umschreib aufräum remplac renomm réécri nettoy reempla renombr reescrib limpi sostitu rinomin
   substitu renome замен переимен перепи упрост рефактор`,
@@ -29,12 +29,22 @@ const SWEEPING = anyOf(
   '所有|全部|除了|すべて|全て|以外|모든',
 );
 
-const RESTYLING = anyOf(
-  `format reformat style lint prettier black\\b ruff gofmt rustfmt clang-format pep.?8 indent reindent dedent align wrap(?:ping)?\\b.*\\b(?:lines|column)
-  white.?space spac(?:e|ing) tabs?\\b blank empty.line trailing quot apostroph typograph dash hyphen accent diacrit ascii unicode
-  escap unescap encod punctuat spelling typo normali[sz] tidy clean.?up cosmetic
-  anführung einrück leerz guillemet espace comilla sangr espacio virgolett aspas кавыч отступ пробел формат`,
-  '格式|引号|缩进|空格|整形|引用符|インデント|空白|따옴표|들여쓰기|공백',
+const FORMATTING = anyOf(
+  `reformat format(?:ting|ted|ter)?\\b(?!.?(?:string|date|spec)) styl(?:e|ing)\\b lint eslint prettier black\\b ruff gofu?mt rustfmt
+  clang-format pep.?8 normali[sz] tidy clean.?up cosmetic formatier formater formate[ao] формат`,
+  '格式化|整形',
+);
+
+const SPACING = anyOf(
+  `indent reindent dedent unindent align wrap(?:ping)?\\b.*\\b(?:lines|column) white.?space spac(?:e|ing) tabs?\\b blank empty.line
+  trailing new.?line line.(?:break|ending) crlf einrück leer espace sangr espacio espaço spazi отступ пробел`,
+  '缩进|空格|空行|インデント|空白|들여쓰기|공백',
+);
+
+const LETTERING = anyOf(
+  `quot apostroph typograph dash hyphen accent diacrit ascii unicode utf escap unescap entit(?:y|ies) encod punctuat ellips
+  anführung umlaut guillemet comilla acento virgolett aspas кавыч`,
+  '引号|转义|引用符|クォート|エスケープ|따옴표',
 );
 
 const COMMENTING = anyOf(
@@ -83,8 +93,13 @@ export class Intent {
     return SWEEPING.test(this.text);
   }
 
-  get restyles(): boolean {
-    return RESTYLING.test(this.text);
+  get concernsSpacing(): boolean {
+    return FORMATTING.test(this.text) || SPACING.test(this.text);
+  }
+
+  /** Quotes, typography and escapes. */
+  get concernsLettering(): boolean {
+    return FORMATTING.test(this.text) || LETTERING.test(this.text);
   }
 
   get concernsComments(): boolean {

@@ -1,7 +1,9 @@
-import type { Outline } from '../core/syntax/outline';
+import type { Outline, SyntaxFault } from '../core/syntax/outline';
 
 /** Parsers. Each is loaded when a file first needs it. */
 export interface Syntax {
   /** Undefined for a language without a parser, and for a file that its parser chokes on. */
   outline(path: string, text: string): Promise<Outline | undefined>;
+  /** Where the text does not parse, in the dialect of `earlier`. It also knows data files. Undefined as for `outline`. */
+  faults(path: string, text: string, earlier?: string): Promise<SyntaxFault[] | undefined>;
 }

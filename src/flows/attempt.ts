@@ -113,7 +113,7 @@ export async function attempt(request: Request, steps: Steps): Promise<Attempt> 
       reply = await steps.ask(dialogue.prompt(dialogue.isAtStart ? undefined : await steps.window?.()), round);
     } catch (error) {
       if (!kept || !(isPassing(error) || error instanceof ServerUnusable)) throw error;
-      steps.gates.ui.warn(`no further repair: ${error.message}`);
+      steps.gates.ui.note(`no further repair: ${error.message}`);
       return kept;
     }
     const needs = dialogue.lookUpsLeft > 0 && !reply.cutOff ? needsIn(answerOf(reply.text)) : [];
@@ -132,6 +132,7 @@ export async function attempt(request: Request, steps: Steps): Promise<Attempt> 
     const cause = isFinal || repairs >= settings.retries ? undefined : repair(dialogue, outcome, reply);
     if (cause === undefined) return kept ?? result;
     if (outcome.kind === 'unchanged') insistAfter = undefined;
-    steps.onRepair?.(`repair ${(repairs += 1)} of ${settings.retries}: ${cause}`);
+    repairs += 1;
+    steps.onRepair?.(`repair ${repairs} of ${settings.retries}: ${cause}`);
   }
 }

@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { dataFormatOf } from '../../core/syntax/data';
 import { languageOf } from '../../core/syntax/languages';
 import type { Outline } from '../../core/syntax/outline';
 import type { Syntax } from '../../effects/syntax';
@@ -13,16 +14,22 @@ const REMEMBERED = 16;
 /** `locate` turns PACKAGE/FILE into a path. */
 export function createSyntax(locate: (file: string) => string): Syntax {
   const recent: { grammar: string; text: string; outline: Promise<Outline | undefined> }[] = [];
+  const outline: Syntax['outline'] = async (path, text) => {
+    const language = languageOf(path);
+    if (!language || text.length > LARGEST) return undefined;
+    const known = recent.find((entry) => entry.grammar === language.grammar && entry.text === text);
+    if (known) return known.outline;
+    const parsed = import('./parse.lazy').then(({ parse }) => parse(language, text, locate));
+    recent.unshift({ grammar: language.grammar, text, outline: parsed });
+    recent.splice(REMEMBERED);
+    return parsed;
+  };
   return {
-    async outline(path, text) {
-      const language = languageOf(path);
-      if (!language || text.length > LARGEST) return undefined;
-      const known = recent.find((entry) => entry.grammar === language.grammar && entry.text === text);
-      if (known) return known.outline;
-      const outline = import('./parse.lazy').then(({ parse }) => parse(language, text, locate));
-      recent.unshift({ grammar: language.grammar, text, outline });
-      recent.splice(REMEMBERED);
-      return outline;
+    outline,
+    async faults(path, text, earlier = text) {
+      const format = text.length > LARGEST ? undefined : dataFormatOf(path);
+      if (format) return (await import('./data.lazy')).faultsIn(format, text, earlier);
+      return (await outline(path, text))?.errors.map((range) => ({ range }));
     },
   };
 }

@@ -28,3 +28,9 @@ export interface Outline {
   /** Where the parser could not follow. */
   errors: LineRange[];
 }
+
+export interface SyntaxFault {
+  range: LineRange;
+  /** The parser's own words, where it has any. */
+  cause?: string;
+}

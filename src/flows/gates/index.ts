@@ -1,11 +1,13 @@
 import type { Candidate, Judgement } from '../../core/gates/gate';
 import { checkGate } from './check';
+import { collateralGate } from './collateral';
 import { formatterGate } from './formatter';
 import { policyGate } from './policy';
+import { syntaxGate } from './syntax';
 import type { Gate, GateTools } from './tools';
 
 /** In order. A gate whose tool or setting is missing lets every change through. */
-const GATES: readonly Gate[] = [policyGate, formatterGate, checkGate];
+const GATES: readonly Gate[] = [policyGate, syntaxGate, collateralGate, formatterGate, checkGate];
 
 export type Judged = Judgement & Required<Pick<Judgement, 'changes' | 'notes'>>;
 

@@ -12,8 +12,9 @@ export interface Trial {
   alsoChecked?: readonly string[];
 }
 
-export interface GateTools extends Can<'syntax'> {
-  settings: Settings;
+export interface GateTools extends Pick<Can<'syntax'>, 'syntax'> {
+  ui: Pick<Can<never>['ui'], 'note'>;
+  settings: Pick<Settings, 'gates' | 'formatter' | 'check'>;
   /** Absent for a ruck, which meets the policy when it is committed. */
   refusalsOf?: (candidate: Candidate) => Promise<Refusal[]>;
   /** Absent where the user's commands are not run. */

@@ -57,6 +57,12 @@ const RULES: Record<string, Rule> = {
   return_statement: (node) => unless(closest(node, SCOPES) === 'function_definition', node),
   break_statement: inLoop,
   continue_statement: inLoop,
+  // Only triple quotes, a backslash or an f-string's braces let a string go on in the next line.
+  string: (node) =>
+    unless(
+      node.startPosition.row === node.endPosition.row || /^\w*(?:"""|''')|\\\n|^\w*[ft]\w*["'].*\{/i.test(node.text),
+      node,
+    ),
   // The grammar also reads Python 2.
   print_statement: (node) => unless(/^print\s*(>>|\()/.test(node.text), node),
   // It takes a keyword that it does not expect for a name, so a stray `else:` reads as an annotation.

@@ -1,0 +1,126 @@
+import type { Difference } from '../../differences';
+import { indentOf } from '../../edits/text';
+import type { Problem } from '../../edits/result';
+import { linesNamed, quoted } from '../quote';
+import { codeIn, isBlankIn, positionsIn, substanceOf, textIn, type Comparison, type Respelling } from './comparison';
+import { holderOf, ownName, type Concern } from './concern';
+
+/** Old lines to put back in place of new ones. */
+export interface Mend extends Difference {
+  what: 'respelt' | 'comment' | 'blank';
+}
+
+const INDENTATION_COUNTS = /\.(?:py[iw]?|ya?ml|hs|md|rst|nim|coffee|sass|pug|fs)$/i;
+const PASSING_REMARK = /\b(?:TODO|FIXME|XXX|HACK|noqa|type: ?ignore|eslint-\w+|@ts-\w+|pragma|nolint|istanbul|c8)\b/;
+
+const asHunk = ({ old, fresh }: Respelling): Difference => ({
+  old: { start: old, end: old + 1 },
+  fresh: { start: fresh, end: fresh + 1 },
+});
+
+/** Lines that were shifted or aligned to go with a change: those that touch it, through others of their kind. */
+function followers(file: Comparison): Set<number> {
+  const { before, after, respellings } = file;
+  const usesTabs = (line = ''): boolean | undefined => (indentOf(line) === '' ? undefined : line.startsWith('\t'));
+  const mayFollow = ({ kind, old, fresh }: Respelling): boolean => {
+    const [was = '', is = ''] = [before.lines[old], after.lines[fresh]];
+    if (kind === 'spacing') return /\S(?: {2,}|\t)\S|[-|] +\|/.test(was + is) && was.trim() !== is.trim();
+    return kind === 'indentation' && (usesTabs(was) ?? usesTabs(is)) === (usesTabs(is) ?? usesTabs(was));
+  };
+  const movable = new Map(respellings.filter(mayFollow).map((line) => [line.fresh, line.kind]));
+  const found = new Set<number>();
+  const isPassable = (at: number): boolean =>
+    at in after.lines && (!/[\p{L}\p{N}]/u.test(after.essences[at] ?? '') || after.isComment[at] === true);
+  for (const { fresh } of substanceOf(file)) {
+    for (const [from, step] of [
+      [fresh.start - 1, -1],
+      [fresh.end, 1],
+    ] as const) {
+      for (let at = from; !found.has(at) && (movable.has(at) || isPassable(at)); at += step)
+        if (movable.has(at)) found.add(at);
+    }
+  }
+  return found;
+}
+
+function isAskedFor(concern: Concern, { before }: Comparison, line: Respelling): boolean {
+  const { intent } = concern;
+  const text = before.lines[line.old] ?? '';
+  if (line.kind === 'comment') return intent.concernsComments || PASSING_REMARK.test(text) || concern.singlesOut(text);
+  if (line.kind === 'lettering' ? intent.concernsLettering : intent.concernsSpacing) return true;
+  const holder = line.kind === 'indentation' ? holderOf(before, asHunk(line).old) : undefined;
+  return concern.singlesOut(text) || (!!holder && intent.spells(ownName(holder.name)));
+}
+
+/** Blank lines and comments that came or went away from any real change. */
+function strayHunks(concern: Concern, file: Comparison): Mend[] {
+  const { before, after, hunks } = file;
+  const { intent } = concern;
+  const substance = substanceOf(file);
+  const isBeside = ({ old }: Difference, reach: number): boolean =>
+    substance.some((other) => other.old.start - reach <= old.end && old.start <= other.old.end + reach);
+  return hunks.flatMap((hunk): Mend[] => {
+    if (!isBlankIn(after, hunk.fresh) || codeIn(before, hunk.old).length > 0) return [];
+    if (isBlankIn(before, hunk.old))
+      return intent.concernsSpacing || isBeside(hunk, 3) ? [] : [{ ...hunk, what: 'blank' }];
+    const text = textIn(before, hunk.old);
+    const mayGo =
+      (intent.concernsComments && (intent.removes || intent.reshapes || !intent.isEnglish)) ||
+      (PASSING_REMARK.test(text) && isBeside(hunk, 10)) ||
+      ((intent.removes || intent.reshapes) && isBeside(hunk, 3)) ||
+      concern.singlesOut(intent.removes || intent.reshapes ? text : '') ||
+      concern.moves(before.essences.slice(hunk.old.start, hunk.old.end));
+    return mayGo ? [] : [{ ...hunk, what: 'comment' }];
+  });
+}
+
+/** A change of spelling or comments alone is the task, unless the instruction wants a number that is still missing. */
+function isWholeTask({ substance, intent, files }: Concern): boolean {
+  const numbers = intent.text.match(/(?<![\w#.-])\d{2,}(?![\w-])/g) ?? [];
+  const isMissing = (number: string): boolean => files.every(({ after }) => !after.text.includes(number));
+  return substance.length === 0 && !numbers.some(isMissing);
+}
+
+/** What to put back in a file, and what is wrong with it that cannot be put right for certain. */
+export function mendsFor(concern: Concern, file: Comparison): { mends: Mend[]; problems: Problem[] } {
+  if (isWholeTask(concern)) return { mends: [], problems: [] };
+  const { path, before, after, respellings } = file;
+  const following = followers(file);
+  const unasked = respellings.filter((line) => !following.has(line.fresh) && !isAskedFor(concern, file, line));
+  const shifted = unasked.filter(({ kind }) => kind === 'indentation');
+  const isIndented = ({ fresh }: Difference): boolean =>
+    positionsIn(fresh).some((at) => /^[ \t]+\S/.test(after.lines[at] ?? ''));
+  const changesDepth = ({ old, fresh }: Respelling): boolean =>
+    before.lines[old]?.startsWith('\t') === after.lines[fresh]?.startsWith('\t');
+  // New lines may be indented in the new way, and a changed depth may be meant.
+  const isCertain =
+    shifted.length === 0 ||
+    (!(shifted.length > 1 && substanceOf(file).some(isIndented)) &&
+      !(INDENTATION_COUNTS.test(path) && shifted.some(changesDepth)));
+  if (!isCertain && shifted[0]) {
+    const where = `${linesNamed(asHunk(shifted[0]).old)}: ${quoted(before.lines[shifted[0].old] ?? '')}`;
+    const reason = `it changes the indentation of lines that the instruction does not concern, such as ${where}; keep it`;
+    return { mends: [], problems: [{ path, reason }] };
+  }
+  const mends = [
+    ...unasked.map((line): Mend => ({ ...asHunk(line), what: line.kind === 'comment' ? 'comment' : 'respelt' })),
+    ...strayHunks(concern, file),
+  ];
+  return { mends: mends.sort((a, b) => a.fresh.start - b.fresh.start || a.old.start - b.old.start), problems: [] };
+}
+
+export function mendedText({ before, after }: Comparison, mends: readonly Mend[]): string {
+  const pieces: string[] = [];
+  let at = 0;
+  for (const { old, fresh } of mends) {
+    pieces.push(textIn(after, { start: at, end: fresh.start }), textIn(before, old));
+    at = fresh.end;
+  }
+  pieces.push(textIn(after, { start: at, end: after.lines.length }));
+  const ending = /\r?\n/.exec(before.text)?.[0] ?? '\n';
+  // The last line of either version may lack its ending, and is now followed by more.
+  const solid = pieces.filter((piece) => piece !== '');
+  return solid
+    .map((piece, index) => (index < solid.length - 1 && !piece.endsWith('\n') ? piece + ending : piece))
+    .join('');
+}
