@@ -48,6 +48,7 @@ const LONGEST_DEFINITION = 4000;
 const LONGEST_WINDOW = 1500;
 /** What a part's tag and surroundings add to the prompt. */
 const TAG_CHARS = 80;
+const MOST_QUOTED = 50;
 
 function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: Allowance): Offer[] {
   const { path, text, scan, outline } = source;
@@ -77,10 +78,22 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: 
       ...names.map(isNamed),
       ...scan.defined.filter(({ line }) => holds(range, line)).map(({ key }) => (query.names.get(key) ?? 0) * 0.8),
     );
+    const quoted = Math.max(
+      0,
+      ...scan.quoted
+        .slice(0, MOST_QUOTED)
+        .filter(({ line }) => holds(range, line))
+        .map(({ key }) => 1.5 / scan.quoted.filter((hit) => hit.key === key).length),
+    );
     // A change often reaches into the code beside the best match.
     const beside = Math.max(matches[at - 1] ?? 0, matches[at + 1] ?? 0) / best;
     const value =
-      ((matches[at] ?? 0) / best) ** 2 + named + (frame < 0 ? 0 : 1 + 1 / (1 + frame)) + beside ** 2 * 0.1 + 0.01;
+      ((matches[at] ?? 0) / best) ** 2 +
+      named +
+      quoted +
+      (frame < 0 ? 0 : 1 + 1 / (1 + frame)) +
+      beside ** 2 * 0.1 +
+      0.01;
     return { source, range, names, chars: lines.size(range) + TAG_CHARS, value };
   });
   const top = offers.reduce((most, { value }) => Math.max(most, value), 0);

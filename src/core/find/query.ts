@@ -18,6 +18,8 @@ export interface Query {
   phrases: Map<string, number>;
   /** Words that may be a definition's name, with how sure that is. */
   names: Map<string, number>;
+  /** Text in quotes, which the code may hold letter for letter. */
+  literals: string[];
   /** Innermost first, where the text is a trace. */
   mentions: Mention[];
 }
@@ -25,6 +27,7 @@ export interface Query {
 const LONGEST_TEXT = 6000;
 const MOST_TERMS = 40;
 const MOST_PHRASES = 60;
+const MOST_LITERALS = 12;
 const MOST_MENTIONS = 200;
 /** How much more the first line counts, being the summary. */
 const FIRST_LINE = 2;
@@ -44,6 +47,15 @@ function mentionsIn(text: string): Mention[] {
   // Python prints the innermost frame last, and most others first.
   return /most recent call last|^E {3}/m.test(text) ? [...found.values()].reverse() : [...found.values()];
 }
+
+const QUOTED =
+  /(?<![\p{L}\p{N}])(?:"([^"\n]{4,80})"|'([^'\n]{4,80})'|`([^`\n]{4,80})`|“([^”\n]{4,80})”)(?![\p{L}\p{N}])/gu;
+
+/** A lone lower-case word or a path is searched for well enough as a term or a mention. */
+const literalsIn = (text: string): string[] =>
+  [...new Set(Array.from(text.matchAll(QUOTED), (match) => match.slice(1).find(Boolean)?.trim() ?? ''))]
+    .filter((literal) => /\p{L}{3}/u.test(literal) && !/^[a-z]+$|^[\w./-]+\/[\w.-]+$/.test(literal))
+    .slice(0, MOST_LITERALS);
 
 const raise = (weights: Map<string, number>, key: string, weight: number): unknown =>
   weights.set(key, Math.max(weight, weights.get(key) ?? 0) + (weights.has(key) ? weight / 5 : 0));
@@ -74,6 +86,7 @@ export function queryOf(text: string, hints = ''): Query {
     terms: new Map(),
     phrases: new Map(),
     names: new Map(),
+    literals: literalsIn(text.slice(0, LONGEST_TEXT)),
     mentions: mentionsIn(text),
   };
   const essence = text.length > LONGEST_TEXT ? `${text.slice(0, 300)}\n${essenceOf(text)}` : text;

@@ -35,14 +35,20 @@ const WEIGHTS = {
   /** The text names the file, by its path or as a module. */
   path: 2,
   module: 0.2,
+  /** The text starts with a scope, as in `parser: …` or `fix(parser): …`, which is in its path. */
+  scope: 0.6,
   /** Commits with like subjects touched it. */
   history: 0.3,
   /** It changes often and lately. */
   churn: 0.2,
+  /** One of the last few commits touched it: work mostly goes on where it stopped. */
+  recent: 0.35,
   // The rest are known only once the file has been read.
   window: 0.6,
   phrases: 0.3,
   defines: 0.4,
+  /** It holds what the text quotes, and few other files do. */
+  quotes: 0.6,
   /** Its tests score well. */
   tested: 0.2,
 };
@@ -75,23 +81,27 @@ export function worthIn({ query, keys, counts, fileCount }: Survey): Map<string,
 }
 
 function pastSignals({ history }: Survey, worth: Worth): Map<string, Signals> {
-  const signals = new Map<string, { history: number; churn: number }>();
+  const signals = new Map<string, { history: number; churn: number; recent: number }>();
   for (const [age, { subject, paths }] of history.entries()) {
     const likeness = worthOfWords(subject, worth) ** 2;
     for (const path of paths) {
-      const own = signals.get(path) ?? { history: 0, churn: 0 };
+      const own = signals.get(path) ?? { history: 0, churn: 0, recent: 0 };
       signals.set(path, {
         history: own.history + likeness / paths.length,
         churn: own.churn + 1 / (1 + age / 100) / Math.sqrt(paths.length),
+        recent: Math.max(own.recent, 0.7 ** age / Math.max(1, paths.length / 4)),
       });
     }
   }
   return new Map(
-    Array.from(signals, ([path, own]) => [path, { history: Math.sqrt(own.history), churn: Math.sqrt(own.churn) }]),
+    Array.from(signals, ([path, own]) => [
+      path,
+      { ...own, history: Math.sqrt(own.history), churn: Math.sqrt(own.churn) },
+    ]),
   );
 }
 
-const ABSOLUTE = new Set(['path', 'module', 'defines', 'tested']);
+const ABSOLUTE = new Set(['path', 'module', 'scope', 'recent', 'defines', 'quotes', 'tested']);
 
 /** Scales each relative signal so that the best file has 1, and sorts by score. */
 function scored(files: readonly Omit<Ranked, 'score'>[], summary: string): Ranked[] {
@@ -125,10 +135,19 @@ export function termScore(
   return sum;
 }
 
+const SCOPE =
+  /^\w+\(([^)]+)\)!?:|^(?!\w*(?:Error|Exception|error|warning)\b)([\w./,-]+(?: [\w./-]+){0,2}): |^\[([\w./ -]+)\]/;
+
+function shareInPath(terms: readonly string[], path: string): number {
+  const own = new Set(terms.length > 0 ? termsIn(path) : []);
+  return (terms.filter((term) => own.has(term)).length / (terms.length || 1)) ** 2;
+}
+
 /** The first ranking, from what is known without reading a file. `sizes` holds the files to rank. */
 export function rankBySurvey(survey: Survey, worth: Worth, sizes: ReadonlyMap<string, number>): Ranked[] {
   const { query, counts, mentioned } = survey;
   const past = pastSignals(survey, worth);
+  const scope = termsIn(SCOPE.exec(query.summary)?.slice(1).find(Boolean) ?? '');
   const worths = [...worth.values()];
   const usualSize = [...sizes.values()].reduce((sum, size) => sum + size, 0) / sizes.size || 1;
   const files = Array.from(sizes, ([path, size]) => {
@@ -139,6 +158,7 @@ export function rankBySurvey(survey: Survey, worth: Worth, sizes: ReadonlyMap<st
       folder: worthOfWords(folderOf(path), worth),
       path: mentioned.get(path)?.certainty,
       module: moduleCertainty(path, query.names),
+      scope: shareInPath(scope, path),
     };
     return { path, signals: { ...signals, ...past.get(path) } };
   });
@@ -160,12 +180,20 @@ export function rankByText(query: Query, worth: Worth, files: readonly (Ranked &
   const phrases = new Set([...query.phrases.keys()].map(squeezed));
   const namesEach = files.map(({ scan }) => new Set(scan.defined.map(({ key }) => key)));
   const definers = (name: string): number => namesEach.filter((names) => names.has(name)).length;
+  const quoters = (literal: string): number =>
+    files.filter(({ path, scan }) => roleOf(path) === 'code' && scan.quoted.some(({ key }) => key === literal)).length;
+  const shares = new Map(query.literals.map((literal) => [literal, 1 / Math.max(1, quoters(literal))]));
   const read = files.map(({ path, signals, scan }, at) => {
     const defines = [...(namesEach[at] ?? [])].reduce(
       (sum, name) => sum + (query.names.get(name) ?? 0) / definers(name),
       0,
     );
+    const quotes = [...new Set(scan.quoted.map(({ key }) => key))].reduce(
+      (sum, key) => sum + (shares.get(key) ?? 0),
+      0,
+    );
     const own = {
+      quotes: Math.min(1.5, quotes),
       window: bestWindow(scan.hits, worth),
       phrases: worthOf(
         scan.hits.filter(({ key }) => phrases.has(key)),

@@ -16,6 +16,8 @@ export interface Scan {
   hits: Hit[];
   /** The query's names that the file defines, each with its line. */
   defined: Hit[];
+  /** The query's literals. */
+  quoted: Hit[];
 }
 
 const MOST_HITS = 20_000;
@@ -40,7 +42,7 @@ function* matchesByLine(text: string, pattern: RegExp): Generator<[number, RegEx
   }
 }
 
-export function scannerFor({ terms, phrases, names }: Query): (text: string) => Scan {
+export function scannerFor({ terms, phrases, names, literals }: Query): (text: string) => Scan {
   const patterns = [terms, phrases]
     .filter(({ size }) => size > 0)
     .map((keys) => new RegExp(patternFor([...keys.keys()]), 'g'));
@@ -52,7 +54,11 @@ export function scannerFor({ terms, phrases, names }: Query): (text: string) => 
     const defined = [...matchesByLine(text, DEFINING)]
       .map(([line, match]) => ({ line, key: match.slice(1).find(Boolean) ?? '' }))
       .filter(({ key }) => names.has(key));
-    return { hits: hits.sort((a, b) => a.line - b.line), defined };
+    const held = literals.filter((literal) => text.includes(literal));
+    const quoted = (held.length > 0 ? text.split('\n') : []).flatMap((line, at) =>
+      held.filter((literal) => line.includes(literal)).map((key) => ({ line: at + 1, key })),
+    );
+    return { hits: hits.sort((a, b) => a.line - b.line), defined, quoted };
   };
 }
 

@@ -35,7 +35,7 @@ function allowanceFor(window: number, taken: number): Allowance {
   const chars = Math.min(window, LARGEST_USEFUL_WINDOW) * CHARS_PER_TOKEN;
   return {
     chars: Math.max(500, Math.min(chars / 5, chars * 0.7 - taken)),
-    least: window <= USUAL_WINDOW * 4 ? 0.55 : 0.2,
+    least: window <= USUAL_WINDOW * 4 ? 0.7 : 0.2,
   };
 }
 

@@ -18,6 +18,14 @@ function marginIn(old: ReadonlySet<string>, fresh: readonly string[]): string | 
   return undefined;
 }
 
+/** New lines that all begin with a diff's plus sign, in code that has no such line. */
+const plusSignsIn = (oldLines: readonly string[], fresh: readonly string[]): string | undefined =>
+  fresh.every((line) => /^\+(?!\+)/.test(line)) &&
+  !oldLines.some((line) => line.startsWith('+')) &&
+  oldLines.some((line) => /[=:({]/.test(line))
+    ? fresh[0]
+    : undefined;
+
 /** A tag alone on the first or last line, with no partner in the file. */
 function unpairedTag(edges: readonly string[], text: string): string | undefined {
   return edges.find((line) => {
@@ -58,6 +66,7 @@ export function residueIn(path: string, before: string, after: string, intent: I
       ? isNew((line) => /^[<>+-]{4}/.test(line) && (isSearchMarker(line) || isReplaceMarker(line)))
       : undefined) ??
     (isCode && !before.includes('```') ? edges.find((line) => fenceOn(line)?.marks.startsWith('`')) : undefined) ??
+    (isCode && !intent.spells(fresh[0]?.trim() ?? '') ? plusSignsIn(oldLines, fresh) : undefined) ??
     unpairedTag(edges, after) ??
     (isCode || fresh.length === lines.length ? marginIn(old, fresh) : undefined)
   );

@@ -79,8 +79,12 @@ function hasSecondThoughts({ blocks, remarks }: Scanned, shown: Shown): boolean 
   };
   return between.some(({ text, blocksBefore }, at) => {
     const goesOn = blocks.slice(blocksBefore).some(({ kind }) => kind !== 'unnamed');
+    // Two speakers' labels, in any language: the second says nothing, or the file is then changed once more.
+    const [said, answered] = [labels[at]?.[1]?.trim(), labels[at + 1]?.[1]?.trim()];
     const isDialogue =
-      labels[at]?.[1]?.trim() && labels[at + 1]?.[1]?.trim() === '' && between[at + 1]?.blocksBefore === blocksBefore;
+      said &&
+      between[at + 1]?.blocksBefore === blocksBefore &&
+      (answered === '' || (answered !== undefined && pathAt(blocksBefore - 1) === pathAt(blocksBefore)));
     const retracts = WITHDRAWAL.test(text) && pathAt(blocksBefore - 1) === pathAt(blocksBefore);
     return goesOn && (isDialogue || retracts || GLUED_HEADER.test(text) || CONTROL_TOKEN.test(text));
   });

@@ -1,6 +1,6 @@
 import type { Span } from '../../differences';
 import type { Problem } from '../../edits/result';
-import { indentOf } from '../../edits/text';
+import { indentOf, isProseFile } from '../../edits/text';
 import type { Intent } from '../../intent';
 import { bracketDepth } from '../../parts/imports';
 import type { Definition } from '../../syntax/outline';
@@ -13,6 +13,7 @@ const HAS_OVERLOADS = /\.(?:java|h|cc|cpp|cxx|hh|hpp|hxx)$/i;
 const VARIANT =
   /@(?:\w+\.)*(?:overload|setter|getter|deleter|register)\b|#\[cfg|^\s*(?:static\s+)?[gs]et\s|^\s*(?:export\s+)?(?:declare\s+)?(?:interface|namespace|module)\s/m;
 const BRANCH = /^\s*(?:#\s*)?(?:else|elif|except|endif|\} ?else|\} ?catch)\b/m;
+const HEADER = /^\s*(?:\w+ ){0,3}(?:def|function|func|fun|sub) ([\w.:?!]+)|^([\w-]+) ?\(\) ?\{/;
 const LONGEST_COPY = 200;
 
 /** The names that are defined more than once side by side, each with its count. */
@@ -54,8 +55,24 @@ function doubled(
   return into;
 }
 
+/** The same without a parser: a function's header that comes again, with no other block begun between. */
+function doubledHeaders({ lines }: Side): Map<string, number> {
+  const [counts, seen] = [new Map<string, number>(), new Map<string, number>()];
+  for (const line of lines) {
+    const depth = indentOf(line).length;
+    for (const [header, own] of seen) if (line.trim() !== '' && depth < own) seen.delete(header);
+    const name = HEADER.exec(line)?.slice(1).find(Boolean);
+    if (name === undefined) continue;
+    if (seen.has(line.trim())) counts.set(name, (counts.get(name) ?? 0) + 1);
+    seen.set(line.trim(), depth);
+  }
+  return counts;
+}
+
 function doubledDefinitions({ path, before, after }: Comparison): string[] {
-  const [old, fresh] = [before, after].map((side) => doubled(path, side, side.outline?.definitions ?? []));
+  const [old, fresh] = [before, after].map((side) =>
+    side.outline ? doubled(path, side, side.outline.definitions) : isProseFile(path) ? undefined : doubledHeaders(side),
+  );
   return [...(fresh ?? [])]
     .filter(([name, count]) => count > (old?.get(name) ?? 0))
     .map(([name]) => `it defines ${name} twice; change the old definition in place`);

@@ -127,6 +127,20 @@ function follows(concern: Concern, loss: Loss, rest: readonly Substance[]): bool
 const isRare = (word: string, own: readonly string[], text: string): boolean =>
   wordsIn(word).length > 1 || countOf(word, text) - own.filter((other) => other === word).length <= 1;
 
+/** The change, or the file that it leaves, still calls the lost definition, and brings it from nowhere else. */
+function isStillCalled({ files, substance }: Concern, { name }: Loss): boolean {
+  if (name === undefined || !/^\w{4,}$/.test(ownName(name))) return false;
+  const call = new RegExp(`${name.includes('.') ? '\\.' : '(?<![\\w.])'}${ownName(name)}\\(`);
+  const isBroughtIn = substance.some(({ file, hunk }) =>
+    textIn(file.after, hunk.fresh)
+      .split('\n')
+      .some((line) => !call.test(line) && identifiersIn(line).includes(ownName(name))),
+  );
+  return (
+    !isBroughtIn && files.some(({ after }) => after.lines.some((line, at) => !after.isComment[at] && call.test(line)))
+  );
+}
+
 function unexplained(concern: Concern, losses: readonly Loss[]): Loss[] {
   const { intent } = concern;
   const rest = besides(concern, losses);
@@ -188,5 +202,9 @@ export function lossesIn(concern: Concern): Problem[] {
     const definitions = lostDefinitions(concern, file);
     return [...definitions, ...lostLines(concern, file, definitions)];
   });
-  return losses.length === 0 ? [] : unexplained(concern, losses).map(problemOf);
+  const { intent } = concern;
+  const needed = losses.filter(
+    (loss) => !(intent.removes && intent.spells(ownName(loss.name ?? ''))) && isStillCalled(concern, loss),
+  );
+  return losses.length === 0 ? [] : [...new Set([...needed, ...unexplained(concern, losses)])].map(problemOf);
 }

@@ -8,10 +8,11 @@ import { wordsIn } from '../../words';
 import { isTelling, type Comparison } from './comparison';
 import { essenceOfLine } from './spelling';
 
-const baseName = (path: string): string => path.replace(/.*\//, '');
+const baseName = (path: string): string => path.replace(/.*[/\\]/, '');
 const folded = (path: string): string =>
   path
     .toLowerCase()
+    .replaceAll('\\', '/')
     .replace(/(?<=[^/])\.[^./]*$/, '')
     .replace(/[-_ ]/g, '');
 const digitsOf = (path: string): string => path.replace(/\D/g, '');
@@ -27,6 +28,10 @@ function isVersionOf(text: string, { after }: Comparison): boolean {
   const old = splitLines(text).map(essenceOfLine).filter(isTelling);
   const fresh = new Set(after.essences.filter(isTelling));
   const shared = old.filter((essence) => fresh.has(essence)).length;
+  // A tiny file may have no line left as it was, but keeps most of its words.
+  const words = new Set(wordsIn(after.text));
+  if (old.length <= 2 && fresh.size <= 3)
+    return wordsIn(text).filter((word) => words.has(word)).length * 4 >= wordsIn(text).length * 3 && old.length > 0;
   return shared > 0 && shared * 2 >= old.length && shared * 3 >= fresh.size;
 }
 
