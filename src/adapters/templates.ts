@@ -82,6 +82,7 @@ export function createTemplate(repo: Repository | undefined, context: Context): 
         builtIn: {
           system: builtIn('system'),
           whole: builtIn('whole'),
+          part: builtIn('part'),
           edit: builtIn('edit'),
           lines: builtIn('lines'),
           diff: builtIn('diff'),

@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { codeOf } from '../core/errors';
 
 const cleanUps = new Set<() => void>();
 
@@ -36,7 +37,14 @@ export function removeTree(place: string): void {
 /** A private folder outside the repository. */
 export function temporaryFolder(): { folder: string; remove: () => void } {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'git-agent-')));
-  const remove = atTheLatestOnExit(() => removeTree(folder));
+  const remove = atTheLatestOnExit(() => {
+    try {
+      removeTree(folder);
+    } catch (error) {
+      // A check may leave a daemon that goes on writing there. That is no reason to lose the result.
+      process.stderr.write(`warning: could not remove ${folder}: ${codeOf(error) ?? 'unknown cause'}\n`);
+    }
+  });
   return { folder, remove };
 }
 

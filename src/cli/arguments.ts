@@ -1,11 +1,13 @@
 import yargs from 'yargs';
 import type { Call, CommandInfo, Options } from '../commands/define';
-import { COMMON_OPTIONS, dashed, settingOptions, synopses } from '../commands/manual/facts';
+import { COMMON_OPTIONS, dashed, didYouMean, listedOptions, settingOptions, synopses } from '../commands/manual/facts';
 import { AgentError } from '../core/errors';
-import { flagOf, SETTING_KEYS, type SettingSources } from '../core/settings';
+import { flagOf, SETTING_KEYS, type SettingKey, type SettingSources } from '../core/settings';
 
 export interface Arguments extends Pick<Call<Options>, 'args' | 'rest' | 'flags' | 'json'> {
   settingFlags: SettingSources['flags'];
+  /** Flags of settings that this command has no use for. */
+  ignored: string[];
   session?: string;
   help: boolean;
   /** What is wrong with them; the rest is still read as far as it can be. */
@@ -18,11 +20,16 @@ export const optionsOf = (command: CommandInfo): Options => ({
   ...command.options,
 });
 
+const SAFEGUARDS: readonly SettingKey[] = ['check', 'formatter'];
+
+const makesChanges = ({ name, needs }: CommandInfo): boolean =>
+  name !== 'prune' && needs.some((effect) => ['save', 'worktree', 'replies'].includes(effect));
+
 // Marks a word as plain text. No argument can hold a NUL of its own.
 const TEXT = '\0';
 
 /** yargs would strip quotes from a value, and take `true` after a switch, or `-1`, for something else. */
-function marked(words: readonly string[], options: Options): string[] {
+function marked(words: readonly string[], options: Options, complain: (text: string) => void): string[] {
   let valueIsNext = false;
   return words.flatMap((word) => {
     const [, name = '', value] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? /^-(m)(.+)?$/s.exec(word) ?? [];
@@ -31,9 +38,9 @@ function marked(words: readonly string[], options: Options): string[] {
     valueIsNext = takesValue && value === undefined;
     if (isText) return TEXT + word;
     if (takesValue && value !== undefined) return [`--${name}`, TEXT + value];
-    return value === undefined || !Object.hasOwn(options, name)
-      ? word
-      : `--${/^(true|yes|on|1)$/i.test(value) ? '' : 'no-'}${name}`;
+    if (value === undefined || !Object.hasOwn(options, name)) return word;
+    if (!/^(true|yes|on|1|false|no|off|0)$/i.test(value)) complain(`--${name} takes true or false, not '${value}'`);
+    return `--${/^(true|yes|on|1)$/i.test(value) ? '' : 'no-'}${name}`;
   });
 }
 
@@ -53,7 +60,7 @@ export function parseArguments(command: CommandInfo, words: readonly string[]): 
   const options = optionsOf(command);
   const cut = words.includes('--') ? words.indexOf('--') : words.length;
   let complaint: string | undefined;
-  const parsed = yargs(marked(words.slice(0, cut), options))
+  const parsed = yargs(marked(words.slice(0, cut), options, (text) => (complaint ??= text)))
     .parserConfiguration({ 'camel-case-expansion': false, 'dot-notation': false, 'parse-positional-numbers': false })
     .help(false)
     .version(false)
@@ -86,23 +93,32 @@ export function parseArguments(command: CommandInfo, words: readonly string[]): 
     name,
     repeatable ? values(name) : value ? values(name).at(-1) : values(name).at(-1) === 'true',
   ];
+  const typedSettings = SETTING_KEYS.filter((key) => flagOf(key) in parsed);
+  const ignored = command.readsEverySetting ? [] : typedSettings.filter((key) => !command.settings?.includes(key));
+  const skipped = ignored.find((key) => SAFEGUARDS.includes(key) && values(flagOf(key)).at(-1));
+  if (skipped && makesChanges(command))
+    complaint ??= `${command.name} runs no ${skipped}, so --${skipped} would be skipped; run, fix and each do`;
+  const unknown = /^unknown option -*([^,]+)/.exec(complaint ?? '')?.[1];
+  const near = unknown
+    ? didYouMean(
+        dashed(unknown),
+        Object.keys(listedOptions(command))
+          .filter((name) => name.length > 1)
+          .map(dashed),
+      )
+    : [];
   return {
+    ignored: ignored.map((key) => dashed(flagOf(key))),
     args,
     rest: after,
     flags: Object.fromEntries(Object.entries(command.options).map(flagValue)) as Arguments['flags'],
-    settingFlags: Object.fromEntries(
-      SETTING_KEYS.flatMap((key) => (flagOf(key) in parsed ? [[key, values(flagOf(key))]] : [])),
-    ),
+    settingFlags: Object.fromEntries(typedSettings.map((key) => [key, values(flagOf(key))])),
     json: parsed.json === true,
     session: values('session').at(-1),
     help: parsed.h === true,
     fault:
       complaint === undefined
         ? undefined
-        : new AgentError(
-            'usage',
-            complaint,
-            synopses(command).map((form) => `usage: ${form}`),
-          ),
+        : new AgentError('usage', complaint, [...near, ...synopses(command).map((form) => `usage: ${form}`)]),
   };
 }

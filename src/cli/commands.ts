@@ -14,6 +14,7 @@ import { meld } from '../commands/meld';
 import { path } from '../commands/path';
 import { pile } from '../commands/pile';
 import { prune } from '../commands/prune';
+import { redo } from '../commands/redo';
 import { repl } from '../commands/repl';
 import { repo } from '../commands/repo';
 import { root } from '../commands/root';
@@ -21,6 +22,7 @@ import { ruck } from '../commands/ruck';
 import { run } from '../commands/run';
 import { send } from '../commands/send';
 import { setup } from '../commands/setup';
+import { status } from '../commands/status';
 import { take } from '../commands/take';
 import { tmpl } from '../commands/tmpl';
 import { wipe } from '../commands/wipe';
@@ -29,8 +31,8 @@ const all = (): readonly CommandInfo[] => COMMANDS;
 
 /** In the order of the help. `npm run generate` makes bin/ and man/ from this. */
 export const COMMANDS: readonly Command[] = [
-  ...[run, fix, each, repl],
+  ...[run, fix, each, redo, repl],
   ...[find, list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
-  ...[repo, diff, check, take, meld, prune],
+  ...[status, repo, diff, check, take, meld, prune],
   ...[setup, doctor, completionOver(all), helpOver(all)],
 ];

@@ -2,7 +2,7 @@ import type { Context } from '../adapters/context';
 import { findPlace } from '../adapters/git/repository';
 import { cleanUpAll } from '../adapters/temporary';
 import { createTerminal, type Terminal } from '../adapters/terminal';
-import type { Command, Outcome } from '../commands/define';
+import type { Command, Memory, Outcome } from '../commands/define';
 import { commandNamed } from '../commands/manual/facts';
 import { commandHelp } from '../commands/manual/text';
 import { AgentError, codeOf, EXIT_CODES, messageOf } from '../core/errors';
@@ -21,6 +21,7 @@ export interface Invocation {
   signal: AbortSignal;
   /** The flags that a repl was started with. */
   inherited?: Arguments;
+  memory?: Memory;
 }
 
 const NO_SETTINGS = { flags: {}, env: {}, config: [] };
@@ -29,7 +30,7 @@ async function perform(
   command: Command,
   given: Arguments,
   ui: Terminal,
-  { host, signal, inherited }: Invocation,
+  { host, signal, inherited, memory = { turns: [] } }: Invocation,
 ): Promise<Outcome> {
   const { env } = process;
   const place = await findPlace(process.cwd(), env);
@@ -40,8 +41,8 @@ async function perform(
       session: given.session ?? inherited?.session ?? env.GIT_AGENT_SESSION,
       shell: {
         repl: async () =>
-          (await import('./repl')).runRepl(wiring, (words, stop) =>
-            dispatch(words, { host, signal: stop, inherited: given }),
+          (await import('./repl')).runRepl(wiring, (words, stop, shared) =>
+            dispatch(words, { host, signal: stop, inherited: given, memory: shared }),
           ),
       },
     };
@@ -50,6 +51,7 @@ async function perform(
   // Before anything can fail, so that `send …; atom` never commits an older reply.
   if (command.replacesRuck?.(given.flags)) await emptyRuck(await effectsFor(['state'], wire(NO_SETTINGS)));
   if (given.fault) throw given.fault;
+  if (given.ignored.length > 0) ui.warn(`${command.name} ignores ${given.ignored.join(', ')}`);
   if (place.repository instanceof AgentError && !command.anywhere) throw place.repository;
   const wiring = wire(
     command.needs.length === 0
@@ -57,7 +59,9 @@ async function perform(
       : { flags: { ...inherited?.settingFlags, ...given.settingFlags }, env, config: place.config },
   );
   const { settings, origins } = wiring.context;
-  return command.run(await effectsFor(command.needs, wiring), { ...given, settings, origins });
+  const outcome = await command.run(await effectsFor(command.needs, wiring), { ...given, settings, origins, memory });
+  memory.proposal = outcome.proposal ?? memory.proposal;
+  return outcome;
 }
 
 function report(ui: Terminal, error: unknown): AgentError {

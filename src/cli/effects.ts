@@ -63,7 +63,10 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
     const { createSave } = await import('../adapters/git/save');
     return inRepository(place, (repo) => createSave(repo, context));
   },
-  worktree: async ({ place }) => inRepository(place, (await import('../adapters/worktree')).createWorktree),
+  async worktree({ place, context }) {
+    const { createWorktree } = await import('../adapters/worktree');
+    return inRepository(place, (repo) => createWorktree(repo, context));
+  },
   async verify({ place, context }) {
     const { createVerify } = await import('../adapters/check/verify');
     return inRepository(place, (repo) => createVerify(repo, context));

@@ -3,47 +3,13 @@ import { join } from 'node:path';
 import { createInterface, type CompleterResult } from 'node:readline';
 import { privateFolder, replaceFile } from '../adapters/store/stored';
 import { suggest } from '../commands/manual/suggest';
-import { definitions } from '../commands/manual/text';
-import { AgentError, EXIT_CODES } from '../core/errors';
+import { AgentError } from '../core/errors';
 import { splitWords } from '../core/quoting';
 import { asLines } from '../core/wording';
-import { COMMANDS } from './commands';
+import { Conversation, OFFERED, OWN_COMMANDS, type Dispatch } from './conversation';
 import { effectsFor, type Wiring } from './effects';
-import { wordsOf } from './repl-line';
-
-type Dispatch = (words: readonly string[], signal: AbortSignal) => Promise<number>;
 
 const HISTORY_SIZE = 500;
-const OFFERED = COMMANDS.filter(({ name }) => !['repl', 'completion'].includes(name));
-
-const HELP = definitions([
-  ...OFFERED.map(({ name, summary }) => [`/${name}`, summary] as const),
-  ['/exit', 'Leave; so do /e and Ctrl-D'],
-  ['TEXT', 'The same as /ask TEXT'],
-]);
-
-/** Gives the line's exit code, or undefined to leave. */
-async function runLine(
-  { context: { ui } }: Wiring,
-  dispatch: Dispatch,
-  line: string,
-  signal: AbortSignal,
-): Promise<number | undefined> {
-  if (line === '' || line.startsWith('#')) return 0;
-  const words = wordsOf(line);
-  if (words[0] === 'exit') return undefined;
-  if (words[0] === 'repl' || words.includes('-')) {
-    ui.warn(
-      words[0] === 'repl'
-        ? 'this is the repl already'
-        : "the repl reads standard input itself, so '-' cannot be used here",
-    );
-    return EXIT_CODES.usage;
-  }
-  if (words.join() !== 'help') return dispatch(words, signal);
-  ui.stream(HELP);
-  return 0;
-}
 
 async function complete(wiring: Wiring, line: string): Promise<CompleterResult> {
   const typed = /(\\.|\S)*$/.exec(line)?.[0] ?? '';
@@ -53,9 +19,9 @@ async function complete(wiring: Wiring, line: string): Promise<CompleterResult> 
     ...splitWords(line.slice(1, line.length - typed.length)),
     naming ? typed.slice(1) : splitWords(typed).join(),
   ];
-  const found = await suggest(await effectsFor(['read', 'state'], wiring), OFFERED, words);
+  const found = await suggest(await effectsFor(['read', 'syntax', 'state'], wiring), OFFERED, words);
   const shown = naming
-    ? [...found, ...('exit'.startsWith(words[0] ?? '') ? ['exit'] : [])].map((name) => `/${name}`)
+    ? [...found, ...OWN_COMMANDS.filter((name) => name.startsWith(words[0] ?? ''))].map((name) => `/${name}`)
     : found.map((word) => word.replace(/[\s'"\\]/g, '\\$&'));
   return [shown.length === 1 ? shown.map((word) => (word.endsWith('/') ? word : `${word} `)) : shown, typed];
 }
@@ -83,7 +49,7 @@ function askForLines(wiring: Wiring, history: string[]): Promise<string[] | unde
   return new Promise((resolve) => reader.on('close', () => resolve(lines.length > 0 ? lines : undefined)));
 }
 
-async function converse(wiring: Wiring, dispatch: Dispatch): Promise<number> {
+async function attend(wiring: Wiring, conversation: Conversation): Promise<number> {
   const { repository } = wiring.place;
   if (repository instanceof AgentError) throw repository;
   const file = join(privateFolder(repository.gitDir), 'repl-history');
@@ -95,7 +61,7 @@ async function converse(wiring: Wiring, dispatch: Dispatch): Promise<number> {
     replaceFile(file, asLines(history));
     running = new AbortController();
     for (const line of lines) {
-      const code = await runLine(wiring, dispatch, line.trim(), running.signal);
+      const code = await conversation.say(line.trim(), running.signal);
       if (code === undefined) return 0;
       if (code !== 0) break;
     }
@@ -105,9 +71,10 @@ async function converse(wiring: Wiring, dispatch: Dispatch): Promise<number> {
 }
 
 export async function runRepl(wiring: Wiring, dispatch: Dispatch): Promise<number> {
-  if (process.stdin.isTTY) return converse(wiring, dispatch);
+  const conversation = new Conversation(wiring, dispatch);
+  if (process.stdin.isTTY) return attend(wiring, conversation);
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
-    const code = await runLine(wiring, dispatch, line.trim(), wiring.context.signal);
+    const code = await conversation.say(line.trim(), wiring.context.signal);
     if (code === 0) continue;
     process.stdin.destroy();
     return code ?? 0;

@@ -1,4 +1,5 @@
 import { AgentError } from '../core/errors';
+import { withHistory } from '../core/model/window';
 import { buildQuestion } from '../core/prompt/build';
 import { usageReport } from '../core/wording';
 import { converse } from '../flows/converse';
@@ -21,16 +22,19 @@ export const ask = defineCommand({
   anywhere: true,
   json: `{reply, model, ${USAGE_JSON}}`,
   examples: [['git agent ask --pile "Where could this overflow?"', 'Ask about the piled files.']],
-  run: async (fx, { args: [text], flags, settings, origins, json }) => {
+  run: async (fx, { args: [text], flags, settings, origins, json, memory }) => {
     const { instruction, attachments } = await readWords(fx, text, flags.attach);
     const files = flags.pile ? (await viewOfPile(fx, (await fx.state.load()).pile)).files : [];
-    const prompt = buildQuestion(await fx.template.builtIn('ask'), files, attachments, instruction);
+    const question = buildQuestion(await fx.template.builtIn('ask'), files, attachments, instruction);
+    const prompt = memory.turns.length > 0 ? withHistory(question, memory.turns, await fx.post.window()) : question;
+    memory.turns = [...(prompt.history ?? [])];
     // A flag outranks a setting, so --model wins over an agent.askModel that is no flag.
     const model =
       origins.model === '--model' && origins.askModel !== '--ask-model' ? settings.model : settings.askModel;
     const answer = await converse(fx, prompt, { model, show: json ? undefined : fx.ui.stream });
     if (answer.cutOff)
       throw new AgentError('reply', 'the answer was cut off at the token limit', ['raise --max-tokens']);
+    memory.turns.push({ user: prompt.user, reply: answer.text });
     return { text: '', json: { reply: answer.text, model: answer.model, usage: usageReport(answer.usage) } };
   },
 });

@@ -95,6 +95,6 @@ export const atom = defineCommand({
         throw new AgentError('nothing', 'the ruck is empty', ['fill it with git agent send, or git agent ruck --from']);
       const wishes = { message: message?.trim() || undefined, branch: flags.branch, settings };
       const saved = await commitRuck(fx, ruck, wishes, (next) => write({ ...session, ruck: next }));
-      return { text: `${saved.branch}\n`, json: { ...saved, files: pathsOf(ruck.changes) } };
+      return { text: `${saved.branch}\n`, json: { ...saved, files: pathsOf(ruck.changes) }, proposal: saved.branch };
     }),
 });

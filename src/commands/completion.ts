@@ -13,7 +13,7 @@ export const completionOver = (commands: () => readonly CommandInfo[]): Command 
     description: ["It completes commands, flags, files, the pile's paths and the proposals' names."],
     arity: [0, Infinity],
     options: { words: { describe: 'Print what the last word may become; the scripts call this' } },
-    needs: ['read', 'state'],
+    needs: ['read', 'syntax', 'state'],
     anywhere: true,
     json: '{script}; with --words, an array of strings',
     examples: [

@@ -1,4 +1,5 @@
 import type { AgentError } from '../core/errors';
+import type { Turn } from '../core/exchange';
 import type { Origins, SettingKey, Settings } from '../core/settings';
 import type { Can, EffectName } from '../effects';
 
@@ -17,6 +18,13 @@ type FlagValue<O extends Option> = O extends { repeatable: true }
     ? string | undefined
     : boolean;
 
+/** What the lines of a repl pass on to each other. */
+export interface Memory {
+  turns: Turn[];
+  /** The branch that was made last. */
+  proposal?: string;
+}
+
 export interface Call<O extends Options> {
   /** The positional arguments, those after `--` included unless the command has `passthrough`. */
   args: string[];
@@ -26,6 +34,8 @@ export interface Call<O extends Options> {
   settings: Settings;
   origins: Origins;
   json: boolean;
+  /** Empty outside the repl. */
+  memory: Memory;
 }
 
 export interface Outcome {
@@ -33,6 +43,8 @@ export interface Outcome {
   text: string;
   /** The result under --json; undefined prints nothing. */
   json: unknown;
+  /** The proposal that it made, also one that failed its check. */
+  proposal?: string;
   /** For a command that has a result and fails all the same. */
   failure?: AgentError;
   /** Passes on the exit code of another command, which has said its own words. */
@@ -50,8 +62,10 @@ export interface CommandInfo {
   /** The least and the most positional arguments. */
   arity: readonly [min: number, max: number];
   options: Options;
-  /** The settings worth listing in this command's help; every command accepts them all. */
+  /** The settings that it uses, which its help lists. The flag of any other draws a warning. */
   settings?: readonly SettingKey[];
+  /** It shows or hands on all settings, and so ignores none. */
+  readsEverySetting?: true;
   needs: readonly EffectName[];
   /** The shape of the --json result. */
   json: string;

@@ -69,6 +69,7 @@ export const doctor = defineCommand({
   arity: [0, 0],
   options: {},
   settings: ['url', 'model'],
+  readsEverySetting: true,
   needs: ['inspect'],
   json: '{settings: [{key, value, origin}], checks: [{name, status, detail}]}; status is ok, warning or failed',
   examples: [

@@ -23,6 +23,7 @@ import {
   CHECK_SETTINGS,
   fileList,
   MESSAGE,
+  messageGiven,
   MODEL_SETTINGS,
   PART_HELP,
   USAGE_JSON,
@@ -119,7 +120,7 @@ export const each = defineCommand({
     const meter = new Meter();
     const name = flags.branch ?? defaultBranch(settings);
     const started = Date.now();
-    const report = await runJob(fx, order, { briefing, words, meter, message: flags.m?.trim() || undefined }, name);
+    const report = await runJob(fx, order, { briefing, words, meter, message: messageGiven(flags.m) }, name);
     const { failures, ...landed } = report;
     const { usage, requests } = meter.report((Date.now() - started) / 1000);
     fx.ui.note(

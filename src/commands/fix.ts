@@ -8,7 +8,7 @@ import type { LookUp } from '../flows/attempt';
 import { announceSnapshot } from '../flows/base';
 import { briefingFor, requestFor } from '../flows/briefing';
 import { viewByFinding } from '../flows/find/gather';
-import { checkAsItStands } from '../flows/fix';
+import { checkAsItStands, latelyChanged } from '../flows/fix';
 import { partTyped } from '../flows/parts';
 import { readWords, withLogsTrimmed } from '../flows/request';
 import { runRequest } from '../flows/run';
@@ -75,7 +75,7 @@ export const fix = defineCommand({
       fx,
       briefing,
       { ...advice, attachments: log(check.output) },
-      { paths, context: flags.with, protects },
+      { paths, context: flags.with, protects, suspects: await latelyChanged(fx, commit) },
     );
     const lookUp: LookUp = async (needs, view) => {
       const more = await found.lookUp(needs, view);

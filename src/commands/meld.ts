@@ -1,40 +1,62 @@
-import { AgentError } from '../core/errors';
-import { notesFor, unmarked } from '../core/proposal';
-import { claimBranch, defaultBranch } from '../flows/publish';
-import { planMeld } from '../flows/meld';
-import { findProposals, requireCommit } from '../flows/proposals';
+import { unmarked } from '../core/proposal';
+import { describeChange } from '../flows/describe';
+import { checkFailure } from '../flows/failures';
+import { publishReplay, refuseConflicts, replayOnHead, squashed } from '../flows/meld';
+import { findProposals, requireCommit, sendablePatch } from '../flows/proposals';
+import { claimBranch, defaultBranch, type Draft } from '../flows/publish';
 import { defineCommand } from './define';
-import { BRANCH, BRANCH_SETTINGS } from './shared';
+import { BRANCH, BRANCH_SETTINGS, CHECK_SETTINGS, MESSAGE, messageGiven, SERVER_SETTINGS } from './shared';
 
 export const meld = defineCommand({
   name: 'meld',
   summary: 'Stack several proposals on one new branch',
-  usage: ['[--branch NAME] PROPOSAL...'],
+  usage: ['[--squash] [-m MESSAGE] [--branch NAME] PROPOSAL...'],
   description: [
     "Replays the proposals' commits on HEAD, in the order given and with no checkout, and prints the new proposal's name. A conflict names the proposals and files, creates nothing, and exits with 6.",
     "Only the model's changes are replayed. A snapshot of your uncommitted work stays behind, so a change that depends on such work conflicts until you commit it.",
+    'Where a check is set, it runs on the result. If that fails, the branch is kept and described [FAIL], stdout is empty, and the exit code is 6. The model is asked only under --describe.',
   ],
   arity: [1, Infinity],
-  options: { branch: BRANCH },
-  settings: BRANCH_SETTINGS,
-  needs: ['read', 'save'],
-  json: '{branch, commit, base, files}',
-  examples: [['git agent meld --branch docs origin/docs-1 origin/docs-2', 'Join two shards of an each job.']],
+  options: { squash: { describe: 'Make one commit instead of many' }, m: MESSAGE, branch: BRANCH },
+  settings: [...CHECK_SETTINGS, 'describe', ...SERVER_SETTINGS, ...BRANCH_SETTINGS],
+  needs: ['read', 'template', 'post', 'save', 'verify'],
+  json: '{branch, commit, base, files}, and error too where the check failed',
+  examples: [
+    ['git agent meld --branch docs origin/docs-1 origin/docs-2', 'Join two shards of an each job.'],
+    ['git agent meld --squash --check "npm test" docs', 'Make one tested commit of a job.'],
+  ],
   run: async (fx, { args, flags, settings }) => {
-    const base = fx.read.head;
-    if (!base)
-      throw new AgentError('usage', 'there is no commit yet to stack the proposals on', [
-        'use git agent take, or commit first',
-      ]);
+    const message = messageGiven(flags.m);
     const branch = flags.branch ?? defaultBranch(settings);
     const [proposals] = await Promise.all([findProposals(fx, args), claimBranch(fx, branch)]);
     for (const proposal of proposals)
       if (requireCommit(proposal).status === 'failed') fx.ui.warn(`${proposal.branch} failed its check`);
-    const { plans, files } = await planMeld(fx, proposals, base, branch);
-    if (plans.length === 0) throw new AgentError('nothing', 'HEAD holds all of these changes already');
-    const commit = await fx.save.commits(base, plans, 'proposal');
-    await fx.save.point(branch, commit);
-    await fx.save.annotate(branch, notesFor('ready', commit, [...new Set(proposals.map(unmarked))].join('; ')));
-    return { text: `${branch}\n`, json: { branch, commit, base, files } };
+    const replay = await replayOnHead(fx, proposals);
+    refuseConflicts(replay);
+
+    const { base } = replay;
+    const drafts: Draft[] = [];
+    let parent = base;
+    for (const draft of flags.squash && replay.drafts.length > 0 ? [squashed(replay)] : replay.drafts) {
+      let prose = message;
+      if (prose === undefined && settings.describe) {
+        const range = {
+          base: parent,
+          commit: await fx.save.commits(parent, [{ ...draft, message: 'Trial\n' }], 'trial'),
+        };
+        prose = await describeChange(fx, {
+          patch: await sendablePatch(fx, range),
+          instruction: draft.recipe?.instruction ?? '',
+        });
+        parent = range.commit;
+      }
+      drafts.push({ ...draft, prose: prose ?? draft.prose });
+    }
+    const description = message ?? [...new Set(proposals.map(unmarked))].join('; ');
+    const { check, commit, files } = await publishReplay(fx, { branch, base, drafts, description }, !!settings.check);
+    const json = { branch, commit, base, files };
+    if (check?.passed !== false) return { text: `${branch}\n`, json, proposal: branch };
+    const failure = checkFailure(check, branch);
+    return { text: '', json: { ...json, error: { kind: failure.kind, message: failure.message } }, failure };
   },
 });

@@ -1,4 +1,3 @@
-import { AgentError } from '../core/errors';
 import type { SettingKey, Settings } from '../core/settings';
 import type { Can } from '../effects';
 import { Meter } from '../flows/converse';
@@ -6,7 +5,16 @@ import { checkFailure } from '../flows/failures';
 import { claimBranch, defaultBranch } from '../flows/publish';
 import type { RunOptions, RunResult } from '../flows/run';
 import type { Call, Outcome } from './define';
-import { BRANCH, BRANCH_SETTINGS, CHECK_SETTINGS, countOf, MESSAGE, MODEL_SETTINGS, USAGE_JSON } from './shared';
+import {
+  BRANCH,
+  BRANCH_SETTINGS,
+  CHECK_SETTINGS,
+  countOf,
+  MESSAGE,
+  messageGiven,
+  MODEL_SETTINGS,
+  USAGE_JSON,
+} from './shared';
 
 // What run, fix and redo have in common.
 
@@ -46,8 +54,7 @@ export async function runOptions(
   settings: Settings,
 ): Promise<RunOptions> {
   const tries = countOf('tries', flags.tries);
-  const message = flags.m?.trim();
-  if (message === '') throw new AgentError('usage', 'the commit message is empty');
+  const message = messageGiven(flags.m);
   const branch = flags.branch ?? defaultBranch(settings);
   if (!flags['dry-run'] || settings.check || settings.formatter) await claimBranch(fx, branch);
   return { branch: flags['dry-run'] ? undefined : branch, tries, message, meter: new Meter() };
@@ -64,9 +71,14 @@ export function runOutcome({ branch, range, files, status, check, patch }: RunRe
   };
   if (check?.passed === false) {
     const failure = checkFailure(check, branch);
-    return { text: '', json: { ...json, error: { kind: failure.kind, message: failure.message } }, failure };
+    return {
+      text: '',
+      json: { ...json, error: { kind: failure.kind, message: failure.message } },
+      failure,
+      proposal: branch,
+    };
   }
-  if (branch) return { text: `${branch}\n`, json };
+  if (branch) return { text: `${branch}\n`, json, proposal: branch };
   const text = patch();
   return { text, json: { ...json, patch: text } };
 }

@@ -47,7 +47,10 @@ export const prune = defineCommand({
         proposal.status === 'error' || proposal.status === 'merged' || (flags.failed && proposal.status === 'failed');
       return done || flags.all || names.has(proposal.branch) || dateOf(proposal) <= oldest;
     });
-    const rewritten = await fx.read.rewritten(wanted);
+    const made = await fx.read.madeAs(wanted.map(({ branch }) => branch));
+    const isRewritten = ({ branch, commit, status, recommitted }: Proposal): boolean =>
+      status !== 'error' && (made.has(branch) ? made.get(branch) !== commit : recommitted);
+    const rewritten = new Set(wanted.filter(isRewritten).map(({ branch }) => branch));
     const refusals = named.flatMap((proposal) => reasonToSpare(proposal, rewritten) ?? []);
     if (refusals.length > 0)
       throw new AgentError('usage', refusals.join('\n'), ['nothing was deleted; plain git can delete such a branch']);

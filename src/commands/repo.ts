@@ -18,14 +18,14 @@ async function longTable({ read }: Can<'read'>, proposals: readonly Detailed[]):
     ]),
   );
   const rows = proposals.map((proposal) => {
-    const { branch, status, model, description } = proposal;
+    const { branch, status, model, description, stale } = proposal;
     return [
       branch,
       status,
       sizes.get(proposal) ?? '-',
       model || '-',
       duration((Date.now() - dateOf(proposal)) / 1000),
-      description,
+      stale ? `${description} [stale]` : description,
     ];
   });
   return table([['BRANCH', 'STATUS', 'SIZE', 'MODEL', 'AGE', 'DESCRIPTION'], ...rows]);
@@ -37,7 +37,7 @@ export const repo = defineCommand({
   usage: ['[--long | --name-only]'],
   description: [
     'Prints one line for each, oldest first: branch.NAME.description and the description. A branch is a proposal if its last commit names it in an Agent-Branch trailer, so fetched ones are listed too, as REMOTE/NAME.',
-    'The status is ready, passed or failed (its check), error (a refused reply), or merged (its change is in HEAD).',
+    'The status is ready, passed or failed (its check), error (a refused reply), or merged (its change is in HEAD). A stale proposal no longer applies to HEAD; redo makes it again.',
   ],
   arity: [0, 0],
   options: {
@@ -45,7 +45,7 @@ export const repo = defineCommand({
     'name-only': { describe: 'Print bare branch names' },
   },
   needs: ['read'],
-  json: '[{branch, description, status, commit, base, files, model}]',
+  json: '[{branch, description, status, commit, base, files, model, stale}]',
   examples: [['git agent repo --long', 'See which proposals passed their check.']],
   run: async (fx, { flags, json }) => {
     const proposals = await listProposals(fx);
@@ -57,7 +57,7 @@ export const repo = defineCommand({
         );
     return {
       text: harmless(asLines(lines)),
-      json: detailed.map(({ branch, description, status, commit, base, changes = [], model }) => ({
+      json: detailed.map(({ branch, description, status, commit, base, changes = [], model, stale }) => ({
         branch,
         description,
         status,
@@ -65,6 +65,7 @@ export const repo = defineCommand({
         base,
         files: pathsOf(changes),
         model,
+        stale,
       })),
     };
   },

@@ -1,15 +1,20 @@
+import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
-import { shellWord, showPath } from '../core/quoting';
-import { findProposal } from '../flows/proposals';
-import { take as takeProposal, type Taken } from '../flows/take';
+import { forHistory, squashedProse } from '../core/message';
+import type { Proposal } from '../core/proposal';
+import { harmless, shellWord, showPath } from '../core/quoting';
+import { firstLine } from '../core/wording';
+import type { Can } from '../effects';
+import { findProposal, listProposals, stepsOf } from '../flows/proposals';
+import { takeAndCommit } from '../flows/take/commit';
+import { takeIntoFiles, type Taken } from '../flows/take/files';
+import { selected } from '../flows/take/selection';
 import { defineCommand } from './define';
-import { fileList, LIST_OPTIONS } from './shared';
+import { fileList, LIST_OPTIONS, MESSAGE, messageGiven } from './shared';
 
-function conflictError({ written, conflicts }: Taken, branch: string): AgentError {
-  const markable = conflicts.every((conflict) => conflict.markable);
-  const remedy = markable
-    ? `for conflict markers: git agent take --conflicts ${shellWord(branch)}`
-    : 'move or restore those files, and try again';
+function conflictError({ written, conflicts }: Taken, again: string): AgentError {
+  const markable = conflicts.every(({ reason }) => /same lines|other content/.test(reason));
+  const remedy = markable ? `for conflict markers: ${again}` : 'move or restore those files, and try again';
   const hint =
     written.length > 0
       ? 'the conflicts are marked in those files; the rest is merged'
@@ -19,32 +24,84 @@ function conflictError({ written, conflicts }: Taken, branch: string): AgentErro
   ]);
 }
 
+async function sayWhatIsTaken(fx: Can<'read'>, { branch, status }: Proposal, isLast: boolean): Promise<void> {
+  if (status === 'failed') fx.ui.warn(`${branch} failed its check`);
+  const newest = isLast ? (await listProposals(fx)).at(-1) : undefined;
+  if (newest && newest.branch !== branch)
+    fx.ui.warn(
+      `taking ${branch}, since the newer ${newest.branch} ${newest.status === 'failed' ? 'failed its check' : 'was refused'}`,
+    );
+}
+
 export const take = defineCommand({
   name: 'take',
-  summary: "Merge a proposal's change into the working files",
-  usage: ['[--conflicts] PROPOSAL', '[--conflicts] --last'],
+  summary: "Merge a proposal's change into the working files, or commit it",
+  usage: [
+    '[--commit [-m MESSAGE] | --conflicts] [--patch] [--reverse] PROPOSAL [-- PATH...]',
+    '[OPTION...] --last [-- PATH...]',
+  ],
   description: [
-    "Merges the model's change into your files, dirty or not, and prints those that it wrote. It stages and commits nothing. It has no default proposal, so take $(git agent run ...) does nothing after a failed run.",
+    "Merges the model's change into your files, dirty or not, and prints those that it wrote. It has no default proposal, so take $(git agent run ...) does nothing after a failed run.",
     'On a conflict it writes nothing and exits with 6. It never writes through a symlink, and never replaces an untracked file with a new one.',
+    'With --commit it also commits just that change on the current branch, through git commit with your hooks and signing, and without the Agent-* trailers. Your other staged and dirty work stays as it was. Where that cannot be, or a hook refuses, nothing changes and the exit code is 6.',
   ],
   arity: [0, 1],
+  passthrough: true,
   options: {
     last: { describe: 'Take the newest proposal that was neither refused nor failed its check' },
-    conflicts: { describe: 'Write conflict markers where lines conflict; the exit code is still 6' },
+    commit: { describe: 'Commit the change on the current branch' },
+    m: MESSAGE,
+    patch: { describe: 'Pick hunks, as git add --patch does' },
+    reverse: { describe: 'Take the change out again' },
+    conflicts: { describe: 'Leave conflicts as a merge does, with markers; the exit code is still 6' },
     ...LIST_OPTIONS,
   },
+  settings: ['trailer'],
   needs: ['read', 'worktree'],
-  json: '{branch, files}',
-  examples: [['git agent take --last', 'Bring the newest proposal into your files.']],
-  run: async (fx, { args: [name], flags }) => {
+  json: '{branch, files}, and commit with --commit',
+  examples: [
+    ['git agent take --last', 'Bring the newest proposal into your files.'],
+    ['git agent take --commit --last -- src', 'Commit only what it changes in src.'],
+  ],
+  run: async (fx, { args, rest, flags, settings }) => {
+    const paths = [...args, ...rest];
+    const name = flags.last && args.length === 0 ? undefined : paths.shift();
     if ((name === undefined) !== flags.last)
       throw new AgentError('usage', 'take needs either a proposal or --last', ['git agent repo lists the proposals']);
+    if (flags.commit && flags.conflicts)
+      throw new AgentError('usage', 'a conflict cannot be committed, so --commit excludes --conflicts');
+    if (flags.m !== undefined && !flags.commit) throw new AgentError('usage', '-m needs --commit');
+    const message = messageGiven(flags.m);
     const proposal = await findProposal(fx, name);
     const { branch } = proposal;
-    if (proposal.status === 'failed') fx.ui.warn(`${branch} failed its check`);
-    const taken = await takeProposal(fx, proposal, flags.conflicts);
-    if (taken.conflicts.length > 0) throw conflictError(taken, branch);
-    if (taken.written.length === 0) fx.ui.note('your files hold this change already');
-    return { text: fileList(taken.written, flags), json: { branch, files: taken.written } };
+    await sayWhatIsTaken(fx, proposal, flags.last);
+    const changeset = await selected(fx, proposal, { ...flags, paths });
+
+    if (flags.commit) {
+      const own = squashedProse(await stepsOf(fx, proposal));
+      const prose = message ?? (flags.reverse ? `Revert "${firstLine(own)}"` : own);
+      const text = forHistory(prose, settings.trailer, proposal.model);
+      const { commit, on, files } = await fx.worktree.exclusively(() => takeAndCommit(fx, changeset, text));
+      const subject = firstLine((await fx.read.commit(commit))?.message ?? prose);
+      const summary = harmless(`[${on} ${commit.slice(0, 7)}] ${subject}\n`);
+      return {
+        text: flags.z || flags['name-only'] ? fileList(files, flags) : summary,
+        json: { branch, files, commit },
+      };
+    }
+    const taken = await fx.worktree.exclusively(() =>
+      takeIntoFiles(fx, changeset, flags.conflicts ? branch : undefined),
+    );
+    const again = [
+      '--conflicts',
+      ...(flags.reverse ? ['--reverse'] : []),
+      branch,
+      ...(paths.length > 0 ? ['--', ...paths] : []),
+    ];
+    if (taken.conflicts.length > 0) throw conflictError(taken, `git agent take ${again.map(shellWord).join(' ')}`);
+    const files = pathsOf(taken.written);
+    if (files.length === 0)
+      fx.ui.note(flags.reverse ? 'your files do not hold this change' : 'your files hold this change already');
+    return { text: fileList(files, flags), json: { branch, files } };
   },
 });

@@ -1,6 +1,7 @@
 export const EXIT_CODES = {
   nothing: 1,
   usage: 2,
+  git: 2,
   server: 3,
   reply: 4,
   policy: 5,

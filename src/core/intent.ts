@@ -17,7 +17,7 @@ const REMOVING = anyOf(
 
 const RESHAPING = anyOf(
   `refactor rewrit redesign rework redo reimplement restructur reorgani simplif shorten condens summari inlin merg combin consolidat
-  unif replac instead switch migrat convert port\\b(?=.*\\bto\\b) renam mov(?:e|ing) extract split clean tidy moderni
+  unif replac instead switch migrat convert ^port\\b renam mov(?:e|ing) extract split clean tidy moderni
   vereinfach ersetz umbenenn umschreib aufräum remplac renomm réécri nettoy reempla renombr reescrib limpi sostitu rinomin
   substitu renome замен переимен перепи упрост рефактор`,
   '重构|重写|简化|替换|合并|重命名|整理|清理|置き換|リファクタ|書き直|리팩|교체',
@@ -55,7 +55,7 @@ const COMMENTING = anyOf(
 
 const CREATING = anyOf(
   `cop(?:y|ie) duplicat clone creat new.(?:file|module|version) another second similar variant version.of translat convert
-  port\\b(?=.*\\bto\\b) renam mov(?:e|ing) backup typescript kopi erstell cré crea cri[ae] копи созда`,
+  ^port\\b renam mov(?:e|ing) backup typescript kopi erstell cré crea cri[ae] копи созда`,
   '复制|创建|新建|コピー|作成|복사|생성',
 );
 

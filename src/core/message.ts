@@ -49,6 +49,21 @@ export function proseOf(message: string | undefined, instruction: string): strin
   return [subject, rest.trim(), said ? '' : instruction.trim()].filter(Boolean).join('\n\n').replaceAll('\0', '');
 }
 
+/** One message for several commits: the first one's, and then what the others add. Those of one job share an instruction. */
+export function squashedProse(steps: readonly Pick<ParsedMessage, 'prose' | 'instruction'>[]): string {
+  const byInstruction = new Map<string, Set<string>>();
+  for (const { instruction, prose } of steps)
+    byInstruction.set(instruction, (byInstruction.get(instruction) ?? new Set<string>()).add(prose));
+  const messages = Array.from(byInstruction, ([instruction, [prose = '', other]]) =>
+    other === undefined && !prose.startsWith(`${subjectOf(instruction)} (`) ? prose : proseOf(undefined, instruction),
+  );
+  return [...new Set(messages)].join('\n\n');
+}
+
+/** The message of an ordinary commit, with the user's own trailer. */
+export const forHistory = (prose: string, trailer: string | undefined, model: string): string =>
+  `${[prose, ...(trailer ? [trailer.replaceAll('{model}', () => model)] : [])].join('\n\n')}\n`;
+
 const instructionIn = (prose: string): string => prose.replace(/^[^\n]*/, '').trim() || firstLine(prose);
 
 /** A recipe that says no more than the commit does is left out. */

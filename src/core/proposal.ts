@@ -9,6 +9,9 @@ export interface BranchTip {
   commit: string;
   /** The commit date, in seconds. */
   date: number;
+  authorDate: number;
+  /** The first; empty for a root commit. */
+  parent: string;
   message: string;
   /** Some worktree has it checked out, or is rebasing or bisecting it. */
   checkedOut: boolean;
@@ -18,6 +21,8 @@ export interface BranchTip {
 export interface BranchNotes {
   description?: string;
   result?: string;
+  /** The commit that git agent put the branch on. Any other is the user's work. */
+  made?: string;
 }
 
 export interface Proposal {
@@ -29,6 +34,11 @@ export interface Proposal {
   checkedOut: boolean;
   commit: string;
   base: string;
+  parent: string;
+  /** As in its notes. */
+  made?: string;
+  /** It was committed later than it was written, as after an amend. */
+  recommitted: boolean;
   description: string;
   status: Status;
   model: string;
@@ -55,7 +65,7 @@ const STAMP = /(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-\d{9}$/;
 export const dateOf = ({ stamp }: Proposal): number => Date.parse(stamp.replace(STAMP, '$1-$2-$3T$4:$5:$6Z'));
 
 function proposalAt(tip: BranchTip, notes: ReadonlyMap<string, BranchNotes>): Proposal | undefined {
-  const { ref, commit, checkedOut } = tip;
+  const { ref, commit, parent, checkedOut } = tip;
   const remote = ref.startsWith('refs/remotes/');
   const branch = ref.replace(/^refs\/(heads|remotes)\//, '');
   const ownName = remote ? branch.slice(branch.indexOf('/') + 1) : branch;
@@ -69,7 +79,21 @@ function proposalAt(tip: BranchTip, notes: ReadonlyMap<string, BranchNotes>): Pr
   const stamp = STAMP.exec(made.time)?.[0] ?? `${stampOf(new Date(tip.date * 1000))}000000`;
   const { base, model, job } = made;
   const line = description ? description.trim().split('\n', 1).join('') : shortLine(made.subject);
-  return { branch, ownName, remote, checkedOut, commit, base, description: line, status, model, stamp, job };
+  const history = { parent, made: notes.get(branch)?.made, recommitted: tip.date !== tip.authorDate };
+  return {
+    branch,
+    ownName,
+    remote,
+    checkedOut,
+    commit,
+    base,
+    description: line,
+    status,
+    model,
+    stamp,
+    job,
+    ...history,
+  };
 }
 
 /** Oldest first. A remote copy of a local proposal is left out unless `copies`. */

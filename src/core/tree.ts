@@ -23,6 +23,9 @@ export interface Bytes {
   bytes: Uint8Array;
 }
 
+/** One version of a file: in git's store, or in memory. */
+export type Version = Entry | Bytes;
+
 /** `Content` is working-tree text, which git may convert on its way in; the others are stored as they are. */
 export interface TreeChange {
   path: AllowedPath;
@@ -33,8 +36,7 @@ export const isRegular = ({ mode }: { mode: string }): boolean => mode === '1006
 
 export const sameEntry = (a: Entry | null, b: Entry | null): boolean => a?.oid === b?.oid && a?.mode === b?.mode;
 
-export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
-  a.length === b.length && a.every((byte, index) => byte === b[index]);
+export const sameBytes = (a: Uint8Array, b: Uint8Array): boolean => Buffer.compare(a, b) === 0;
 
 /** The mode after a three-way merge: theirs only if they changed it. */
 export const mergedMode = (ours: string, base: string, theirs: string): string => (base === theirs ? ours : theirs);

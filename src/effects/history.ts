@@ -8,8 +8,12 @@ export interface Merged {
   conflict: boolean;
 }
 
+export type Sides = readonly [ours: Uint8Array, base: Uint8Array, theirs: Uint8Array];
+
 export interface Commit {
   commit: string;
+  /** In seconds. */
+  authorDate: number;
   parents: string[];
   message: string;
 }
@@ -21,8 +25,8 @@ export interface History {
   branches(): Promise<{ tips: BranchTip[]; notes: Map<string, BranchNotes> }>;
   /** The tips of the branches that HEAD contains. */
   mergedTips(): Promise<Set<string>>;
-  /** Those of these local branches whose tip the user made, by an amend or a rebase. */
-  rewritten(branches: readonly { branch: string; commit: string }[]): Promise<Set<string>>;
+  /** For each of these local branches, the commit that git agent last put it on, where that is still known. */
+  madeAs(branches: readonly string[]): Promise<Map<string, string>>;
   /** The commits of a range, oldest first. */
   log(range: Range): Promise<Commit[]>;
   commit(oid: string): Promise<Commit | undefined>;
@@ -37,8 +41,16 @@ export interface History {
   checkedOut(oid: string, path: string): Promise<Uint8Array>;
   /** As `load`, from a commit. */
   loadFrom(commit: string, paths: readonly string[]): Promise<Inspected<LoadedFile>[]>;
-  merge(ours: Uint8Array, base: Uint8Array, theirs: Uint8Array, label: string): Promise<Merged>;
+  /** A `label` names their side in the markers of a conflict. */
+  merge(file: { sides: Sides; label?: string }): Promise<Merged>;
+  /** New paths by old path. */
+  renames(range: Range): Promise<Map<string, string>>;
+  /** The changed files that these typed pathspecs match. */
+  changedMatching(range: Range, pathspecs: readonly string[]): Promise<string[]>;
+  /** What `git apply` takes. The flags are the user's own, from `git agent diff`. */
   patch(range: Range, flags: readonly string[]): Promise<string>;
+  /** The same, for just these files. */
+  patchFor(range: Range, paths: readonly string[]): Promise<string>;
   /** Hands stdout to `git diff`, and gives its exit code. */
   showDiff(range: Range, flags: readonly string[]): Promise<number>;
 }

@@ -5,7 +5,8 @@ import type { Search } from './search';
 import type { Input, Journal, Replies, State, Template } from './store';
 import type { Syntax } from './syntax';
 import type { Shell, Ui } from './ui';
-import type { Save, Worktree } from './write';
+import type { Worktree } from './worktree';
+import type { Save } from './write';
 import type { Verify } from './verify';
 
 export interface Effects {

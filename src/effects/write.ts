@@ -1,6 +1,5 @@
-import type { AllowedPath } from '../core/policy/writing';
 import type { BranchNotes } from '../core/proposal';
-import type { Bytes, TreeChange } from '../core/tree';
+import type { TreeChange } from '../core/tree';
 
 export interface CommitPlan {
   message: string;
@@ -19,20 +18,12 @@ export interface Save {
     plans: Iterable<CommitPlan> | AsyncIterable<CommitPlan>,
     purpose: CommitPurpose,
   ): Promise<string>;
+  /** Keeps a commit that no branch holds from `git gc`, until the command ends. */
+  hold(commit: string): Promise<void>;
   /** Creates the branch, or moves it from exactly `from`. */
   point(branch: string, commit: string, from?: string): Promise<void>;
   /** Warns and gives false where git's config stays locked. */
   annotate(branch: string, notes: BranchNotes): Promise<boolean>;
   /** Deletes the branches, unless one has moved. */
   remove(branches: readonly { branch: string; commit: string }[]): Promise<void>;
-}
-
-export type WorkingFile = (Bytes & { tracked: boolean }) | { obstacle: string } | null;
-
-export interface Worktree {
-  /** Keeps other `take`s out, from `look` to `write`. */
-  exclusively<T>(step: () => Promise<T>): Promise<T>;
-  look(paths: readonly AllowedPath[]): Promise<WorkingFile[]>;
-  /** Writes or deletes all of the files, or none. */
-  write(files: readonly { path: AllowedPath; after: Bytes | null }[]): Promise<void>;
 }

@@ -8,22 +8,24 @@ import type { Ask } from './attempt';
 
 const THOUGHT_TAIL = 60;
 
-/** Many equal lines may be meant, so a loop is ended only once it also costs time. */
+/** Many equal lines may be meant, and more may follow a remark, so a reply is ended only once it also costs time. */
 const PATIENCE_MS = 2000;
 
 /** Stops a reply to a change once it can only go on with remarks, or has begun to loop. A loop counts as cut off. */
 export async function endingEarly(post: Post, prompt: Prompt, options: PostOptions): Promise<Completion> {
   if (prompt.minReplyTokens === undefined) return post.complete(prompt, options);
   const ending = new Ending(prompt);
-  let [lastNews, looped] = [Date.now(), false];
+  let [lastNews, looped, isOver] = [Date.now(), false, false];
   const onText = (text: string): void => {
-    const wasLooping = ending.isLooping;
+    const wasIdle = ending.isLooping || ending.isPausing;
     ending.add(text);
-    if (!wasLooping) lastNews = Date.now();
-    looped ||= ending.isLooping && Date.now() - lastNews > PATIENCE_MS;
+    if (!wasIdle) lastNews = Date.now();
+    const isCostly = Date.now() - lastNews > PATIENCE_MS;
+    looped ||= ending.isLooping && isCostly;
+    isOver = ending.isOver && isCostly;
     options.onText?.(text);
   };
-  const completion = await post.complete(prompt, { ...options, onText, isEnough: () => looped || ending.isOver });
+  const completion = await post.complete(prompt, { ...options, onText, isEnough: () => looped || isOver });
   return looped ? { ...completion, cutOff: true, looped } : completion;
 }
 

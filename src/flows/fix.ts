@@ -1,7 +1,12 @@
 import { pathsOf } from '../core/changes';
+import { differences } from '../core/differences';
+import type { Mention } from '../core/find/query';
+import { roleOf } from '../core/find/roles';
+import { splitLines } from '../core/lines';
 import type { CheckResult } from '../core/gates/gate';
 import type { Can } from '../effects';
 import { asChanges, snapshotOn } from './base';
+import { changesOf } from './proposals';
 import { sendable } from './select';
 
 export interface Checked {
@@ -19,6 +24,28 @@ export async function checkAsItStands(fx: Can<'read' | 'save' | 'verify'>, paths
   const deleted = [...(await read.entries(read.head, missing)).keys()].map((path) => ({ path, after: null }));
   const changes = [...deleted, ...asChanges(sendable(fx, loaded, new Set()).filter(({ dirty }) => dirty))];
   const commit = await snapshotOn(fx, read.head, changes);
+  if (commit !== read.head) await fx.save.hold(commit);
   const progress = fx.ui.progress('checking the files as they are');
   return { commit, uncommitted: pathsOf(changes), check: await fx.verify.check(commit, paths).finally(progress.stop) };
+}
+
+/** In a larger change, to have been touched says little of any one place. */
+const MOST_SUSPECTS = 6;
+
+/** The lines of code that a commit changed: the user's uncommitted work, or else their last commit. */
+export async function latelyChanged(fx: Can<'read'>, commit: string): Promise<Mention[]> {
+  const [base] = (await fx.read.commit(commit))?.parents ?? [];
+  const changes = base ? await changesOf(fx, { base, commit }) : [];
+  const paths = pathsOf(changes.filter(({ path, before, after }) => before && after && roleOf(path) === 'code'));
+  if (!base || paths.length === 0 || paths.length > MOST_SUSPECTS) return [];
+  const [earlier = [], later = []] = await Promise.all([base, commit].map((own) => fx.read.loadFrom(own, paths)));
+  const suspects = later.flatMap((file, index) => {
+    const old = earlier[index];
+    if (file.fault || !old || old.fault) return [];
+    return differences(splitLines(old.text), splitLines(file.text)).map(({ fresh }) => ({
+      path: file.path,
+      line: fresh.start + 1,
+    }));
+  });
+  return suspects.length > MOST_SUSPECTS ? [] : suspects;
 }

@@ -1,62 +1,143 @@
-import { isRegular, mergedMode, sameBytes, sameEntry, type Bytes, type Entry, type EntryChange } from '../core/tree';
+import { coursesThrough, mayRename, movesOf, type Changeset, type Move } from '../core/course';
+import { byPath } from '../core/paths';
+import { allowRecorded, type AllowedPath } from '../core/policy/writing';
+import { showPath } from '../core/quoting';
+import { sameBytes, sameEntry, type Entry, type EntryChange, type Range, type Version } from '../core/tree';
 import type { Can } from '../effects';
+import type { Obstacle } from '../effects/worktree';
+import { conflict, mergeFile, type FileMerge, type Marked } from './merge-file';
 
-export type Merge<T> =
-  | { kind: 'same' }
-  | { kind: 'changed'; after: T | null }
-  /** `marked` is there where conflict markers can show it. */
-  | { kind: 'conflict'; reason: string; marked?: Bytes };
+type Fx = Can<'read'>;
 
-export interface Versions {
-  ours: Bytes | null;
-  base: Bytes | null;
-  theirs: Bytes | null;
+export type Found = (Version & { untracked?: boolean }) | Obstacle | null;
+
+/** What a change is merged into: a commit, the index or the working files. */
+export interface Destination {
+  look(paths: readonly AllowedPath[]): Promise<Found[]>;
+  /** The renames that it has seen since that commit: new paths by old path. */
+  renamedSince(base: string): Promise<ReadonlyMap<string, string>>;
 }
 
-const same = (a: Bytes | null, b: Bytes | null): boolean =>
-  a && b ? a.mode === b.mode && sameBytes(a.bytes, b.bytes) : a === b;
-
-export const NOT_A_FILE = { kind: 'conflict', reason: 'is not a regular file on every side' } as const;
-
-/** A three-way merge of one file. */
-export async function mergeVersions(
-  { read }: Can<'read'>,
-  { ours, base, theirs }: Versions,
-  label: string,
-): Promise<Merge<Bytes>> {
-  if (same(ours, theirs)) return { kind: 'same' };
-  if (same(ours, base)) return { kind: 'changed', after: theirs };
-  if (!theirs) return { kind: 'conflict', reason: 'has changed, and the proposal deletes it' };
-  if (!ours) return { kind: 'conflict', reason: 'is not there, and the proposal changes it' };
-  if ([ours, base, theirs].some((version) => version?.bytes.includes(0)))
-    return { kind: 'conflict', reason: 'is binary' };
-  const { bytes, conflict } = await read.merge(ours.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes, label);
-  const after = { bytes, mode: mergedMode(ours.mode, base?.mode ?? ours.mode, theirs.mode) };
-  if (conflict)
-    return {
-      kind: 'conflict',
-      reason: base ? 'has changed in the same lines' : 'exists, with other content',
-      marked: after,
-    };
-  if (!base && !sameBytes(ours.bytes, theirs.bytes)) return { kind: 'conflict', reason: 'exists, with other content' };
-  return same(after, ours) ? { kind: 'same' } : { kind: 'changed', after };
+export interface Conflict {
+  path: AllowedPath;
+  reason: string;
+  marked?: Marked;
 }
 
-/** As `mergeVersions`, for a committed change. Blobs are read only where their ids do not settle it. */
-export async function mergeEntry(
-  fx: Can<'read'>,
-  ours: Entry | Bytes | null,
-  { before, after }: EntryChange,
-): Promise<Merge<Entry | Bytes>> {
-  if ([ours, before, after].some((side) => side && !isRegular(side))) return NOT_A_FILE;
-  if (!ours || 'oid' in ours) {
-    if (sameEntry(ours, after)) return { kind: 'same' };
-    if (sameEntry(ours, before)) return { kind: 'changed', after };
+export interface MergedFile {
+  path: AllowedPath;
+  /** What the destination holds now. */
+  before: Version | null;
+  after: Version | null;
+}
+
+export interface MergeResult {
+  changes: MergedFile[];
+  conflicts: Conflict[];
+  /** The renames among the changes. */
+  renames: Map<string, string>;
+}
+
+/** The changeset of a range, from what each of its commits changes. */
+export async function changesetOf(
+  { read }: Fx,
+  range: Range,
+  steps: readonly (readonly EntryChange[])[],
+): Promise<Changeset> {
+  const courses = coursesThrough(steps);
+  return { base: range.base, courses, renames: mayRename(courses) ? await read.renames(range) : new Map() };
+}
+
+const versionOf = (found: Found | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
+
+/** Where the user has taken an earlier step of a follow-up, the merge starts from that step. */
+async function startOf(fx: Fx, { before, origin, stops }: Move, ours: Version | null): Promise<Entry | null> {
+  for (const stop of stops.filter((version) => !sameEntry(version, origin))) {
+    if ((await mergeFile(fx, { ours, base: origin, theirs: stop })).kind === 'same') return stop;
   }
-  const sides = [ours, before, after];
-  const blobs = await fx.read.blobs(sides.flatMap((side) => (side && 'oid' in side ? side.oid : [])));
-  const [mine = null, base = null, theirs = null] = sides.map((side) =>
-    side && 'oid' in side ? { mode: side.mode, bytes: blobs.shift() ?? new Uint8Array() } : side,
-  );
-  return mergeVersions(fx, { ours: mine, base, theirs }, 'proposal');
+  return before;
+}
+
+async function mergeFound(fx: Fx, move: Move, ours: Found, label: string | undefined): Promise<FileMerge> {
+  if (ours && 'obstacle' in ours) return conflict(ours.obstacle);
+  const base = await startOf(fx, move, ours);
+  const merge = await mergeFile(fx, { ours, base, theirs: move.after }, label);
+  const overUntracked = !base && ours?.untracked && merge.kind !== 'same';
+  return overUntracked ? conflict('is an untracked file here, and the proposal creates it') : merge;
+}
+
+const identical = (a: Version, b: Version): boolean =>
+  'oid' in a ? 'oid' in b && sameEntry(a, b) : 'bytes' in b && a.mode === b.mode && sameBytes(a.bytes, b.bytes);
+
+type Outcome = FileMerge & { path: string };
+
+/** Merges one file, following a rename on either side. `movedTo` is where the destination has it now. */
+async function mergeMove(
+  fx: Fx,
+  move: Move,
+  at: (path: string) => Found,
+  movedTo: string | undefined,
+  label: string | undefined,
+): Promise<Outcome[]> {
+  const { from, path, after } = move;
+  if (movedTo !== undefined) {
+    if (after && from === path) return [{ path: movedTo, ...(await mergeFound(fx, move, at(movedTo), label)) }];
+    const deed = after ? `renames it to ${showPath(path)}` : 'deletes it';
+    return [{ path: from, ...conflict(`has been renamed to ${showPath(movedTo)}, and the proposal ${deed}`) }];
+  }
+  const [source, taken] = [at(from), at(path)];
+  if (from === path || (!source && taken)) return [{ path, ...(await mergeFound(fx, move, taken, label)) }];
+  if (!source) return [{ path: from, ...conflict('is not there, and the proposal renames it') }];
+  if (taken && 'obstacle' in taken) return [{ path, ...conflict(taken.obstacle) }];
+
+  const merge = await mergeFound(fx, move, source, label);
+  const gone: Outcome = { path: from, kind: 'changed', after: null };
+  if (merge.kind === 'conflict')
+    return merge.marked && !taken ? [{ path, ...merge }, gone] : [{ path: from, ...conflict(merge.reason) }];
+  const moved = merge.kind === 'same' ? versionOf(source) : merge.after;
+  if (!taken) return [{ path, kind: 'changed', after: moved }, gone];
+  // Half of the rename is there already, as after an interrupted take.
+  return moved && identical(moved, taken) ? [gone] : [{ path, ...conflict('exists, with other content') }];
+}
+
+/** Merges a changeset in memory, and changes nothing. A `label` asks for conflict markers. */
+export async function mergeInto(
+  fx: Fx,
+  destination: Destination,
+  changeset: Changeset,
+  label?: string,
+): Promise<MergeResult> {
+  const found = new Map<string, Found>();
+  const at = (path: string): Found => found.get(path) ?? null;
+  async function look(wanted: readonly { path: string }[]): Promise<void> {
+    const paths = allowRecorded(wanted).map(({ path }) => path);
+    const files = await destination.look(paths);
+    paths.forEach((path, index) => found.set(path, files[index] ?? null));
+  }
+
+  await look(changeset.courses);
+  const moves = movesOf(changeset);
+  const missing = moves.filter(({ before, from, path }) => before && !at(from) && !at(path));
+  const movedTo = new Map<string, string>();
+  if (missing.length > 0) {
+    const renamed = await destination.renamedSince(changeset.base);
+    for (const { from } of missing) {
+      const path = renamed.get(from);
+      if (path !== undefined && !found.has(path)) movedTo.set(from, path);
+    }
+    await look(Array.from(movedTo.values(), (path) => ({ path })));
+  }
+
+  // All at once, so that their blobs are read and their lines merged in batches.
+  const merged = await Promise.all(moves.map((move) => mergeMove(fx, move, at, movedTo.get(move.from), label)));
+  const outcomes = allowRecorded(merged.flat().sort((a, b) => byPath(a.path, b.path)));
+  return {
+    changes: outcomes.flatMap((outcome) =>
+      outcome.kind === 'changed'
+        ? { path: outcome.path, before: versionOf(at(outcome.path)), after: outcome.after }
+        : [],
+    ),
+    conflicts: outcomes.flatMap((outcome) => (outcome.kind === 'conflict' ? outcome : [])),
+    renames: new Map(moves.flatMap(({ from, path }) => (from !== path && at(from) ? [[from, path]] : []))),
+  };
 }

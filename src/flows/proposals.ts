@@ -1,19 +1,28 @@
+import pMap from 'p-map';
+import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
 import { parseMessage, type ParsedMessage } from '../core/message';
 import { named, newestGood, proposalsAmong, type Proposal } from '../core/proposal';
 import { shellWord } from '../core/quoting';
 import type { EntryChange, Range } from '../core/tree';
 import type { Can } from '../effects';
+import { onItsRealBase, withTrailersBack } from './rewritten';
+import { firstLine } from '../core/wording';
 
-export async function listProposals({ read }: Can<'read'>): Promise<Proposal[]> {
-  const { tips, notes } = await read.branches();
+async function branchesOf(fx: Can<'read'>): ReturnType<Can<'read'>['read']['branches']> {
+  const { tips, notes } = await fx.read.branches();
+  return { tips: await pMap(tips, (tip) => withTrailersBack(fx, tip, notes), { concurrency: 4 }), notes };
+}
+
+export async function listProposals(fx: Can<'read'>): Promise<Proposal[]> {
+  const { tips, notes } = await branchesOf(fx);
   return proposalsAmong(tips, notes);
 }
 
-export async function findProposals({ read }: Can<'read'>, names: readonly string[]): Promise<Proposal[]> {
-  const { tips, notes } = await read.branches();
+export async function findProposals(fx: Can<'read'>, names: readonly string[]): Promise<Proposal[]> {
+  const { tips, notes } = await branchesOf(fx);
   const all = proposalsAmong(tips, notes, true);
-  return names.map((name) => named(all, tips, name));
+  return Promise.all(names.map((name) => named(all, tips, name)).map((proposal) => onItsRealBase(fx, proposal)));
 }
 
 export function requireCommit(proposal: Proposal): Proposal {
@@ -24,7 +33,7 @@ export function requireCommit(proposal: Proposal): Proposal {
 /** The named proposal, or the newest good one. */
 export async function findProposal(fx: Can<'read'>, name: string | undefined): Promise<Proposal> {
   const [proposal] = name === undefined ? [] : await findProposals(fx, [name]);
-  return requireCommit(proposal ?? newestGood(await listProposals(fx)));
+  return requireCommit(proposal ?? (await onItsRealBase(fx, newestGood(await listProposals(fx)))));
 }
 
 export type Step = ParsedMessage & { range: Range };
@@ -33,18 +42,32 @@ export type Step = ParsedMessage & { range: Range };
 export async function stepsOf({ read }: Can<'read'>, proposal: Proposal): Promise<Step[]> {
   const moved = new AgentError(
     'usage',
-    `${proposal.branch} no longer stands on its base ${proposal.base.slice(0, 12)}: it was rebased, or this clone is too shallow`,
+    `${proposal.branch} no longer stands on its base ${proposal.base.slice(0, 12)}: something was merged into it, or this clone is too shallow`,
     [`fetch more history, or use plain git on its commits: git log ${shellWord(`HEAD..${proposal.branch}`)}`],
   );
   const commits = await read.log(proposal).catch(() => []);
   if (commits.length === 0) throw moved;
   return commits.map(({ commit, parents, message }, index) => {
     const base = commits[index - 1]?.commit ?? proposal.base;
-    const parsed = parseMessage(message);
-    if (parsed?.base !== proposal.base || parents.join() !== base) throw moved;
-    return { ...parsed, range: { base, commit } };
+    if (parents.join() !== base) throw moved;
+    const prose = message.trim();
+    const reworded = { ...proposal, time: proposal.stamp, prose, subject: firstLine(prose), instruction: prose };
+    return { ...(parseMessage(message) ?? reworded), range: { base, commit } };
   });
 }
 
 export const changesOf = async ({ read }: Can<'read'>, range: Range): Promise<EntryChange[]> =>
   (await read.changes([range]))[0] ?? [];
+
+/** The patch of a range, without the files that may not be sent: a fetched proposal may touch a secret. */
+export async function sendablePatch(fx: Can<'read'>, range: Range): Promise<string> {
+  const paths = pathsOf(await changesOf(fx, range));
+  const versions = await Promise.all([range.base, range.commit].map((commit) => fx.read.loadFrom(commit, paths)));
+  const kept = new Set(
+    pathsOf(versions.flat().filter((file) => (file.fault ? file.fault !== 'missing' : file.withheld))),
+  );
+  return fx.read.patchFor(
+    range,
+    paths.filter((path) => !kept.has(path)),
+  );
+}

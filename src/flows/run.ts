@@ -6,6 +6,7 @@ import { patchOf } from '../core/patch';
 import type { Verdict } from '../core/proposal';
 import { recipeFiles } from '../core/recipe';
 import type { View } from '../core/session';
+import type { Settings } from '../core/settings';
 import type { Range } from '../core/tree';
 import type { Can } from '../effects';
 import { attempt, isPassing, type Attempt, type Changed, type Steps } from './attempt';
@@ -41,11 +42,17 @@ export interface RunResult {
 type BaseOf = (view: View) => Promise<Base>;
 
 /** Makes one snapshot for each set of dirty files; a look-up may add to them. */
-function snapshotsOnce(fx: Can<'save'>): BaseOf {
+function snapshotsOnce(fx: Can<'save'>, { check, formatter }: Settings): BaseOf {
   const made = new Map<string, Promise<Base>>();
   return (view) => {
     const key = snapshotPaths(view).join('\0');
-    const base = made.get(key) ?? baseOf(fx, view);
+    const base =
+      made.get(key) ??
+      baseOf(fx, view).then(async (fresh) => {
+        // A check may take long enough for a `git gc`.
+        if (key !== '' && (check || formatter)) await fx.save.hold(fresh.base);
+        return fresh;
+      });
     made.set(key, base);
     return base;
   };
@@ -97,7 +104,7 @@ async function bestAttempt(fx: RunFx, request: Request, options: RunOptions, gat
 export async function runRequest(fx: RunFx, request: Request, options: RunOptions): Promise<RunResult> {
   const { instruction, scope, settings } = request;
   const { branch, meter } = options;
-  const baseFor = snapshotsOnce(fx);
+  const baseFor = snapshotsOnce(fx, settings);
   const result = await bestAttempt(fx, request, options, gateTools(fx, request, options, baseFor));
   if (result.kind === 'refused' && branch) await markRefusal(fx, settings, options.message ?? instruction);
   if (result.kind !== 'changed') throw replyFailure(result, result.reply);

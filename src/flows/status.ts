@@ -1,45 +1,54 @@
 import pMap from 'p-map';
-import { pathsOf } from '../core/changes';
 import type { Proposal } from '../core/proposal';
 import { sameEntry, type Entry, type EntryChange } from '../core/tree';
+import { pathsOf } from '../core/changes';
+import { spellingFault } from '../core/policy/names';
 import type { Can } from '../effects';
 import { beneathSnapshot } from './base';
-import { mergeEntry } from './merge';
+import { changesetOf } from './merge';
+import { onItsRealBase } from './rewritten';
+import { Stack } from './stack';
 
 export interface Detailed extends Proposal {
   /** Undefined where this clone lacks the base. */
   changes?: EntryChange[];
+  /** Its change no longer applies to HEAD. */
+  stale: boolean;
 }
 
-/** Whether merging the changes into HEAD would change nothing. */
-async function alreadyIn(
-  fx: Can<'read'>,
-  head: ReadonlyMap<string, Entry>,
-  base: string,
-  changes: readonly EntryChange[],
-): Promise<boolean> {
-  const ours = ({ path }: EntryChange): Entry | null => head.get(path) ?? null;
-  if (changes.length === 0 || changes.some((change) => sameEntry(ours(change), change.before))) return false;
-  for (const change of changes) {
-    if ((await mergeEntry(fx, ours(change), change)).kind !== 'same') return false;
-  }
-  // A change that only takes back uncommitted lines looks merged before anyone has taken it.
+/** A change that only takes back uncommitted lines looks merged before anyone has taken it. */
+async function onlyLooksMerged(fx: Can<'read'>, base: string, changes: readonly EntryChange[]): Promise<boolean> {
   const beneath = await beneathSnapshot(fx, base);
-  if (beneath === undefined) return true;
-  const earlier = await fx.read.entries(beneath, pathsOf(changes));
-  return changes.every((change) => !sameEntry(ours(change), earlier.get(change.path) ?? null));
+  if (beneath === undefined) return false;
+  const [earlier, head] = await Promise.all(
+    [beneath, fx.read.head].map((commit) => fx.read.entries(commit, pathsOf(changes))),
+  );
+  const at = (entries: typeof head, path: string): Entry | null => entries?.get(path) ?? null;
+  return changes.some(({ path }) => sameEntry(at(head, path), at(earlier, path)));
 }
 
-/** Adds each proposal's changes, and the status `merged`. */
-export async function withDetails(fx: Can<'read'>, proposals: readonly Proposal[]): Promise<Detailed[]> {
+/** Adds each proposal's changes, whether it is stale, and the status `merged`. */
+export async function withDetails(fx: Can<'read'>, listed: readonly Proposal[]): Promise<Detailed[]> {
   const { read } = fx;
+  const proposals = await pMap(listed, (proposal) => onItsRealBase(fx, proposal), { concurrency: 4 });
   const [changesEach, contained] = await Promise.all([read.changes(proposals), read.mergedTips()]);
-  const head = await read.entries(read.head, [...new Set(changesEach.flatMap((changes) => pathsOf(changes ?? [])))]);
+  const isWellSpelt = ({ path }: EntryChange): boolean => !spellingFault(path);
+  const head = new Stack(fx, read.head);
+  await head.prepare(changesEach.flatMap((changes) => changes?.filter(isWellSpelt) ?? []));
   const detailed = async (proposal: Proposal, index: number): Promise<Detailed> => {
-    if (proposal.status === 'error') return { ...proposal, changes: [] };
     const changes = changesEach[index];
-    const merged = contained.has(proposal.commit) || (await alreadyIn(fx, head, proposal.base, changes ?? []));
-    return { ...proposal, changes, status: merged ? 'merged' : proposal.status };
+    if (proposal.status === 'error') return { ...proposal, changes: [], stale: false };
+    if (contained.has(proposal.commit)) return { ...proposal, changes, status: 'merged', stale: false };
+    if (!changes?.every(isWellSpelt)) return { ...proposal, changes, stale: true };
+    const merged = await head.merge(await changesetOf(fx, proposal, [changes]));
+    const stale = merged.conflicts.length > 0;
+    const isIn =
+      !stale &&
+      changes.length > 0 &&
+      merged.changes.length === 0 &&
+      !(await onlyLooksMerged(fx, proposal.base, changes));
+    return { ...proposal, changes, stale, status: isIn ? 'merged' : proposal.status };
   };
-  return pMap(proposals, detailed, { concurrency: 4 });
+  // All at once, so that their blobs are read and their lines merged in batches.
+  return Promise.all(proposals.map(detailed));
 }

@@ -11,8 +11,10 @@ import {
 import { cp } from 'node:fs/promises';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { baseName, folderOf } from '../../core/paths';
+import { spellingIn } from '../../core/search-path';
 import type { Environment } from '../../core/settings';
 import { kindAt } from '../disk';
+import { isWindows } from '../programs';
 
 /** The user's working tree and the checkout that stands in for it. */
 export interface Trees {
@@ -37,7 +39,8 @@ function mendLinks(trees: Trees, original: string, copy: string): void {
     const wanted = twinOf(trees, target) ?? target;
     if (resolve(copy, link) === wanted) continue;
     rmSync(place);
-    symlinkSync(wanted, place);
+    // On Windows only a junction needs no privilege; elsewhere the kind is ignored.
+    symlinkSync(wanted, place, kindAt(target) === 'folder' ? 'junction' : 'file');
   }
 }
 
@@ -63,10 +66,11 @@ const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(
 
 /** The folders that editable installs have put on this virtualenv's import path. */
 function editableFolders(virtualenv: string): string[] {
-  return namesIn(join(virtualenv, 'lib')).flatMap((python) => {
-    const site = join(virtualenv, 'lib', python, 'site-packages');
+  const libraries = isWindows ? ['Lib'] : namesIn(join(virtualenv, 'lib')).map((python) => join('lib', python));
+  return libraries.flatMap((library) => {
+    const site = join(virtualenv, library, 'site-packages');
     const pathFiles = namesIn(site).filter((name) => name.endsWith('.pth'));
-    return pathFiles.flatMap((name) => readFileSync(join(site, name), 'utf8').split('\n')).filter(isAbsolute);
+    return pathFiles.flatMap((name) => readFileSync(join(site, name), 'utf8').split(/\r?\n/)).filter(isAbsolute);
   });
 }
 
@@ -77,7 +81,8 @@ export function toolEnvironment(trees: Trees, env: Environment, borrowVirtualenv
     .map((name) => join(root, name))
     .find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
   const virtualenv = env.VIRTUAL_ENV ?? local;
-  const listed = (name: string): string[] => env[name]?.split(delimiter).filter(Boolean) ?? [];
+  const listed = (name: string): string[] =>
+    env[spellingIn(env, name, isWindows)]?.split(delimiter).filter(Boolean) ?? [];
   const moved = (folder: string): string => {
     const twin = twinOf(trees, folder);
     return twin && existsSync(twin) ? twin : folder;
@@ -89,11 +94,11 @@ export function toolEnvironment(trees: Trees, env: Environment, borrowVirtualenv
     ...(pythonProject ? [join(checkout, 'src'), checkout] : []),
   ];
   const programs = [
-    ...(borrowVirtualenv && local && !env.VIRTUAL_ENV ? [join(local, 'bin')] : []),
+    ...(borrowVirtualenv && local && !env.VIRTUAL_ENV ? [join(local, isWindows ? 'Scripts' : 'bin')] : []),
     ...listed('PATH').map(moved),
   ];
   return {
-    PATH: programs.join(delimiter),
+    [spellingIn(env, 'PATH', isWindows)]: programs.join(delimiter),
     PYTHONPATH: imports.join(delimiter) || undefined,
     PYTHONDONTWRITEBYTECODE: '1',
   };

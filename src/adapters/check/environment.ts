@@ -1,6 +1,6 @@
+import { KEY_VARIABLES } from '../../core/model/keys';
 import type { Environment } from '../../core/settings';
 
-const KEY_VARIABLES = ['GIT_AGENT_KEY', 'OPENAI_API_KEY'];
 // Ours may hold a key or a way to one, and the others would lead back into the user's repository.
 const PRIVATE_VARIABLE =
   /^(GIT_AGENT_(URL|KEY.*)|OPENAI_BASE_URL|LLM_(PATH_CWD|CODE_LOCALHOST_API)|GIT_CONFIG_(KEY|VALUE)_\d+|OLDPWD|INIT_CWD|npm_config_local_prefix)$/;

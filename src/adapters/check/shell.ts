@@ -1,7 +1,8 @@
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { AgentError, codeOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
 import type { CheckResult } from '../../core/gates/gate';
+import { isWindows, programPath } from '../programs';
 import { atTheLatestOnExit } from '../temporary';
 
 // Of a longer output, the start and the end are kept.
@@ -21,7 +22,9 @@ export interface ShellJob {
 
 function killGroup(pid: number | undefined): void {
   try {
-    if (pid) process.kill(-pid, 'SIGKILL');
+    if (pid && isWindows)
+      execaSync(programPath('taskkill', process.env), ['/T', '/F', '/PID', String(pid)], { reject: false });
+    else if (pid) process.kill(-pid, 'SIGKILL');
   } catch (error) {
     // macOS says EPERM for a group of zombies.
     if (!['ESRCH', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
@@ -30,12 +33,12 @@ function killGroup(pid: number | undefined): void {
 
 /** Runs a command in a process group of its own, and ends that whole group however the command ends. */
 export async function runShell({ label, command, args, cwd, env, seconds, signal }: ShellJob): Promise<CheckResult> {
-  const child = execa('sh', ['-c', command, 'sh', ...args], {
+  const child = execa(programPath('sh', process.env), ['-c', command, 'sh', ...args], {
     cwd,
     env,
     extendEnv: false,
     stdin: 'ignore',
-    detached: true,
+    detached: !isWindows,
     buffer: false,
     reject: false,
   });

@@ -7,15 +7,16 @@ import { NOTE_KEYS } from './notes';
 import type { Repository } from './repository';
 
 const BRANCHES = ['refs/heads', 'refs/remotes'];
-const TIP_FORMAT = '%(refname) %(objectname) %(committerdate:unix) %(if)%(worktreepath)%(then)*%(end)%00%(contents)%00';
+const TIP_FORMAT =
+  '%(refname) %(objectname) %(committerdate:unix) %(authordate:unix) %(parent) %(if)%(worktreepath)%(then)*%(end)%00%(contents)%00';
 const RETURN_POINTS = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'];
-const BY_THE_USER = /^(commit|rebase|cherry-pick|revert|am)\b/;
 
 function notesIn({ config }: Repository): Map<string, BranchNotes> {
   const notes = new Map<string, BranchNotes>();
   for (const { key, value } of config) {
     const [, branch, name] = /^branch\.(.+)\.([^.]+)$/.exec(key) ?? [];
     if (branch && name === NOTE_KEYS.description) notes.set(branch, { ...notes.get(branch), description: value });
+    if (branch && name === NOTE_KEYS.made) notes.set(branch, { ...notes.get(branch), made: value });
     if (branch && name === NOTE_KEYS.result) notes.set(branch, { ...notes.get(branch), result: value });
   }
   return notes;
@@ -35,18 +36,20 @@ function branchesInProgress({ commonDir }: Repository): Set<string> {
   );
 }
 
-export function createBranches(repo: Repository): Pick<History, 'branches' | 'mergedTips' | 'rewritten'> {
+export function createBranches(repo: Repository): Pick<History, 'branches' | 'mergedTips' | 'madeAs'> {
   const { git, head } = repo;
   return {
     async branches() {
       const { text } = await git(['for-each-ref', `--format=${TIP_FORMAT}`, ...BRANCHES]);
       const inProgress = branchesInProgress(repo);
       const tips = Array.from(
-        text.matchAll(/(\S+) (\w+) (\d*) (\*?)\0([^\0]*)\0\n/g),
-        ([, ref = '', commit = '', date, star, message = '']): BranchTip => ({
+        text.matchAll(/(\S+) (\w+) (\d*) (\d*) (\w*)[\w ]* (\*?)\0([^\0]*)\0\n/g),
+        ([, ref = '', commit = '', date, authorDate, parent = '', star, message = '']): BranchTip => ({
           ref,
           commit,
           date: Number(date),
+          authorDate: Number(authorDate),
+          parent,
           checkedOut: star === '*' || inProgress.has(ref),
           message,
         }),
@@ -59,14 +62,21 @@ export function createBranches(repo: Repository): Pick<History, 'branches' | 'me
         (await git(['for-each-ref', `--merged=${head}`, '--format=%(objectname)', ...BRANCHES])).text.split('\n'),
       );
     },
-    async rewritten(branches) {
-      if (branches.length === 0) return new Set();
-      const { text } = await git(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', '--stdin'], {
-        input: asLines(branches.map(({ branch }) => `refs/heads/${branch}`)),
-      });
-      const entries = [...text.matchAll(/^(\w+) (.*)$/gm)];
-      const made = new Set(entries.filter(([, , action = '']) => BY_THE_USER.test(action)).map(([, commit]) => commit));
-      return new Set(branches.filter(({ commit }) => made.has(commit)).map(({ branch }) => branch));
+    async madeAs(branches) {
+      const notes = notesIn(repo);
+      const made = new Map(
+        branches.flatMap((branch) => {
+          const commit = notes.get(branch)?.made;
+          return commit ? [[branch, commit]] : [];
+        }),
+      );
+      // A proposal of format 1 has no such note, but its reflog may remember.
+      const input = asLines(branches.filter((branch) => !made.has(branch)).map((branch) => `refs/heads/${branch}`));
+      const log = ['log', '--walk-reflogs', '--no-show-signature', '--format=%gD %H %gs', '--stdin'];
+      const entries =
+        input === '' ? [] : (await git(log, { input })).text.matchAll(/^refs\/heads\/(\S+)@\{\d+\} (\w+) git agent$/gm);
+      for (const [, branch = '', commit = ''] of entries) if (!made.has(branch)) made.set(branch, commit);
+      return made;
     },
   };
 }

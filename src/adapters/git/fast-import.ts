@@ -29,14 +29,14 @@ async function asStored(
   return committed?.includes('\r\n') ? { mode, bytes } : { mode, oid };
 }
 
-const data = (bytes: Uint8Array): Buffer =>
+export const dataCommand = (bytes: Uint8Array): Buffer =>
   Buffer.concat([Buffer.from(`data ${bytes.length}\n`), bytes, Buffer.from('\n')]);
 
 async function fileCommand(repo: Repository, parent: string | null, { path, after }: TreeChange): Promise<Buffer> {
   if (!after) return Buffer.from(`D ${cQuote(path)}\n`);
   const stored = 'text' in after ? await asStored(repo, parent, path, after) : after;
   if ('oid' in stored) return Buffer.from(`M ${stored.mode} ${stored.oid} ${cQuote(path)}\n`);
-  return Buffer.concat([Buffer.from(`M ${stored.mode} inline ${cQuote(path)}\n`), data(stored.bytes)]);
+  return Buffer.concat([Buffer.from(`M ${stored.mode} inline ${cQuote(path)}\n`), dataCommand(stored.bytes)]);
 }
 
 /** Reads and writes only the trees on the way to each change, so the cost does not grow with the repository. */
@@ -53,7 +53,7 @@ export async function importCommits(
       for await (const { message, changes } of plans) {
         const parts = [
           Buffer.from(`commit ${SCRATCH_REF}\nmark :1\nauthor ${author}\ncommitter ${committer}\n`),
-          data(Buffer.from(message)),
+          dataCommand(Buffer.from(message)),
           Buffer.from(count === 0 && parent ? `from ${parent}\n` : ''),
         ];
         for (const change of changes) parts.push(await fileCommand(repo, parent, change));

@@ -1,14 +1,13 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { harmless } from '../../core/quoting';
 import type { Entry, EntryChange, Range } from '../../core/tree';
 import { asLines, firstLine } from '../../core/wording';
-import type { Commit, History, Merged } from '../../effects/history';
+import type { Commit, History } from '../../effects/history';
 import type { Context } from '../context';
-import { inTemporaryFolder } from '../temporary';
+import { batched } from './batched';
 import { createBranches } from './branches';
 import { committerName } from './identity';
 import { loadCommitted } from './committed';
+import { createMerge } from './merge';
 import { objectSizes, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
 import { orNone, splitNul } from './run';
@@ -43,23 +42,10 @@ function entryChanges(fields: readonly string[]): EntryChange[] {
 }
 
 async function commitsOf({ git }: Repository, ...revisions: string[]): Promise<Commit[]> {
-  const format = ['-z', '--no-show-signature', '--encoding=UTF-8', '--format=%H %P%n%B'];
+  const format = ['-z', '--no-show-signature', '--encoding=UTF-8', '--format=%H %at %P%n%B'];
   return splitNul((await git(['log', '--reverse', ...format, ...revisions, '--'])).text).map((record) => {
-    const [commit = '', ...parents] = record.slice(0, record.indexOf('\n')).trim().split(' ');
-    return { commit, parents, message: record.slice(record.indexOf('\n') + 1) };
-  });
-}
-
-async function mergeFile({ git }: Repository, versions: readonly Uint8Array[], label: string): Promise<Merged> {
-  return inTemporaryFolder(async (folder) => {
-    const files = versions.map((bytes, index) => {
-      writeFileSync(join(folder, String(index)), bytes);
-      return join(folder, String(index));
-    });
-    const labels = ['-L', 'yours', '-L', 'base', '-L', label];
-    // The exit code counts the conflicts, up to 127.
-    const { bytes, code } = await git(['merge-file', '-p', ...labels, ...files], { allow: (exit) => exit < 128 });
-    return { bytes, conflict: code > 0 };
+    const [commit = '', date, ...parents] = record.slice(0, record.indexOf('\n')).trim().split(' ');
+    return { commit, authorDate: Number(date), parents, message: record.slice(record.indexOf('\n') + 1) };
   });
 }
 
@@ -75,7 +61,14 @@ export function createHistory(repo: Repository, { cwd, ui }: Context): History {
     ...flags,
   ];
   const patch: History['patch'] = async (range, flags) =>
-    (await git(diff(range, [...PLAIN_PATCH, ...flags]), { ...orNone, cwd })).text;
+    (
+      await git(['-c', 'diff.context=3', ...diff(range, [...PLAIN_PATCH, ...flags])], {
+        ...orNone,
+        cwd,
+        env: { GIT_DIFF_OPTS: undefined },
+      })
+    ).text;
+  const blob = batched((oids: string[]) => readObjects(repo, oids));
   return {
     ...createBranches(repo),
     committer: () => committerName(git),
@@ -104,14 +97,23 @@ export function createHistory(repo: Repository, { cwd, ui }: Context): History {
       }));
     },
     entries: (commit, paths) => treeEntries(repo, commit, paths),
-    blobs: (oids) => readObjects(repo, oids),
+    blobs: (oids) => Promise.all(oids.map(blob)),
     checkedOut: async (oid, path) => (await git(['cat-file', '--filters', `--path=${path}`, oid])).bytes,
     loadFrom: (commit, paths) => loadCommitted(repo, commit, paths),
-    merge: (ours, base, theirs, label) => mergeFile(repo, [ours, base, theirs], label),
+    merge: createMerge(repo),
+    async renames({ base, commit }) {
+      const { text } = await git(['diff-tree', '-r', '-z', '-M', '--diff-filter=R', '--name-status', base, commit]);
+      return new Map(Array.from(text.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g), ([, from = '', to = '']) => [from, to]));
+    },
+    changedMatching: async (range, pathspecs) =>
+      splitNul((await git(diff(range, ['--name-only', '-z', '--no-renames', '--', ...pathspecs]), { cwd })).text),
+    patchFor: async (range, paths) =>
+      paths.length === 0 ? '' : patch(range, ['--', ...paths.map((path) => `:(top,literal)${path}`)]),
     patch,
     async showDiff(range, flags) {
       const plain = process.stdout.isTTY ? await patch(range, []) : '';
-      if (harmless(plain) === plain) return (await git(diff(range, flags), { ...orNone, cwd, interactive: true })).code;
+      if (harmless(plain) === plain)
+        return (await git(diff(range, flags), { ...orNone, cwd, interactive: 'pages' })).code;
       ui.warn('the change holds control characters, which are spelt out here');
       ui.stream(await patch(range, flags));
       return 0;

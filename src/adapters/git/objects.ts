@@ -1,14 +1,8 @@
 import { AgentError } from '../../core/errors';
+import { inCommandLines } from '../../core/search-path';
 import type { Entry } from '../../core/tree';
 import type { Repository } from './repository';
 import { splitNul } from './run';
-
-// Keeps a command line well under every system's limit.
-const PATHS_PER_CALL = 200;
-
-export function inBatches<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-}
 
 // Loaded on first use, since most commands hash nothing.
 export const blobId = ({ hash }: Repository, bytes: Uint8Array): string =>
@@ -25,7 +19,7 @@ export async function treeEntries(
 ): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
   if (!commit) return entries;
-  for (const batch of inBatches(paths, PATHS_PER_CALL)) {
+  for (const batch of inCommandLines(paths)) {
     const { text } = await git(['--literal-pathspecs', 'ls-tree', '-z', '-t', commit, '--', ...batch]);
     for (const line of splitNul(text)) {
       const tab = line.indexOf('\t');

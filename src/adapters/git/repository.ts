@@ -59,7 +59,10 @@ export async function findPlace(started: string, givenEnv: Environment): Promise
     here(['rev-parse', ...LOCATE, '--quiet', '--verify', 'HEAD^{commit}'], anyExit),
     readConfig(here),
   ]);
-  const [root, gitDir, commonDir, hash, head] = located.text.split('\n');
+  // On Windows git says C:/x where Node says C:\x.
+  const [root, gitDir, commonDir, hash, head] = located.text
+    .split('\n')
+    .map((line, at) => (at < 3 && line ? resolve(line) : line));
   if (located.code > 1 || !root || !gitDir || !commonDir || !hash?.startsWith('sha')) {
     const cause = gitWords(located.stderr) || "the repository's path holds a newline";
     return { cwd, config, repository: new AgentError('usage', cause, ['run it inside a git working tree']) };

@@ -1,20 +1,23 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';
-import { parseMessage } from '../../core/message';
+import { newStamp, parseMessage } from '../../core/message';
 import { lineage } from '../../core/paths';
-import { asLines } from '../../core/wording';
+import { inCommandLines } from '../../core/search-path';
+import { asLines, firstLine } from '../../core/wording';
 import type { CommitPlan, Save } from '../../effects/write';
 import type { Context } from '../context';
-import { inTemporaryFolder } from '../temporary';
+import { atTheLatestOnExit, inTemporaryFolder } from '../temporary';
 import { importCommits } from './fast-import';
 import { identities, type Identities } from './identity';
-import { writeConfig, writeNotes } from './notes';
+import { writeNotes } from './notes';
 import { configIsTrue, type Repository } from './repository';
-import { anyExit, splitNul } from './run';
+import { anyExit, gitWords, splitNul } from './run';
 
 // Git's rules for a branch name, without a process to ask it.
 const BAD_BRANCH_NAME = /^-|^(HEAD|@)?$|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|(^|\/)[./]|[./]$|\.lock(\/|$)/;
+
+export const HELD = 'refs/git-agent/held';
 
 const OTHER_NAME = 'choose another name with --branch, or mend agent.branchPrefix';
 
@@ -89,6 +92,11 @@ export function createSave(repo: Repository, { settings, ui }: Context): Save {
       );
       return purpose !== 'trial' && configIsTrue(repo.config, 'commit.gpgsign') ? signed(repo, parent, tip) : tip;
     },
+    async hold(commit) {
+      const ref = `${HELD}/${newStamp()}`;
+      await git(['update-ref', ref, commit], { shielded: true });
+      atTheLatestOnExit(() => void git(['update-ref', '-d', ref], { ...anyExit, inPlace: true }));
+    },
     async point(branch, commit, from = '') {
       await git(['update-ref', '--create-reflog', '-m', 'git agent', `refs/heads/${branch}`, commit, from], {
         shielded: true,
@@ -96,10 +104,12 @@ export function createSave(repo: Repository, { settings, ui }: Context): Save {
     },
     annotate: (branch, notes) => writeNotes(repo, ui, branch, notes),
     async remove(branches) {
-      const input = asLines(branches.map(({ branch, commit }) => `delete refs/heads/${branch} ${commit}`));
+      const input = asLines(branches.map(({ branch, commit }) => `verify refs/heads/${branch} ${commit}`));
       await git(['update-ref', '--stdin'], { input, shielded: true });
-      for (const { branch } of branches) {
-        if (!(await writeConfig(repo, ui, ['--remove-section', `branch.${branch}`]))) return;
+      // One `git branch` also drops the notes, where `git config` would have to start once for each branch.
+      for (const batch of inCommandLines(branches.map(({ branch }) => branch))) {
+        const { stderr } = await git(['branch', '--quiet', '-D', '--', ...batch], { shielded: true });
+        if (stderr !== '') ui.warn(firstLine(gitWords(stderr)));
       }
     },
   };

@@ -3,6 +3,7 @@ import { AgentError } from '../../core/errors';
 import type { Address } from '../../core/model/address';
 import { keyVariableFor } from '../../core/model/keys';
 import type { Context } from '../context';
+import { programPath } from '../programs';
 
 export interface Key {
   value: string;
@@ -10,7 +11,13 @@ export interface Key {
 }
 
 async function runKeyCommand(command: string, { cwd, env, signal }: Context): Promise<string> {
-  const result = await execa(command, { shell: true, cwd, env, stdin: 'ignore', reject: false, cancelSignal: signal });
+  const result = await execa(programPath('sh', env), ['-c', command], {
+    cwd,
+    env,
+    stdin: 'ignore',
+    reject: false,
+    cancelSignal: signal,
+  });
   const key = result.stdout.trim().split('\n')[0];
   if (key && !result.failed) return key;
   // Neither the command nor its output is quoted: either may hold the key.

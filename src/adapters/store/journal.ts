@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, existsSync, fstatSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -9,6 +9,7 @@ import { shellWord } from '../../core/quoting';
 import type { JobLog, Journal } from '../../effects/store';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
+import { HELD } from '../git/save';
 import { acquire } from './lock';
 import { parseStored, PRIVATE_FILE, privateFolder } from './stored';
 
@@ -26,6 +27,12 @@ const asLine = (value: unknown): Buffer =>
 async function discard({ git }: Repository, folder: string, name: string): Promise<void> {
   await git(['update-ref', '-d', pinOf(name)], { shielded: true });
   rmSync(join(folder, `${name}.jsonl`), { force: true });
+}
+
+/** What a killed command had kept from `git gc`. */
+async function dropHeld({ git }: Repository): Promise<void> {
+  const { text } = await git(['for-each-ref', '--format=delete %(refname)', HELD]);
+  if (text !== '') await git(['update-ref', '--stdin'], { input: text, shielded: true });
 }
 
 /** A line of JSON per event. New contents stay on disk until they are committed, so memory does not grow with them. */
@@ -68,9 +75,19 @@ async function openLog(repo: Repository, { ui }: Context, branch: string, name: 
   }
   await handle.truncate(end);
 
+  // While we are suspended our lock goes stale, and another run may go on with the job. Then this one must stop.
+  const takenOver = new AgentError('usage', `another git agent each has taken over the job on ${branch}`, [
+    'to see how it ended, run the same command again',
+  ]);
+  function isOurs(): boolean {
+    const now = fstatSync(handle.fd);
+    return now.size === end && now.nlink > 0;
+  }
+
   async function append(value: JobPlan | JobEvent, event?: JobEvent): Promise<void> {
     const line = asLine(value);
     try {
+      if (!isOurs()) broken ??= takenOver;
       if (broken) throw broken;
       writeFileSync(handle.fd, line);
       passed(line.length, event);
@@ -95,14 +112,17 @@ async function openLog(repo: Repository, { ui }: Context, branch: string, name: 
     record: (event) => append(event, event),
     async resultOf(path) {
       const { position = 0, length = 0 } = results.get(path) ?? {};
+      if (!isOurs()) throw takenOver;
       const line = Buffer.alloc(length);
       readSync(handle.fd, line, 0, length, position);
       const event = parseStored(line.toString(), jobEvent, stored);
-      return 'after' in event ? event.after : null;
+      if (!('after' in event) || event.path !== path) throw takenOver;
+      return event.after;
     },
     async close(finished) {
+      const mayDiscard = isOurs() && (finished || end === 0);
       await handle.close();
-      if (finished || end === 0) await discard(repo, folder, name);
+      if (mayDiscard) await discard(repo, folder, name);
       await release();
     },
   };
@@ -112,6 +132,7 @@ export const createJournal = (repo: Repository, context: Context): Journal => ({
   digest,
   open: (branch, job) => openLog(repo, context, branch, `${digest(branch)}-${job}`),
   async forget(branches) {
+    if (branches === 'all') await dropHeld(repo);
     const folder = join(repo.commonDir, 'agent', 'each');
     const keys = branches === 'all' ? undefined : new Set(branches.map(digest));
     for (const file of existsSync(folder) ? readdirSync(folder) : []) {

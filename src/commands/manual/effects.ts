@@ -11,7 +11,7 @@ export const EFFECTS: Record<EffectName, string> = {
   replies: 'stores raw replies in the git directory',
   journal: "stores an each job's progress in the git directory",
   save: 'writes commits, branches and their descriptions',
-  worktree: 'writes working files',
+  worktree: 'writes working files, and on request the index and a commit on the current branch',
   verify: 'runs your check command in a throw-away checkout, and records the result',
   inspect: 'reads your git identity, and sends a test request to the model',
   configure: 'writes git config, and downloads a model and its engine to your cache folder',

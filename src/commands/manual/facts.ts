@@ -1,5 +1,6 @@
 import { AgentError } from '../../core/errors';
 import { flagOf, SETTING_KEYS, SETTINGS, type SettingKey } from '../../core/settings';
+import { nearestWords } from '../../core/wording';
 import type { CommandInfo, Option, Options } from '../define';
 
 export const TAGLINE = 'turn an instruction and some files into a commit on a new branch';
@@ -18,7 +19,10 @@ export const COMMON_OPTIONS = {
 export const EXIT_STATUS: readonly (readonly [string, string])[] = [
   ['0', 'Done.'],
   ['1', 'nothing: no file matched, the pile or the ruck is empty, or the reply changes nothing.'],
-  ['2', 'usage: the arguments, the settings or the repository, or a missing or unreadable file.'],
+  [
+    '2',
+    'usage: the arguments, the settings or the repository, or a missing or unreadable file. git: a git command failed.',
+  ],
   ['3', 'server: the server failed or dropped the stream, or the prompt does not fit its window.'],
   ['4', 'reply: it holds no edit, was cut off, is ambiguous or does not apply.'],
   ['5', 'policy: refused by the file policy, for sending or for writing.'],
@@ -48,8 +52,17 @@ export function listedOptions({ options, settings = [], needs }: CommandInfo): O
 export const synopses = ({ name, usage }: CommandInfo): string[] =>
   usage.map((form) => `git agent ${name} ${form}`.trim());
 
+export function didYouMean(typed: string, words: readonly string[]): string[] {
+  const near = nearestWords(typed, words).slice(0, 3);
+  return near.length > 0 ? [`did you mean ${near.join(' or ')}?`] : [];
+}
+
 export function commandNamed<C extends CommandInfo>(commands: readonly C[], name: string): C {
   const command = commands.find((candidate) => candidate.name === name);
   if (command) return command;
-  throw new AgentError('usage', `'${name}' is not a git agent command`, ['git agent help lists them']);
+  const near = didYouMean(
+    name,
+    commands.map((candidate) => candidate.name),
+  );
+  throw new AgentError('usage', `'${name}' is not a git agent command`, [...near, 'git agent help lists them']);
 }

@@ -1,6 +1,7 @@
 import { pathsOf } from '../../core/changes';
 import { PRESETS } from '../../core/model/presets';
 import { FORMATS } from '../../core/settings';
+import { allDefinitions } from '../../core/syntax/definitions';
 import type { Can } from '../../effects';
 import { listProposals } from '../../flows/proposals';
 import type { CommandInfo } from '../define';
@@ -41,15 +42,23 @@ async function pathsAfter({ read }: Can<'read'>, typed: string): Promise<string[
   return (await read.filesIn([folder])).map((path) => stem + path.slice(skip).replace(/\/.*/s, '/'));
 }
 
+/** Each `PATH::NAME` of the file that `typed` starts with. */
+async function partsAfter({ read, syntax }: Can<'read' | 'syntax'>, typed: string): Promise<string[]> {
+  const stem = typed.slice(0, typed.indexOf('::'));
+  const [file] = await read.load([read.locate(stem) ?? '.']);
+  const outline = file && !file.fault && !file.withheld ? await syntax.outline(file.path, file.text) : undefined;
+  return outline ? allDefinitions(outline).map(({ name }) => `${stem}::${name}`) : [];
+}
+
 async function candidates(
-  fx: Can<'read' | 'state'>,
+  fx: Can<'read' | 'syntax' | 'state'>,
   commands: readonly CommandInfo[],
   source: Source,
   typed: string,
 ): Promise<readonly string[]> {
   if (typeof source !== 'string') return source;
   if (source === 'commands') return commands.map(({ name }) => name);
-  if (source === 'files') return pathsAfter(fx, typed);
+  if (source === 'files') return typed.includes('::') ? partsAfter(fx, typed) : pathsAfter(fx, typed);
   if (source === 'proposals') return (await listProposals(fx)).map(({ branch }) => branch);
   const { pile } = await fx.state.load();
   return source === 'pile' ? pathsOf(pile) : pile.map((_, index) => String(index));
@@ -67,11 +76,19 @@ function sourceFor(commands: readonly CommandInfo[], [name, ...before]: readonly
 
 /** What the last of `words`, the words after `git agent`, may become. */
 export async function suggest(
-  fx: Can<'read' | 'state'>,
+  fx: Can<'read' | 'syntax' | 'state'>,
   commands: readonly CommandInfo[],
   words: readonly string[],
 ): Promise<string[]> {
   // bash hands over the `=` of `--flag=value` as a word of its own; the other shells keep the three together.
+  const colons = words.lastIndexOf('::');
+  // It also cuts `PATH::NAME` at the colons, and then wants only the name back.
+  if (colons > 0 && colons >= words.length - 2) {
+    const stem = `${words[colons - 1]}::`;
+    return (await suggest(fx, commands, [...words.slice(0, colons - 1), stem + (words[colons + 1] ?? '')])).map(
+      (word) => word.slice(stem.length),
+    );
+  }
   const before = words.slice(0, -1).filter((word) => word !== '=');
   const typed = (words.at(-1) ?? '').replace(/^=$/, '');
   const [, flag, value = ''] = /^(--[\w-]+)=(.*)$/s.exec(typed) ?? [];

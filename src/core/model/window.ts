@@ -1,5 +1,5 @@
 import { AgentError } from '../errors';
-import { estimateTokens, type Prompt } from '../exchange';
+import { estimateTokens, type Prompt, type Turn } from '../exchange';
 
 /** Whether a model thinks before it answers, as far as its chat template tells. */
 export type Reasoning = 'never' | 'switchable' | 'always';
@@ -42,6 +42,16 @@ export const templateTokens = ({ history = [] }: Prompt): number => TEMPLATE_TOK
 
 export const estimatePrompt = (prompt: Prompt): number =>
   textsOf(prompt).reduce((sum, text) => sum + estimateTokens(text), templateTokens(prompt));
+
+/** For a server that does not say how large its window is. */
+const ASSUMED_WINDOW = 16_384;
+
+/** A question with as many of the latest turns as leave a quarter of the window for its answer. */
+export function withHistory(question: Prompt, turns: readonly Turn[], window = ASSUMED_WINDOW): Prompt {
+  const from = (start: number): Prompt => ({ ...question, history: turns.slice(start) });
+  const start = turns.findIndex((_, index) => estimatePrompt(from(index)) <= window * 0.75);
+  return start < 0 ? question : from(start);
+}
 
 export const wantedTokens = ({ replyTokens = ANSWER_TOKENS }: Prompt, reasoning?: Reasoning): number =>
   replyTokens + (reasoning === 'never' ? SPARE_TOKENS : REASONING_TOKENS);

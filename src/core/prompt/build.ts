@@ -1,4 +1,4 @@
-import { estimateTokens, type Prompt, type Turn } from '../exchange';
+import { estimateTokens, type Prompt } from '../exchange';
 import { shownText, textsAt } from '../parts/extent';
 import type { Scope } from '../policy/scope';
 import { fenceFor, rewrites, type Format } from './format';
@@ -6,7 +6,7 @@ import { grammarFor } from './grammar';
 import { fileTags, namedTag, tagged, type File, type Named } from './tags';
 
 export interface Templates {
-  builtIn: Record<'system' | Format, string>;
+  builtIn: Record<'system' | 'part' | Format, string>;
   instructions: string[];
   examples: Named[];
 }
@@ -42,8 +42,12 @@ const sizesOf = (parts: readonly Named[]): Prompt['parts'] =>
 
 const asShown = (files: readonly File[]): Named[] => files.map((file) => ({ path: file.path, text: shownText(file) }));
 
-export const formatText = ({ builtIn }: Templates, format: Format, files: readonly File[]): string =>
-  builtIn[format].trim().replaceAll('```', fenceFor(files));
+/** Told to write "the complete file", a small model that sees a part makes up the rest. */
+export function formatText({ builtIn }: Templates, format: Format, files: readonly File[]): string {
+  const writable = files.filter(({ readOnly }) => !readOnly);
+  const onlyParts = writable.length > 0 && writable.every(({ ranges }) => ranges);
+  return builtIn[format === 'whole' && onlyParts ? 'part' : format].trim().replaceAll('```', fenceFor(files));
+}
 
 function systemText({ templates, rules, scope, format, files }: Opening): string {
   const { builtIn, instructions, examples } = templates;
@@ -124,7 +128,6 @@ export function buildQuestion(
   files: readonly File[],
   attachments: readonly Named[],
   question: string,
-  history: readonly Turn[] = [],
 ): Prompt {
   const user = [
     ...files.flatMap((file) => fileTags({ ...file, readOnly: false })),
@@ -133,7 +136,6 @@ export function buildQuestion(
   ];
   return {
     system: system.trim(),
-    history,
     user: user.join('\n\n'),
     parts: sizesOf([...asShown(files), ...attachments]),
   };

@@ -1,4 +1,5 @@
-import { shownText } from '../parts/extent';
+import { indentOf } from '../edits/text';
+import { shownText, textsAt } from '../parts/extent';
 import type { Format } from './format';
 import type { File } from './tags';
 
@@ -44,6 +45,22 @@ function blockRules(format: Format, fence: string): string[] {
   }
 }
 
+/**
+ * Where every part is indented, the reply's first block starts as one of them does. A small model would else open with
+ * imports and a class of its own making. Its further blocks are free, for an import or a new file.
+ */
+function openingRule(format: Format, fence: string, files: readonly File[]): string[] {
+  const writable = files.filter(({ readOnly }) => !readOnly);
+  const starts = writable.flatMap(({ path, text, ranges }) =>
+    textsAt(text, ranges).map((part) => ({ path, indent: ranges ? indentOf(part.replace(/^\s*\n/, '')) : '' })),
+  );
+  if (format !== 'whole' || starts.length === 0 || starts.some(({ indent }) => indent === '')) return [];
+  const heads = starts.map(
+    ({ path, indent }) => `${literal(`File: ${path}\n${fence}`)} lang? ${literal(`\n${indent}`)}`,
+  );
+  return [`opening ::= (${[...new Set(heads)].join(' | ')}) [^ \\t\\n] [^\\n]* "\\n" line* ${literal(fence)}`];
+}
+
 const USUAL_PATH = /^[\w./-]*\.[a-z]\w*$/i;
 
 /** Whatever the parsers take for a path and not for a title: a shown file, or a word with an extension or a folder. */
@@ -67,12 +84,14 @@ export function grammarFor(
   mayLookUp = false,
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
+  const opening = openingRule(format, fence, files);
   return [
-    `root ::= item ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
+    `root ::= ${opening.length > 0 ? 'opening' : 'item'} ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
     ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,
     'item ::= block | "*** Delete File: " path | "*** Move File: " path " -> " path',
+    ...opening,
     ...pathRules(files),
     'lang ::= [a-zA-Z0-9+#_-]{1,20}',
     ...blockRules(format, fence),

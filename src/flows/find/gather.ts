@@ -13,9 +13,9 @@ import { LONGEST_LOG, type Words } from '../request';
 import { choose, noMatch, refuseUnwritable, sendable } from '../select';
 import { lookUpFor, type Bounds } from './look-up';
 import { describePlace, outOfReach, placesIn, USUAL_WINDOW, type Found } from './places';
-import { rankFiles, type FindFx } from './rank';
+import { rankFiles, type FindFx, type Hunt } from './rank';
 
-export interface Confines {
+export interface Confines extends Pick<Hunt, 'suspects'> {
   /** Typed paths, which confine the search. */
   paths: readonly string[];
   context: readonly string[];
@@ -44,7 +44,7 @@ export async function viewByFinding(
   fx: FindFx & Can<'post'>,
   briefing: Briefing,
   { instruction, attachments }: Words,
-  { paths: typed, context, protects, mayFindNothing }: Confines,
+  { paths: typed, context, protects, mayFindNothing, suspects }: Confines,
 ): Promise<{ view: View; lookUp: LookUp }> {
   const { scope, settings } = briefing;
   const { paths, named, parts } = await choose(fx, typed);
@@ -62,7 +62,7 @@ export async function viewByFinding(
   const within = typed.length > 0 ? new Set(paths) : undefined;
   const required = new Set(pathsOf(outright).filter((path) => !skipped.has(path)));
   const text = [instruction, ...attachments.map((attachment) => attachment.text)].join('\n');
-  const ranking = await rankFiles(fx, { text, within, required });
+  const ranking = await rankFiles(fx, { text, within, required, suspects });
 
   const mayWrite = (path: string): boolean =>
     named.has(path) || (isWritable(scope, path, false) && !protects?.(path) && !skipped.has(path));

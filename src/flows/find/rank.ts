@@ -1,7 +1,7 @@
 import { filesByPath, pathsOf } from '../../core/changes';
 import { resolveMentions, type Mentioned } from '../../core/find/mentions';
 import { patternFor } from '../../core/find/pattern';
-import { queryOf, type Query } from '../../core/find/query';
+import { queryOf, type Mention, type Query } from '../../core/find/query';
 import { rankBySurvey, rankByText, termScore, worthIn, worthWithPhrases, type Survey } from '../../core/find/rank';
 import { hasGeneratedName, isTestFile, looksGenerated } from '../../core/find/roles';
 import { scannerFor, type Scan, type Worth } from '../../core/find/scan';
@@ -18,6 +18,8 @@ export interface Hunt {
   within?: ReadonlySet<string>;
   /** Files that are ranked whether or not they match. */
   required?: ReadonlySet<string>;
+  /** Lately changed lines, which stand in for a trace that names nothing but tests. */
+  suspects?: readonly Mention[];
   /** How many files to read, where the usual number would be too few. */
   depth?: number;
 }
@@ -44,6 +46,7 @@ const BYTES_READ = 16 * LARGEST_FILE;
 const NAMES_SEARCHED = 12;
 const TESTS_READ = 2;
 const LINES_ABOVE = 12;
+const SUSPICION = 0.3;
 
 /** The files that may be sent without --force. */
 export const loadSendable = async ({ read }: Can<'read'>, paths: readonly string[]): Promise<LoadedFile[]> =>
@@ -68,7 +71,7 @@ async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned
   return texts.join('\n');
 }
 
-async function survey(fx: FindFx, text: string): Promise<Survey & { listed: string[] }> {
+async function survey(fx: FindFx, { text, suspects = [] }: Hunt): Promise<Survey & { listed: string[] }> {
   const { read, search } = fx;
   let query = queryOf(text);
   const keysOf = ({ terms, phrases }: Query): string[] => [
@@ -84,6 +87,10 @@ async function survey(fx: FindFx, text: string): Promise<Survey & { listed: stri
   const listed = await read.filesIn(['.']);
   const mentioned = resolveMentions(query.mentions, listed);
   if (pointsAtTest) query = queryOf(text, await failingTests(fx, mentioned));
+  if ([...mentioned].every(([path, { lines }]) => isTestFile(path) || lines.length === 0)) {
+    for (const [path, { lines }] of resolveMentions(suspects, listed))
+      mentioned.set(path, { certainty: SUSPICION, lines });
+  }
   const keys = keysOf(query);
   const [counts, history] = await Promise.all([early ?? search.countKeys(keys), past]);
   return { query, keys, counts, history, mentioned, listed, fileCount: listed.length };
@@ -111,7 +118,7 @@ function shortlist(
 /** Ranks all files by what git can count, and then the best of them again by their text. */
 export async function rankFiles(fx: FindFx, hunt: Hunt): Promise<Ranking> {
   const { required = new Set<string>(), depth = 0 } = hunt;
-  const surveyed = await survey(fx, hunt.text);
+  const surveyed = await survey(fx, hunt);
   const { query, mentioned } = surveyed;
   const termWorth = worthIn(surveyed);
   const sizes = fx.search.sizes([...required, ...shortlist(surveyed, termWorth, hunt).slice(0, FILES_SIZED + depth)]);

@@ -5,14 +5,12 @@ import { afterReasoning, opensReasoning } from './reasoning';
 /** A stretch must come this often in a row, and fill this many characters, to be a loop. */
 const LOOP = { repeats: 4, chars: 1200, longestStretch: 1000 };
 /** Once every text has been written back, this much prose without a sign of another block is taken for an explanation. */
-const LONGEST_PAUSE = 600;
-const SIGN_OF_MORE = /:\**$|\w[./]\w|\b(?:wait|actually|instead|also|next|now)\b/i;
+const LONGEST_PAUSE = 240;
+const SIGN_OF_MORE = /:\**$|^\W*(?:File: )?\S+[./]\S+$|^\W*(?:wait|actually|instead|also|next|now|then)\b/i;
 const CHECK_EVERY = 200;
 
 /** Watches a reply as it arrives, for the point after which waiting is of no use. */
 export class Ending {
-  /** The reply can only go on with remarks. */
-  isOver = false;
   /** Its end repeats itself. */
   isLooping = false;
   private tail = '';
@@ -28,6 +26,16 @@ export class Ending {
 
   constructor(private readonly prompt: Pick<Prompt, 'user' | 'expected'>) {
     this.blocksLeft = prompt.expected?.match(/^File: /gm)?.length ?? Infinity;
+  }
+
+  /** Every text has been written back, and only prose has followed. */
+  get isPausing(): boolean {
+    return !this.openFence && this.pause !== undefined && !SIGN_OF_MORE.test(this.line);
+  }
+
+  /** The reply can only go on with remarks. */
+  get isOver(): boolean {
+    return this.isPausing && (this.pause ?? 0) + this.line.length > LONGEST_PAUSE;
   }
 
   add(text: string): void {
@@ -50,7 +58,7 @@ export class Ending {
     } else if (marks) [this.openFence, this.pause] = [marks, undefined];
     else if (opensReasoning(line) || /^[<[]/.test(line)) this.isReasoning = afterReasoning(line) === undefined;
     else if (SIGN_OF_MORE.test(line) || this.isReasoning) this.pause = undefined;
-    else if (this.pause !== undefined && (this.pause += line.length) > LONGEST_PAUSE) this.isOver = true;
+    else if (this.pause !== undefined) this.pause += line.length;
   }
 
   /** Text that the prompt repeats as well is being copied, and is no loop. */

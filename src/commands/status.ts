@@ -1,0 +1,78 @@
+import { pathsOf } from '../core/changes';
+import { harmless, shellWord, showPath } from '../core/quoting';
+import { asLines, plural, table } from '../core/wording';
+import { pileAsItStands } from '../flows/pile';
+import { listProposals } from '../flows/proposals';
+import { withDetails, type Detailed } from '../flows/status';
+import { defineCommand } from './define';
+import { pileOutcome } from './shared';
+
+const MOST_LINES = 8;
+
+function section(title: string, lines: readonly string[], command: string): string[] {
+  const more = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more: git agent ${command}`] : [];
+  return lines.length === 0
+    ? [`${title}: none`]
+    : [`${title}:`, ...[...lines.slice(0, MOST_LINES), ...more].map((line) => `  ${line}`)];
+}
+
+function nextStep(hasRuck: boolean, hasPile: boolean, newest: Detailed | undefined): string {
+  const name = shellWord(newest?.branch ?? '');
+  if (hasRuck) return 'git agent atom';
+  if (newest?.stale) return `git agent redo ${name}`;
+  if (newest?.status === 'failed') return `git agent run --onto ${name} "Make the check pass"`;
+  if (newest) return `git agent take ${name}`;
+  return hasPile ? 'git agent send "TEXT"' : 'git agent run --find "TEXT"';
+}
+
+export const status = defineCommand({
+  name: 'status',
+  summary: 'Show the model, the pile, the ruck and the open proposals',
+  usage: [''],
+  description: [
+    'Ends with the likeliest next step. It makes no request, so it does not say whether the model answers: doctor does.',
+  ],
+  arity: [0, 0],
+  options: {},
+  settings: ['url', 'model'],
+  needs: ['read', 'state'],
+  json: '{url, model, pile, ruck, proposals: [{branch, description, status, stale}], next}',
+  examples: [['git agent status', 'See where you are.']],
+  run: async (fx, { settings: { url, model } }) => {
+    const [session, all] = await Promise.all([fx.state.load(), listProposals(fx)]);
+    const open = (await withDetails(fx, all))
+      .filter((proposal) => !['merged', 'error'].includes(proposal.status))
+      .reverse();
+    const pile = pileOutcome(await pileAsItStands(fx, session.pile), { z: false, 'name-only': false });
+    const ruck = pathsOf(session.ruck?.changes ?? []);
+    const next = nextStep(ruck.length > 0 && !session.ruck?.saved, session.pile.length > 0, open[0]);
+    // A URL may hold a password or a key.
+    const server = url?.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');
+    const rows = open.map(({ branch, status: state, stale, description }) => [
+      branch,
+      stale ? `${state}, stale` : state,
+      description,
+    ]);
+    const lines = [
+      `Model: ${[model, server && `at ${server}`].filter(Boolean).join(' ') || 'not set; a local server is looked for, or run git agent setup'}`,
+      ...section('Pile', pile.text.split('\n').slice(0, -1), 'pile'),
+      ...section('Ruck', ruck.map(showPath), 'ruck'),
+      ...section(
+        open.length > 0 ? `${plural(open.length, 'open proposal')}, newest first` : 'Open proposals',
+        table(rows),
+        'repo',
+      ),
+      `Next: ${next}`,
+    ];
+    const proposals = open.map(({ branch, description, status: state, stale }) => ({
+      branch,
+      description,
+      status: state,
+      stale,
+    }));
+    return {
+      text: harmless(asLines(lines)),
+      json: { url: server ?? null, model: model ?? null, pile: pile.json, ruck, proposals, next },
+    };
+  },
+});

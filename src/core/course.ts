@@ -1,0 +1,70 @@
+import { byPath } from './paths';
+import type { Entry, EntryChange } from './tree';
+
+/** What one file goes through in a change of one or more commits. */
+export interface Course extends EntryChange {
+  /** The file before the first commit. It differs from `before` only in a reversed course. */
+  origin: Entry | null;
+  /** The versions that the user may have taken on the way, as the first steps of a follow-up; newest first. */
+  stops: (Entry | null)[];
+}
+
+/** A change to merge somewhere else. */
+export interface Changeset {
+  /** The commit that holds each file's `before`. */
+  base: string;
+  courses: Course[];
+  /** New paths by old path. A rename counts only while both of its courses are there. */
+  renames: ReadonlyMap<string, string>;
+}
+
+/** Joins the changes of successive commits, file by file. */
+export function coursesThrough(steps: readonly (readonly EntryChange[])[]): Course[] {
+  const courses = new Map<string, Course>();
+  for (const { path, before, after } of steps.flat()) {
+    const earlier = courses.get(path);
+    courses.set(
+      path,
+      earlier
+        ? { ...earlier, after, stops: [earlier.after, ...earlier.stops] }
+        : { path, before, after, origin: before, stops: [] },
+    );
+  }
+  return [...courses.values()].sort((a, b) => byPath(a.path, b.path));
+}
+
+/** Only a change that both deletes and creates files can hold a rename. */
+export const mayRename = (changes: readonly EntryChange[]): boolean =>
+  changes.some(({ before, after }) => before && !after) && changes.some(({ before, after }) => after && !before);
+
+/** The changeset that undoes this one, which led to `commit`. */
+export const reversed = ({ courses, renames }: Changeset, commit: string): Changeset => ({
+  base: commit,
+  courses: courses.map((course) => ({
+    ...course,
+    before: course.after,
+    after: course.before,
+    stops: course.stops.length > 0 ? [course.after, ...course.stops] : [],
+  })),
+  renames: new Map(Array.from(renames, ([from, to]) => [to, from])),
+});
+
+/** A course that starts at the path `from`, which is another path only for a rename. */
+export interface Move extends Course {
+  from: string;
+}
+
+/** Joins the deletion and the creation of each rename into one move. */
+export function movesOf({ courses, renames }: Changeset): Move[] {
+  const deleted = new Map(courses.filter(({ before, after }) => before && !after).map((each) => [each.path, each]));
+  const sources = new Map(Array.from(renames, ([from, to]) => [to, deleted.get(from)]));
+  const joined = new Set<string>();
+  const moves = courses.map((course): Move => {
+    const source = course.after && !course.before ? sources.get(course.path) : undefined;
+    if (!source) return { ...course, from: course.path };
+    joined.add(source.path);
+    const stops = [...course.stops, ...source.stops].filter(Boolean);
+    return { ...course, from: source.path, before: source.before, origin: source.origin ?? course.origin, stops };
+  });
+  return moves.filter(({ path }) => !joined.has(path));
+}
