@@ -50,6 +50,8 @@ async function buildLazy(entryPoints: string[]): Promise<string[]> {
     entryPoints,
     outdir: dist,
     entryNames: '[name]',
+    // jsonc-parser's main file loads its parts in a way that no bundler follows.
+    mainFields: ['module', 'main'],
     metafile: true,
     minifyWhitespace: true,
     legalComments: 'none',

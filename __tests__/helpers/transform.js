@@ -1,4 +1,5 @@
 const { transformSync } = require('esbuild');
+const { pathToFileURL } = require('node:url');
 
 module.exports = {
   process: (source, sourcefile) =>
@@ -7,6 +8,7 @@ module.exports = {
       format: 'cjs',
       target: 'node20',
       supported: { 'dynamic-import': false },
+      define: { 'import.meta.url': JSON.stringify(pathToFileURL(sourcefile).href) },
       sourcemap: 'inline',
       sourcefile,
     }),

@@ -26,7 +26,7 @@ test('the commit has the identity, the instruction and the trailers', async () =
     `Agent-Branch: ${branch}`,
   ]);
   expect(await repo.json('repo')).toEqual([
-    { branch, commit, base, files, description: 'Use capitals', status: 'ready', model: 'scripted' },
+    { branch, commit, base, files, description: 'Use capitals', status: 'ready', stale: false, model: 'scripted' },
   ]);
   expect(repo.git('for-each-ref', '--format=%(refname)')).toBe(`refs/heads/${branch}\nrefs/heads/main`);
 });

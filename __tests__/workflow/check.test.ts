@@ -80,14 +80,14 @@ test("workspace links lead to the new code, and the user's node_modules comes to
 test("the checkout stands in for a virtualenv's editable install", async () => {
   const repo = repository({ '.gitignore': '.venv\n', 'lib/calc.py': 'old\n' });
   repo.write({ '.venv/pyvenv.cfg': '', '.venv/lib/python3.11/site-packages/calc.pth': `${repo.path('lib')}\n` });
-  await propose(repo, { 'lib/calc.py': 'new\n' });
+  await propose(repo, { 'lib/calc.py': 'fresh\n' });
   const { output } = await repo.json('check', '--check', 'cat "$PYTHONPATH/calc.py"; echo "${PATH%%:*}"');
   expect(output).toBe(`new\n${repo.path('.venv/bin')}\n`);
 });
 
 test('the set-up runs first, and the check sees neither the key nor the repository', async () => {
   const { repo } = await project();
-  await propose(repo, { 'src/add.js': 'new\n' });
+  await propose(repo, { 'src/add.js': 'fresh\n' });
   const env = {
     GIT_AGENT_KEY: 'sk-0123456789',
     OPENAI_API_KEY: 'sk-other',
@@ -127,7 +127,7 @@ test.each([
   ['its own exit', 'true', undefined, 0],
 ])('a check ended by %s leaves no process and no checkout', async (_, ending, signal, code) => {
   const { repo } = await project();
-  await propose(repo, { 'src/add.js': 'new\n' });
+  await propose(repo, { 'src/add.js': 'fresh\n' });
   const pidFile = join(scratch(), 'pid');
   const check = `trap '' TERM INT; sleep 600 & echo $! > ${pidFile}.new; mv ${pidFile}.new ${pidFile}; ${ending}`;
   const running = repo.start('git-agent', ['check', '--check', check, '--check-timeout', code === 6 ? '2' : '600']);

@@ -46,7 +46,7 @@ test('auto asks for small files whole and for edits to large ones; --format over
   expect(await repo.ok('tmpl', 'x')).toContain('the complete file');
   expect(await repo.ok('tmpl', '--format', 'diff', 'x')).toContain('unified diff');
   repo.write({ 'src/a.js': numbered(1000) });
-  expect(await repo.ok('tmpl', 'x')).toContain('SEARCH/REPLACE');
+  expect(await repo.ok('tmpl', 'x')).toContain('<<<<<<< SEARCH');
 });
 
 test('a failed edit is repaired: the model gets the cause and the nearest lines, and is asked for the whole file', async () => {

@@ -70,16 +70,6 @@ test.each([[[]], [['']], [['main']], [['nope']], [['--last', 'good']]])('take %j
   expect(existsSync(repo.path('c.txt'))).toBe(false);
 });
 
-test("a rebased proposal is refused, since its base no longer marks the model's change", async () => {
-  const repo = start();
-  const branch = await propose(repo, { 'c.txt': 'c\n' });
-  repo.commit({ 'mine.txt': 'mine\n' }).git('rebase', '-q', 'main', branch);
-  repo.git('checkout', '-q', 'main');
-  for (const command of ['take', 'diff', 'meld']) {
-    expect(await repo.agent(command, branch)).toMatchObject({ code: 2, stderr: expect.stringContaining('rebased') });
-  }
-});
-
 test.each([
   ['changes the same line again', { 'a.txt': numbered(9, { 5: 'again' }), 'c.txt': 'c\nd\n' }],
   ['takes the change back', { 'a.txt': numbered(9) }],

@@ -10,7 +10,7 @@ const anyOf = (starts: string, unspaced = '$^'): RegExp =>
 const REMOVING = anyOf(
   `remov delet drop strip erase prun purg trim rid\\b cut\\b omit eliminat discard kill retire deprecat obsolete revert undo
   unused dead\\b redundan unnecessar unneeded dedup duplicat no.longer get.rid take.out leave.out keep.only only.keep
-  entfern lösch streich supprim retir enl[èe]v borr quit[ae] rimuov cancell apag exclu verwijder usu[nń] odstra sil kaldır
+  entfern lösch streich supprim retir enl[èe]v borra quita\\b rimuov cancella\\b apaga exclui verwijder usu[nń] odstra sil\\b kaldır
   удал убер убр видал xóa hapus ta.bort fjern poista`,
   '删|刪|移除|去掉|去除|削除|消し|消す|除去|삭제|제거|حذف|हटा',
 );
@@ -60,7 +60,7 @@ const CREATING = anyOf(
 );
 
 const REPEATING = anyOf(
-  'twice again repeat duplicat doubl cop(?:y|ie) overload second zweimal deux dos дважды',
+  'twice again repeat duplicat cop(?:y|ie) overload second zweimal deux dos дважды',
   '两次|二回|두 번',
 );
 

@@ -21,8 +21,6 @@ export interface BranchTip {
 export interface BranchNotes {
   description?: string;
   result?: string;
-  /** The commit that git agent put the branch on. Any other is the user's work. */
-  made?: string;
 }
 
 export interface Proposal {
@@ -35,8 +33,6 @@ export interface Proposal {
   commit: string;
   base: string;
   parent: string;
-  /** As in its notes. */
-  made?: string;
   /** It was committed later than it was written, as after an amend. */
   recommitted: boolean;
   description: string;
@@ -79,7 +75,7 @@ function proposalAt(tip: BranchTip, notes: ReadonlyMap<string, BranchNotes>): Pr
   const stamp = STAMP.exec(made.time)?.[0] ?? `${stampOf(new Date(tip.date * 1000))}000000`;
   const { base, model, job } = made;
   const line = description ? description.trim().split('\n', 1).join('') : shortLine(made.subject);
-  const history = { parent, made: notes.get(branch)?.made, recommitted: tip.date !== tip.authorDate };
+  const history = { parent, recommitted: tip.date !== tip.authorDate };
   return {
     branch,
     ownName,

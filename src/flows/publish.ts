@@ -52,7 +52,7 @@ export async function publish({ save }: Can<'save'>, publication: Publication): 
   const commit = await save.commits(parent, plans(), 'proposal');
   await publication.onCommitted?.(commit);
   await save.point(branch, commit, publication.replacing);
-  await save.annotate(branch, { ...notesFor(publication.verdict, commit, publication.description), made: commit });
+  await save.annotate(branch, notesFor(publication.verdict, commit, publication.description));
   return { base, commit };
 }
 

@@ -37,7 +37,7 @@ const isChainOn = (base: string, commits: readonly Commit[]): boolean =>
 /** The proposal with the base that it stands on now. Its own commits are the last ones that name the recorded base. */
 export async function onItsRealBase({ read }: Can<'read'>, proposal: Proposal): Promise<Proposal> {
   const { base, commit, parent, status } = proposal;
-  if (status === 'error' || parent === base || proposal.made === commit) return proposal;
+  if (status === 'error' || parent === base) return proposal;
   const isOwn = ({ message }: Commit): boolean => parseMessage(message)?.base === base;
   const above = await read.log(proposal).catch(() => []);
   if (isChainOn(base, above) && above.slice(0, -1).every(isOwn)) return proposal;

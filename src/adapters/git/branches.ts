@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { BranchNotes, BranchTip } from '../../core/proposal';
 import { asLines } from '../../core/wording';
 import type { History } from '../../effects/history';
+import { readMade } from '../store/made';
 import { NOTE_KEYS } from './notes';
 import type { Repository } from './repository';
 
@@ -16,7 +17,6 @@ function notesIn({ config }: Repository): Map<string, BranchNotes> {
   for (const { key, value } of config) {
     const [, branch, name] = /^branch\.(.+)\.([^.]+)$/.exec(key) ?? [];
     if (branch && name === NOTE_KEYS.description) notes.set(branch, { ...notes.get(branch), description: value });
-    if (branch && name === NOTE_KEYS.made) notes.set(branch, { ...notes.get(branch), made: value });
     if (branch && name === NOTE_KEYS.result) notes.set(branch, { ...notes.get(branch), result: value });
   }
   return notes;
@@ -63,14 +63,8 @@ export function createBranches(repo: Repository): Pick<History, 'branches' | 'me
       );
     },
     async madeAs(branches) {
-      const notes = notesIn(repo);
-      const made = new Map(
-        branches.flatMap((branch) => {
-          const commit = notes.get(branch)?.made;
-          return commit ? [[branch, commit]] : [];
-        }),
-      );
-      // A proposal of format 1 has no such note, but its reflog may remember.
+      const made = readMade(repo.commonDir);
+      // A proposal of format 1 has no such record, but its reflog may remember.
       const input = asLines(branches.filter((branch) => !made.has(branch)).map((branch) => `refs/heads/${branch}`));
       const log = ['log', '--walk-reflogs', '--no-show-signature', '--format=%gD %H %gs', '--stdin'];
       const entries =

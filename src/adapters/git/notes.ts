@@ -6,7 +6,7 @@ import type { Ui } from '../../effects/ui';
 import type { Repository } from './repository';
 import { anyExit, gitWords } from './run';
 
-export const NOTE_KEYS = { made: 'agentmade', result: 'agentresult', description: 'description' } as const;
+export const NOTE_KEYS = { result: 'agentresult', description: 'description' } as const;
 
 const PATIENCE_MS = 5000;
 const FEWEST_TRIES = 40;
@@ -32,7 +32,7 @@ export async function writeConfig({ git, commonDir }: Repository, ui: Ui, args: 
 }
 
 export async function writeNotes(repo: Repository, ui: Ui, branch: string, notes: BranchNotes): Promise<boolean> {
-  for (const name of ['made', 'result', 'description'] as const) {
+  for (const name of ['result', 'description'] as const) {
     const value = notes[name];
     if (value === undefined) continue;
     if (!(await writeConfig(repo, ui, ['--replace-all', '--', `branch.${branch}.${NOTE_KEYS[name]}`, value])))

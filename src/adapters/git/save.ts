@@ -7,6 +7,7 @@ import { inCommandLines } from '../../core/search-path';
 import { asLines, firstLine } from '../../core/wording';
 import type { CommitPlan, Save } from '../../effects/write';
 import type { Context } from '../context';
+import { forgetMade, recordMade } from '../store/made';
 import { atTheLatestOnExit, inTemporaryFolder } from '../temporary';
 import { importCommits } from './fast-import';
 import { identities, type Identities } from './identity';
@@ -101,6 +102,7 @@ export function createSave(repo: Repository, { settings, ui }: Context): Save {
       await git(['update-ref', '--create-reflog', '-m', 'git agent', `refs/heads/${branch}`, commit, from], {
         shielded: true,
       });
+      recordMade(repo.commonDir, branch, commit);
     },
     annotate: (branch, notes) => writeNotes(repo, ui, branch, notes),
     async remove(branches) {
@@ -110,6 +112,7 @@ export function createSave(repo: Repository, { settings, ui }: Context): Save {
       for (const batch of inCommandLines(branches.map(({ branch }) => branch))) {
         const { stderr } = await git(['branch', '--quiet', '-D', '--', ...batch], { shielded: true });
         if (stderr !== '') ui.warn(firstLine(gitWords(stderr)));
+        forgetMade(repo.commonDir, batch);
       }
     },
   };

@@ -1,5 +1,5 @@
 import { differences, type Difference } from '../differences';
-import { mergeRanges, type LineRange } from '../lines';
+import { mergeRanges, splitLines, textAt, type LineRange } from '../lines';
 
 // Line endings and a BOM may change without the text moving.
 const linesOf = (text: string): string[] => text.replace(/^\ufeff/, '').split(/\r?\n/);
@@ -48,3 +48,11 @@ export function followEach(
 
 export const followRanges = (before: string, after: string, ranges: readonly LineRange[], grow = false): LineRange[] =>
   mergeRanges(followEach(before, after, ranges, grow).filter((range) => range !== undefined));
+
+/** As `followEach`, for one range above which the text has changed. Counting from the end mostly finds it. */
+export function followDown(before: string, after: string, range: LineRange): LineRange | undefined {
+  const [old, fresh] = [splitLines(before), splitLines(after)];
+  const shift = fresh.length - old.length;
+  const guess: LineRange = [range[0] + shift, range[1] + shift];
+  return guess[0] > 0 && textAt(fresh, guess) === textAt(old, range) ? guess : followEach(before, after, [range])[0];
+}

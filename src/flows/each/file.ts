@@ -2,7 +2,7 @@ import { AgentError, ServerUnusable, type ErrorKind } from '../../core/errors';
 import { CHARS_PER_TOKEN } from '../../core/exchange';
 import type { JobPlan, StoredReply } from '../../core/job';
 import { splitLines, subtractRanges, type LineRange } from '../../core/lines';
-import { followEach } from '../../core/parts/follow';
+import { followDown } from '../../core/parts/follow';
 import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
 import { allowChanges } from '../../core/policy/writing';
 import { SMALL_PARTS_CHARS } from '../../core/prompt/format';
@@ -162,23 +162,16 @@ export async function workOnPieces(
   const pieces = await piecesIn(fx, file, chars);
   const failures: (FileError & { piece: number })[] = [];
   let [text, model] = [file.text, ''];
-  let ranges: (LineRange | undefined)[] = pieces;
   for (const [piece, first] of pieces.entries()) {
-    const range = ranges[piece];
+    // A piece that an earlier one's change has swallowed stands nowhere, and is skipped.
+    const range = followDown(file.text, text, first);
     if (!range) continue;
     const send = storingAsk(fx, job, path, stored, piece);
     const result = await ask(fx, job, { ...file, text, ranges: [range] }, { ...tools, trials: undefined }, send);
     if (result instanceof AgentError)
       failures.push({ piece, kind: result.kind, message: `lines ${first.join('-')}: ${result.message}` });
     else if (result.kind === 'changed') {
-      const after = result.changes[0]?.after?.text ?? text;
-      // A piece that an earlier one's change has swallowed stands nowhere, and is skipped.
-      ranges = followEach(
-        text,
-        after,
-        ranges.map((own) => own ?? [0, -1]),
-      );
-      [text, model] = [after, result.reply.model];
+      [text, model] = [result.changes[0]?.after?.text ?? text, result.reply.model];
     }
   }
 

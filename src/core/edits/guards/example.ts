@@ -11,6 +11,8 @@ export function copiedExamples(changes: readonly FileChange[], files: Files, int
   if (intent.spells('say_hello')) return [];
   const isCopy = ({ path, text }: FileChange): boolean =>
     text !== null &&
+    // A text about the format shows the example whole.
+    !text.includes(`File: ${PATH}\n`) &&
     (LINES.test(text) || (path === PATH && text.includes('def say_hello(') && !intent.terms.has('hello'))) &&
     !files.get(path)?.includes('say_hello');
   return changes

@@ -60,8 +60,9 @@ function kindOf(old: string, fresh: string): Respelling['kind'] {
 export function compare(path: string, ...versions: ({ text: string; outline?: Outline } | undefined)[]): Comparison {
   const [before, after] = [sideOf(path, versions[0]), sideOf(path, versions[1])];
   const [hunks, respellings]: [Difference[], Respelling[]] = [[], []];
-  const keysOf = ({ lines, essences }: Side): string[] =>
-    lines.map((line, at) => {
+  const keysIn = ({ lines, essences }: Side, span: Span): string[] =>
+    positionsIn(span).map((at) => {
+      const line = lines[at] ?? '';
       const code = PROSE.test(path) ? line : withoutTrailingComment(line);
       return code === line ? (essences[at] ?? '') : essenceOfLine(code);
     });
@@ -80,10 +81,9 @@ export function compare(path: string, ...versions: ({ text: string; outline?: Ou
   }
 
   // Lines that are exactly alike are paired first, since `}` is like any other `}` once its indentation is gone.
-  const [oldKeys, freshKeys] = [keysOf(before), keysOf(after)];
   for (const { old, fresh } of joinedOverBlanks(differences(before.lines.map(bare), after.lines.map(bare)), before)) {
     let [oldAt, freshAt] = [old.start, fresh.start];
-    const inner = differences(oldKeys.slice(old.start, old.end), freshKeys.slice(fresh.start, fresh.end));
+    const inner = differences(keysIn(before, old), keysIn(after, fresh));
     for (const found of inner) {
       const hunk = { old: shifted(found.old, old.start), fresh: shifted(found.fresh, fresh.start) };
       while (oldAt < hunk.old.start) pair(oldAt++, freshAt++);

@@ -4,6 +4,7 @@ import { wordsIn } from '../../words';
 import { linesNamed, quoted } from '../quote';
 import { codeIn, isTelling, positionsIn, textIn, type Comparison } from './comparison';
 import { definitionsOf, holderOf, identifiersIn, ownName, type Concern, type Substance } from './concern';
+import { likeness } from './likeness';
 
 /** Text that is gone, with nothing in its place. */
 interface Loss {
@@ -18,12 +19,6 @@ const textOf = ({ file, span }: Loss): string => textIn(file.before, span);
 const IMPORT = /^\s*(?:import|from|require|use|#include)\b/;
 const DECLARATION = /^\s*(?:(?:const|let|var)\s+)?(\w+)\s*:?=/;
 const MOST_PAIRS = 40_000;
-
-function likeness(a: string, b: string): number {
-  const [own, other] = [wordsIn(a), wordsIn(b)];
-  const shared = own.filter((word) => other.includes(word)).length;
-  return (2 * shared + (own[0] === other[0] ? 1 : 0)) / (own.length + other.length + 1);
-}
 
 /** The old lines of a hunk that no new line is a version of. None where it has new lines that may stand for them. */
 function droppedIn({ before, after }: Comparison, { old, fresh }: Difference): number[] {

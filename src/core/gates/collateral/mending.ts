@@ -3,6 +3,7 @@ import { indentOf } from '../../edits/text';
 import type { Problem } from '../../edits/result';
 import { linesNamed, quoted } from '../quote';
 import { codeIn, isBlankIn, positionsIn, substanceOf, textIn, type Comparison, type Respelling } from './comparison';
+import { likeness } from './likeness';
 import { holderOf, ownName, type Concern } from './concern';
 
 /** Old lines to put back in place of new ones. */
@@ -11,6 +12,7 @@ export interface Mend extends Difference {
 }
 
 const INDENTATION_COUNTS = /\.(?:py[iw]?|ya?ml|hs|md|rst|nim|coffee|sass|pug|fs)$/i;
+const DOCUMENTATION = /^\s*(?:[ru]?"""|[ru]?'''|\/\*\*|\/\/\/|-- \||#!)/;
 const PASSING_REMARK = /\b(?:TODO|FIXME|XXX|HACK|noqa|type: ?ignore|eslint-\w+|@ts-\w+|pragma|nolint|istanbul|c8)\b/;
 
 const asHunk = ({ old, fresh }: Respelling): Difference => ({
@@ -52,6 +54,21 @@ function isAskedFor(concern: Concern, { before }: Comparison, line: Respelling):
   return concern.singlesOut(text) || (!!holder && intent.spells(ownName(holder.name)));
 }
 
+/** The comment above lines that were only modified, where no comment has taken its place. */
+function leadingComment({ before, after }: Comparison, { old, fresh }: Difference): Difference[] {
+  const [oldCode, freshCode] = [codeIn(before, old), codeIn(after, fresh)];
+  const comment = { start: old.start, end: oldCode[0] ?? old.start };
+  const isReplaced = positionsIn(fresh).some((at) => after.isComment[at]) || before.isComment[old.start - 1];
+  const isKept = DOCUMENTATION.test(before.lines[old.start] ?? '')
+    ? freshCode.length > 0
+    : oldCode.length === 1 && freshCode.length === 1;
+  const isAlike = likeness(before.lines[oldCode[0] ?? -1] ?? '', after.lines[freshCode[0] ?? -1] ?? '') >= 0.5;
+  const opensBody = /^\s*[ru]?["']/.test(before.lines[old.start] ?? '');
+  return before.isComment[old.start] && !isReplaced && isKept && (isAlike || opensBody)
+    ? [{ old: comment, fresh: { ...fresh, end: fresh.start } }]
+    : [];
+}
+
 /** Blank lines and comments that came or went away from any real change. */
 function strayHunks(concern: Concern, file: Comparison): Mend[] {
   const { before, after, hunks } = file;
@@ -59,7 +76,7 @@ function strayHunks(concern: Concern, file: Comparison): Mend[] {
   const substance = substanceOf(file);
   const isBeside = ({ old }: Difference, reach: number): boolean =>
     substance.some((other) => other.old.start - reach <= old.end && old.start <= other.old.end + reach);
-  return hunks.flatMap((hunk): Mend[] => {
+  return [...hunks, ...substance.flatMap((hunk) => leadingComment(file, hunk))].flatMap((hunk): Mend[] => {
     if (!isBlankIn(after, hunk.fresh) || codeIn(before, hunk.old).length > 0) return [];
     if (isBlankIn(before, hunk.old))
       return intent.concernsSpacing || isBeside(hunk, 3) ? [] : [{ ...hunk, what: 'blank' }];
@@ -67,7 +84,7 @@ function strayHunks(concern: Concern, file: Comparison): Mend[] {
     const mayGo =
       (intent.concernsComments && (intent.removes || intent.reshapes || !intent.isEnglish)) ||
       (PASSING_REMARK.test(text) && isBeside(hunk, 10)) ||
-      ((intent.removes || intent.reshapes) && isBeside(hunk, 3)) ||
+      ((intent.removes || intent.reshapes) && isBeside(hunk, 3) && !DOCUMENTATION.test(text)) ||
       concern.singlesOut(intent.removes || intent.reshapes ? text : '') ||
       concern.moves(before.essences.slice(hunk.old.start, hunk.old.end));
     return mayGo ? [] : [{ ...hunk, what: 'comment' }];

@@ -1,0 +1,91 @@
+import { ServerUnusable } from '../../src/core/errors';
+import { attempt } from '../../src/flows/attempt';
+import { edit, whole } from '../edits/outcome';
+import { shown } from '../gates/judge';
+import { syntax } from '../syntax/real-syntax';
+
+const OLD = 'function limit() {\n  return 1;\n}\n';
+const withLimit = (value) => whole('a.js', OLD.replace('1', value));
+const builtIn = { system: 'SYSTEM', whole: 'WHOLE', part: 'PART', edit: 'EDIT' };
+
+/** One attempt, with plain objects for effects. The check passes where the file holds `passing`. */
+async function attempted(replies, { passing, settings: own, ...steps } = {}) {
+  const prompts = [];
+  const settings = { retries: 2, lookups: 1, format: 'auto', gates: true, check: passing && 'test', ...own };
+  const ui = { note() {}, progress: () => ({ stop() {} }) };
+  const gates = {
+    syntax,
+    settings,
+    ui,
+    refusalsOf: async ({ changes }) => changes.filter(({ path }) => path === 'no.js').map(({ path }) => ({ path })),
+    trials: {
+      ui,
+      commit: async ({ changes }) => ({ commit: changes[0].after.text }),
+      verify: { check: async (text) => ({ passed: text.includes(passing), summary: 'failed', output: 'too low' }) },
+    },
+  };
+  const request = {
+    instruction: 'Raise the limit',
+    view: { head: null, files: shown({ 'a.js': OLD }) },
+    templates: { builtIn, instructions: [], examples: [] },
+    scope: { dirs: ['.'], masks: [] },
+    attachments: [],
+    rules: [],
+    settings,
+  };
+  async function ask(prompt, round) {
+    prompts.push(prompt);
+    const reply = replies[Math.min(round, replies.length - 1)];
+    if (reply instanceof Error) throw reply;
+    return { text: reply, model: 'fake', cutOff: false };
+  }
+  const result = await attempt(request, { ask, gates, ...steps });
+  return { result, prompts, text: result.changes?.[0].after.text };
+}
+
+test('it stops after agent.retries repairs, also where nobody listens', async () => {
+  const { result, prompts } = await attempted(['Prose.']);
+  expect([result.kind, prompts.length]).toEqual(['unusable', 3]);
+});
+
+test('each round only adds to the last prompt, even when the format changes', async () => {
+  const replies = [edit('a.js', 'nothing like it\n', 'x\n'), withLimit('2'), withLimit('3')];
+  const { prompts, text } = await attempted(replies, { passing: '3', settings: { format: 'edit' } });
+  expect(text).toContain('3');
+  expect(prompts[1].user).toContain('WHOLE');
+  expect(prompts[2].user).toContain('too low');
+  for (const at of [1, 2]) {
+    expect(prompts[at].system).toBe(prompts[0].system);
+    expect(prompts[at].user.startsWith(prompts[at - 1].user)).toBe(true);
+  }
+});
+
+test("a gate's finding names the line to the model, and --no-gates lifts it", async () => {
+  const { prompts, text } = await attempted([withLimit('(2'), withLimit('2')]);
+  expect(prompts[1].user).toMatch(/no longer parses, near line 2/);
+  expect(text).toContain('return 2;');
+  expect((await attempted([withLimit('(2')], { settings: { gates: false } })).text).toContain('(2');
+});
+
+test.each([
+  ['a forbidden path', whole('no.js', 'let b;\n')],
+  ['nothing', 'NO CHANGES'],
+  ['a dead server', new ServerUnusable('down')],
+])('a repair round that gives %s keeps the earlier change', async (_, second) => {
+  const { result, text } = await attempted([withLimit('2'), second], { passing: '3' });
+  expect([result.check.passed, text]).toEqual([false, OLD.replace('1', '2')]);
+});
+
+test('an echo earns one more round', async () => {
+  const { prompts, text } = await attempted([withLimit('1'), withLimit('2')], { insistAfter: 'echo' });
+  expect([prompts.length, text]).toEqual([2, OLD.replace('1', '2')]);
+});
+
+test('NEED is answered only while finding, agent.lookups times, and costs no repair', async () => {
+  const lookUp = jest.fn(async () => ({ files: shown({ 'b.js': 'let other;\n' }), rules: [], missing: [] }));
+  const found = await attempted(['NEED: b.js', withLimit('2')], { lookUp, settings: { retries: 0 } });
+  expect([found.result.kind, found.prompts[1].user]).toEqual(['changed', expect.stringContaining('let other;')]);
+  expect((await attempted(['NEED: b.js'], { lookUp })).result.kind).toBe('unusable');
+  expect(lookUp).toHaveBeenCalledTimes(2);
+  expect((await attempted(['NEED: b.js'])).prompts[0].user).not.toContain('NEED');
+});
