@@ -1,46 +1,51 @@
-import { chmodSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { type Environment, execute, linesOf, type Outcome } from '../bench/support/execute';
-import { type Files, folderWith } from '../bench/support/workspace';
-import { type Task, TASKS_FOLDER } from './task';
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { type Environment, execute, type Outcome } from '../bench/support/execute';
+import { folderWith, scratch } from '../bench/support/workspace';
+import { unpack, withTools } from './packages';
+import type { Task } from './task';
 
 /** Found through PATH: a path would show in repair prompts, and make them differ from run to run. */
 export const CHECK_COMMAND = 'run-check';
 
-const INTERPRETERS = { js: 'node', py: 'python3' };
+/** New texts by path; null for a file that is gone. */
+export type Changes = Record<string, string | null>;
 
 export interface Checker {
-  /** An environment in which CHECK_COMMAND runs the task's check on the current folder. */
+  /** An environment in which CHECK_COMMAND runs the package's tests and the task's check on the current folder. */
   env: Environment;
-  /** Checks a fresh copy of the task in which `edited` replaces the editable files. */
-  judge(edited: Files): Promise<Outcome>;
-  /** How often the check has found the editable files changed since the time before. */
-  changesSeen(): number;
+  /** Checks a fresh copy of the task with these changes. Changes to tests do not count. */
+  judge(changes: Changes): Promise<Outcome>;
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+const INTERPRETERS = { js: 'node', py: 'python' };
 
-/** Sets up the check outside any repository, and confirms that the task starts unsolved. */
-export async function checkerFor(task: Task, base: Environment): Promise<Checker> {
-  const hidden = folderWith({ check: task.check, log: '' });
-  const log = join(hidden, 'log');
-  const harness = [join(TASKS_FOLDER, `check.${task.language}`), join(hidden, 'check'), folderWith(task.editable)];
+export function checkerFor(task: Task, base: Environment): Checker {
+  const { language, runner, prelude } = task.package;
+  const hidden = join(folderWith({ 'task.json': JSON.stringify({ prelude, check: task.check }) }), 'task.json');
+  // tape prints a line for each of hundreds of assertions that hold.
   const script = `#!/bin/sh
-cat ${Object.keys(task.editable).map(quoted).join(' ')} 2>/dev/null | cksum >>${quoted(log)}
-exec ${INTERPRETERS[task.language]} ${harness.map(quoted).join(' ')}
+output=$(${runner} ${task.tests} 2>&1) || { printf '%s\\n' "$output" | grep -v -e '^ok ' -e '^# ' | head -n 60; exit 1; }
+exec ${INTERPRETERS[language]} '${join(__dirname, 'tasks', `check.${language}`)}' '${hidden}'
 `;
   const bin = folderWith({ [CHECK_COMMAND]: script });
   chmodSync(join(bin, CHECK_COMMAND), 0o755);
-  const env = { ...base, PATH: [bin, base.PATH].join(delimiter) };
-  const judge = (edited: Files): Promise<Outcome> =>
-    execute([CHECK_COMMAND], { cwd: folderWith({ ...task.readOnly, ...edited }), env });
-
-  const { code, stdout, stderr } = await judge(task.editable);
-  if (code === 0) throw new Error(`the check of ${task.name} passes before any change`);
-  if (!stdout.startsWith('FAILED: ')) throw new Error(`the check of ${task.name} cannot run\n${stdout}${stderr}`);
+  const tools = withTools(base);
+  const env = { ...tools, PATH: [bin, tools.PATH].join(delimiter) };
   return {
     env,
-    judge,
-    changesSeen: () => linesOf(readFileSync(log, 'utf8')).filter((sum, n, sums) => n > 0 && sum !== sums[n - 1]).length,
+    async judge(changes) {
+      const cwd = await unpack(task, scratch());
+      for (const [path, text] of Object.entries(changes).filter(([own]) => !/(^|\/)tests?\//.test(own))) {
+        if (text === null) rmSync(join(cwd, path));
+        else writeInto(cwd, path, text);
+      }
+      return execute([CHECK_COMMAND], { cwd, env, seconds: 120 });
+    },
   };
+}
+
+function writeInto(folder: string, path: string, text: string): void {
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  writeFileSync(join(folder, path), text);
 }

@@ -17,7 +17,7 @@ const chunkSchema = z.object({
 
 /** Reads a chat completion, streamed or not. A stream that its client left may end in half an event. */
 export function exchangeOf(request: Exchange['request'], answer: string): Exchange {
-  const texts = request.stream ? (answer.match(/(?<=^data: ?)\{.*(?=\r?\n)/gm) ?? []) : [answer];
+  const texts = request.stream ? (answer.match(/(?<=^data: ?)\{.*(?=\r?\n)/gm) ?? []) : [answer].filter(Boolean);
   const chunks = texts.map((text) => chunkSchema.parse(JSON.parse(text)));
   const choices = chunks.flatMap((chunk) => chunk.choices ?? []);
   const pieces = choices.map(({ delta, message }) => (delta ?? message)?.content).filter(Boolean);

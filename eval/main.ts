@@ -15,13 +15,12 @@ async function runMissing({ tasks, contenders, terms, results, aider }: Options)
   const done = readResults(results);
   for (const [name, contender] of chosen) {
     for (const task of tasks) {
-      const entry = { task: task.name, half: task.half, contender: name, model: server.model, terms };
+      const entry = { task: task.name, half: task.half, kind: task.kind, contender: name, model: server.model, terms };
       if (done.some((result) => isSameEntry(result, entry))) continue;
       const outcome = await attempt(task, contender, { server, terms, env });
       appendResult(results, { ...entry, ...outcome });
-      const { solved, usable, exchanges, seconds } = outcome;
-      const verdict = solved ? 'solved' : 'not solved';
-      console.error(`${name} ${task.name}: ${verdict}, ${usable}/${exchanges.length} usable, ${seconds.toFixed(0)} s`);
+      const { verdict, exchanges, seconds } = outcome;
+      console.error(`${name} ${task.name}: ${verdict}, ${exchanges.length} requests, ${seconds.toFixed(0)} s`);
     }
   }
 }

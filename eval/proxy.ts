@@ -9,6 +9,8 @@ export interface Terms {
   rounds: number;
   maxTokens: number;
   temperature: number;
+  /** The time that a task may take. */
+  seconds: number;
 }
 
 export interface Proxy {
@@ -45,7 +47,8 @@ function relay(
       response.on('close', () => resolve({ status, answer }));
     });
     response.on('close', () => {
-      if (!response.headersSent) reject(new Error('no answer before the contender gave up'));
+      // The contender has run out of time.
+      if (!response.headersSent) resolve({ status: 200, answer: '' });
       request.destroy();
     });
     request.on('error', reject).end(body);
@@ -63,6 +66,8 @@ export async function recordingProxy(server: Server, terms: Terms): Promise<Prox
   ): Promise<Exchange> {
     const sent = underTerms(body, terms);
     const { status, answer } = await relay(server, request, JSON.stringify(sent), response);
+    // A prompt too large for the window is the contender's doing.
+    if (status === 400 && /context/.test(answer)) return exchangeOf(sent, '');
     if (status !== 200) throw new Error(`the server answered ${status}: ${answer.slice(0, 500)}`);
     return exchangeOf(sent, answer);
   }

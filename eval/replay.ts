@@ -1,13 +1,13 @@
 // Replays real commits through the gates, to see how often those cry wolf: npm run replay -- [--each N] CLONE...
 import { execFileSync } from 'node:child_process';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import yargs from 'yargs';
-import { createSyntax } from '../src/adapters/syntax';
 import { describeProblem } from '../src/core/edits';
 import { fenceFor } from '../src/core/prompt/format';
 import type { ShownFile } from '../src/core/session';
 import { firstLine } from '../src/core/wording';
 import { judgeReply } from '../src/flows/attempt';
+import { syntax } from './damage';
 
 const MOST_FILES = 5;
 const LARGEST_FILE = 300_000;
@@ -20,7 +20,6 @@ interface Commit {
   after: Map<string, string | null>;
 }
 
-const syntax = createSyntax((file) => join(__dirname, '..', 'node_modules', file));
 const git = (clone: string, ...args: string[]): string =>
   execFileSync('git', ['-C', clone, ...args], { encoding: 'utf8', maxBuffer: Infinity });
 

@@ -2,14 +2,14 @@ import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { linesOf } from '../bench/support/execute';
 import { counted, markdownTable } from '../bench/support/tool';
 import type { Attempt } from './attempt';
-import type { Exchange } from './exchange';
 import type { Terms } from './proxy';
-import { HALVES, type Task } from './task';
+import { HALVES, KINDS, type Task } from './task';
 
 /** What tells one attempt from another. */
 export interface Entry {
   task: string;
   half: Task['half'];
+  kind: Task['kind'];
   contender: string;
   model: string;
   terms: Terms;
@@ -23,7 +23,7 @@ export const readResults = (file: string): Result[] =>
 export const appendResult = (file: string, result: Result): void => appendFileSync(file, `${JSON.stringify(result)}\n`);
 
 const conditionsOf = ({ model, terms }: Entry): string =>
-  `${model}; rounds: ${terms.rounds}; output cap: ${terms.maxTokens} tokens; temperature: ${terms.temperature}`;
+  `${model}; rounds: ${terms.rounds}; output cap: ${terms.maxTokens} tokens; temperature: ${terms.temperature}; ${terms.seconds} s a task`;
 
 export const isSameEntry = (a: Entry, b: Entry): boolean =>
   a.task === b.task && a.contender === b.contender && conditionsOf(a) === conditionsOf(b);
@@ -31,32 +31,45 @@ export const isSameEntry = (a: Entry, b: Entry): boolean =>
 const HEAD = [
   'Half',
   'Contender',
+  'Kind',
   'Solved',
-  'In round 1',
-  'Usable replies',
-  'With a grammar',
-  'Prompt tokens',
-  'Output tokens',
-  'Wall time',
+  '95% interval',
+  'Wrong',
+  'Refused',
+  'Out of time',
+  'With damage',
+  'Tokens in',
+  'Tokens out',
+  'Time',
 ];
 
-/** `--constrain` only asks for one: not every server and model takes it. */
-const hasGrammar = (request: Exchange['request']): boolean => 'grammar' in request || 'structured_outputs' in request;
+/** Wilson's interval for a share. */
+function interval(hits: number, count: number, z = 1.96): string {
+  const spread = z * Math.sqrt((hits * (count - hits)) / count + (z * z) / 4);
+  return [-spread, spread]
+    .map((side) => `${Math.round((100 * (hits + (z * z) / 2 + side)) / (count + z * z))}%`)
+    .join(' to ');
+}
 
 function figuresOf(results: readonly Result[]): string[] {
-  const total = (count: (result: Result) => number | boolean): string =>
-    counted(results.reduce((sum, result) => sum + Number(count(result)), 0));
-  const tokens = (kind: 'promptTokens' | 'outputTokens'): string =>
-    total(({ exchanges }) => exchanges.reduce((sum, exchange) => sum + exchange[kind], 0));
-  return [
-    `${total(({ solved }) => solved)}/${results.length}`,
-    // Every contender stops when the check passes, so one request means that no repair was needed.
-    `${total(({ solved, exchanges }) => solved && exchanges.length === 1)}/${results.length}`,
-    `${total(({ usable }) => usable)}/${total(({ exchanges }) => exchanges.length)}`,
-    total(({ exchanges }) => exchanges.filter(({ request }) => hasGrammar(request)).length),
+  const sum = (count: (result: Result) => number | boolean): number =>
+    results.reduce((total, result) => total + Number(count(result)), 0);
+  const ending = (wanted: Result['verdict']): number => sum(({ verdict }) => verdict === wanted);
+  const tokens = (kind: 'promptTokens' | 'outputTokens'): number =>
+    sum(({ exchanges }) => exchanges.reduce((total, exchange) => total + exchange[kind], 0));
+  const counts = [
+    ending('wrong'),
+    ending('refused'),
+    sum(({ timedOut }) => timedOut),
+    sum(({ damage }) => damage.length > 0),
     tokens('promptTokens'),
     tokens('outputTokens'),
-    `${total(({ seconds }) => seconds)} s`,
+  ];
+  return [
+    `${ending('solved')}/${results.length}`,
+    interval(ending('solved'), results.length),
+    ...counts.map(counted),
+    `${counted(sum(({ seconds }) => seconds))} s`,
   ];
 }
 
@@ -69,7 +82,12 @@ export function report(results: readonly Result[]): string {
   const tables = groupedBy(results, conditionsOf).map(([conditions, comparable]) => {
     const rows = HALVES.flatMap((half) => {
       const inHalf = comparable.filter((result) => result.half === half);
-      return groupedBy(inHalf, ({ contender }) => contender).map(([name, own]) => [half, name, ...figuresOf(own)]);
+      return groupedBy(inHalf, ({ contender }) => contender).flatMap(([name, own]) =>
+        [...KINDS, 'all'].flatMap((kind) => {
+          const some = own.filter((result) => [result.kind, 'all'].includes(kind));
+          return some.length > 0 ? [[half, name, kind, ...figuresOf(some)]] : [];
+        }),
+      );
     });
     return `${conditions}\n\n${markdownTable(HEAD, rows)}`;
   });

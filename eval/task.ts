@@ -1,61 +1,49 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import type { Files } from '../bench/support/workspace';
-
-export const TASKS_FOLDER = join(__dirname, 'tasks');
 export const HALVES = ['tune', 'held-out'] as const;
+export const KINDS = ['named file', 'no file named', 'failing test', 'several files'] as const;
+
+/** In a file, the first `old` after `anchor` becomes `fresh`. */
+export type Swap = readonly [path: string, anchor: string, old: string, fresh: string];
+
+export interface Package {
+  language: 'py' | 'js';
+  /** As pip or npm takes it, with its version. */
+  spec: string;
+  /** Runs the tests that are named after it. */
+  runner: string;
+  /** Python statements, or JavaScript, that the expressions of a check may lean on. */
+  prelude: string;
+}
 
 export interface Task {
   name: string;
   half: (typeof HALVES)[number];
-  language: 'js' | 'py';
-  instruction: string;
-  editable: Files;
-  readOnly: Files;
-  /** The editable files, as the reference solution leaves them. */
-  solution: Files;
-  check: string;
+  kind: (typeof KINDS)[number];
+  package: Package;
+  /** Absent where a failing test is all that is given. */
+  instruction?: string;
+  /** The package's own tests that bear on it. */
+  tests: string;
+  /** Injected before the task is given. Taking it out again is the reference solution. */
+  bug?: readonly Swap[];
+  /** The reference solution of a task without a bug. */
+  change?: readonly Swap[];
+  /** Expressions, each with its value as the language prints it, or `raises NAME`. */
+  check: Readonly<Record<string, string>>;
 }
 
-/** One side of a diff with full context. */
-const without = (marker: '+' | '-', diff: string): string =>
-  diff
-    .split('\n')
-    .filter((line) => !line.startsWith(marker))
-    .map((line) => line.slice(1))
-    .join('\n');
+export const solutionOf = ({ bug = [], change = [] }: Task): Swap[] => [
+  ...bug.map(([path, anchor, old, fresh]): Swap => [path, anchor, fresh, old]),
+  ...change,
+];
 
-function readTask(half: Task['half'], file: string): Task {
-  const name = basename(file, '.task');
-  const [instruction = '', ...rest] = readFileSync(join(TASKS_FOLDER, half, file), 'utf8').split(/^=== /m);
-  const sections = rest.map((section) => {
-    const [, kind, path = '', body = ''] = /^(edit|read|check) ?(.*)\n([^]*)/.exec(section) ?? [];
-    if (!kind) throw new Error(`${half}/${file} has an unknown section: ${section.split('\n', 1).join()}`);
-    return { kind, path, body };
-  });
-  const files = (wanted: string, content = (body: string): string => body): Files =>
-    Object.fromEntries(sections.filter(({ kind }) => kind === wanted).map(({ path, body }) => [path, content(body)]));
-  return {
-    name,
-    half,
-    language: name.endsWith('.py') ? 'py' : 'js',
-    instruction: instruction.trim(),
-    editable: files('edit', (diff) => without('+', diff)),
-    readOnly: files('read'),
-    solution: files('edit', (diff) => without('-', diff)),
-    check: sections.find(({ kind }) => kind === 'check')?.body ?? '',
-  };
-}
+export const filesOf = (task: Task): string[] => [...new Set(solutionOf(task).map(([path]) => path))];
 
-/** The tasks of `halves` whose name contains one of `filters`, or all of them if there is no filter. */
-export function loadTasks(halves: readonly Task['half'][], filters: readonly string[]): Task[] {
-  const tasks = halves.flatMap((half) =>
-    readdirSync(join(TASKS_FOLDER, half))
-      .filter((file) => file.endsWith('.task'))
-      .sort()
-      .map((file) => readTask(half, file)),
-  );
-  const unmatched = filters.find((filter) => !tasks.some(({ name }) => name.includes(filter)));
-  if (unmatched) throw new Error(`no task in ${halves.join(' or ')} matches '${unmatched}'`);
-  return tasks.filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
+/** The files that a contender is told of. */
+export const namedFiles = (task: Task): string[] =>
+  ['named file', 'several files'].includes(task.kind) ? filesOf(task) : [];
+
+export function swapped(text: string, [path, anchor, old, fresh]: Swap): string {
+  const at = text.includes(anchor) ? text.indexOf(old, text.indexOf(anchor)) : -1;
+  if (at < 0) throw new Error(`${path} has no '${old}' after '${anchor}'`);
+  return text.slice(0, at) + fresh + text.slice(at + old.length);
 }

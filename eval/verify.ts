@@ -1,21 +1,32 @@
-import { markdownTable } from '../bench/support/tool';
-import { cleanEnvironment } from '../bench/support/workspace';
-import { checkerFor } from './checker';
-import type { Task } from './task';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { counted, markdownTable } from '../bench/support/tool';
+import { cleanEnvironment, scratch } from '../bench/support/workspace';
+import { type Changes, checkerFor } from './checker';
+import { applySwaps, unpack } from './packages';
+import { filesOf, solutionOf, type Task } from './task';
 
-/** Throws unless each check fails at the start, fails with any one file emptied, and passes on the solution. */
+export async function referenceOf(task: Task): Promise<Changes> {
+  const folder = await unpack(task, scratch());
+  applySwaps(folder, solutionOf(task));
+  return Object.fromEntries(filesOf(task).map((path) => [path, readFileSync(join(folder, path), 'utf8')]));
+}
+
+/** Throws unless each task fails at the start and with any one file of its solution left out, and passes with all. */
 export async function verify(tasks: readonly Task[]): Promise<string> {
   const rows = [];
   for (const task of tasks) {
-    const { judge } = await checkerFor(task, cleanEnvironment());
-    const { code, stdout, stderr } = await judge(task.solution);
-    if (code !== 0) throw new Error(`the check of ${task.name} fails on its solution\n${stdout}${stderr}`);
-    for (const path of Object.keys(task.solution)) {
-      const emptied = await judge({ ...task.solution, [path]: '' });
-      if (emptied.code === 0) throw new Error(`the check of ${task.name} passes with ${path} emptied`);
+    const [{ judge }, solution] = [checkerFor(task, cleanEnvironment()), await referenceOf(task)];
+    const { code, stdout, stderr } = await judge(solution);
+    if (code !== 0) throw new Error(`${task.name} fails on its solution\n${stdout}${stderr}`);
+    for (const left of Object.keys(solution)) {
+      const without = await judge(Object.fromEntries(Object.entries(solution).filter(([path]) => path !== left)));
+      if (without.code === 0) throw new Error(`${task.name} passes without the change to ${left}`);
+      if (task.kind === 'failing test' && without.stderr.startsWith('FAILED'))
+        throw new Error(`no test of ${task.name}'s package fails`);
     }
-    const bytes = Buffer.byteLength(Object.values(task.editable).join(''));
-    rows.push([task.half, task.name, String(bytes), (await judge(task.editable)).stdout.trim(), 'passes']);
+    const largest = Math.max(...Object.values(solution).map((text) => Buffer.byteLength(text ?? '')));
+    rows.push([task.half, task.name, task.kind, task.package.spec, counted(largest)]);
   }
-  return markdownTable(['Half', 'Task', 'Bytes', 'Before', 'Solution'], rows);
+  return markdownTable(['Half', 'Task', 'Kind', 'Package', 'Bytes of its largest file'], rows);
 }

@@ -80,7 +80,7 @@ test("workspace links lead to the new code, and the user's node_modules comes to
 test("the checkout stands in for a virtualenv's editable install", async () => {
   const repo = repository({ '.gitignore': '.venv\n', 'lib/calc.py': 'old\n' });
   repo.write({ '.venv/pyvenv.cfg': '', '.venv/lib/python3.11/site-packages/calc.pth': `${repo.path('lib')}\n` });
-  await propose(repo, { 'lib/calc.py': 'fresh\n' });
+  await propose(repo, { 'lib/calc.py': 'new\n' });
   const { output } = await repo.json('check', '--check', 'cat "$PYTHONPATH/calc.py"; echo "${PATH%%:*}"');
   expect(output).toBe(`new\n${repo.path('.venv/bin')}\n`);
 });

@@ -15,13 +15,17 @@ export interface Place {
   cwd: string;
   env: Environment;
   input?: string;
+  /** After this long the program is ended, with all that it started. */
+  seconds?: number;
 }
 
 /** Runs a program to its end. Plain `spawn`, because a wrapper's own time would be counted as the program's. */
-export function execute([program, ...args]: Command, { cwd, env, input }: Place): Promise<Outcome> {
+export function execute([program, ...args]: Command, { cwd, env, input, seconds }: Place): Promise<Outcome> {
   return new Promise((resolve, reject) => {
     const start = performance.now();
-    const child = spawn(program, args, { cwd, env });
+    const child = spawn(program, args, { cwd, env, detached: seconds !== undefined });
+    const timer = seconds && child.pid ? setTimeout(process.kill, seconds * 1000, -child.pid, 'SIGTERM') : undefined;
+    child.on('exit', () => clearTimeout(timer));
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
