@@ -20,6 +20,7 @@ export function createInspect(context: Context): Inspect {
   const { env, signal } = context;
   const redactors = [redactor(keysIn(env), 'real')];
   return {
+    ollamaHost: env.OLLAMA_HOST,
     identity: () => committerName(gitIn(context.cwd, env)),
     redact: (text) => redactors.reduce((hidden, redact) => redact(hidden), text),
     async connect(changes): Promise<Backend> {

@@ -1,9 +1,10 @@
 import { AgentError } from '../core/errors';
 import { withoutCredentials } from '../core/model/address';
-import { type ModelReport, TRIAL, TRIAL_SETTINGS } from '../core/model/report';
+import { type ModelReport, SPEED_SETTINGS } from '../core/model/report';
 import { SETTING_KEYS, type SettingKey, type Settings } from '../core/settings';
 import { asLines, table } from '../core/wording';
 import type { Inspect } from '../effects/configure';
+import { measureSpeed, type Speed, tryModel } from '../flows/trial';
 import { defineCommand } from './define';
 
 interface Finding {
@@ -31,11 +32,22 @@ function windowFinding({ window, grammar }: ModelReport): Finding {
   return { name: 'window', status: 'warning', detail };
 }
 
+const SPECULATION = '--spec-type ngram-simple --spec-ngram-simple-size-n 8 --spec-ngram-simple-size-m 24';
+
+function speedFindings(speed: Speed | undefined): Finding[] {
+  if (!speed) return [];
+  const detail = `llama-server drafted nothing; to copy unchanged lines several times faster, start it with ${SPECULATION}`;
+  return [
+    ok('speed', `reads ${speed.reading.toFixed(0)} tokens a second, and copies ${speed.writing.toFixed(1)}`),
+    ...(speed.drafted === false ? [{ name: 'speculation', status: 'warning', detail } as const] : []),
+  ];
+}
+
 /** Stops at the first failure, since each step rests on the one before. */
 async function examineModel(inspect: Inspect): Promise<Finding[]> {
   const findings: Finding[] = [];
   try {
-    const backend = await inspect.connect(TRIAL_SETTINGS);
+    const backend = await inspect.connect(SPEED_SETTINGS);
     const report = await backend.inspect();
     const server = ok(
       'server',
@@ -43,8 +55,14 @@ async function examineModel(inspect: Inspect): Promise<Finding[]> {
     );
     // A server that lists nothing has yet to show that it is there.
     if (report.models.length > 0) findings.push(server);
-    const { model, usage } = await backend.complete(TRIAL);
-    return [server, ok('model', `${model} answered in ${usage.seconds.toFixed(1)} s`), windowFinding(report)];
+    const started = Date.now();
+    const model = ok(
+      'model',
+      `${await tryModel(backend, report.model)} answered in ${((Date.now() - started) / 1000).toFixed(1)} s`,
+    );
+    // The model has answered, so a failure here only means that there is no figure.
+    const speed = await measureSpeed(backend).catch(() => undefined);
+    return [server, model, windowFinding(report), ...speedFindings(speed)];
   } catch (error) {
     return [...findings, failed(findings.length > 0 ? 'model' : 'server', error)];
   }
@@ -63,8 +81,8 @@ export const doctor = defineCommand({
   summary: 'Show each setting with its origin, and test the model',
   usage: [''],
   description: [
-    'Prints every setting and where it comes from. Then tests your git identity, the server, the model (with one short ' +
-      'request) and its window. It changes nothing and shows no key. The exit code is that of the first test that fails.',
+    'Prints every setting and where it comes from. Then tests your git identity, the server, the model, its window and ' +
+      'its speed, with two short requests. It changes nothing and shows no key. The exit code is that of the first test that fails.',
   ],
   arity: [0, 0],
   options: {},

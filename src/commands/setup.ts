@@ -1,10 +1,12 @@
 import { AgentError } from '../core/errors';
 import { parseAddress } from '../core/model/address';
 import { KEY_HINT, modelHints } from '../core/model/explain';
+import { ollamaUrl } from '../core/model/ollama';
 import { PRESETS } from '../core/model/presets';
-import { type ModelReport, TRIAL, TRIAL_SETTINGS } from '../core/model/report';
+import { type ModelReport, TRIAL_SETTINGS } from '../core/model/report';
 import type { Can } from '../effects';
 import type { Backend, Choice } from '../effects/configure';
+import { tryModel } from '../flows/trial';
 import { type Call, defineCommand, type Options } from './define';
 
 const TARGETS = ['local', ...PRESETS.keys()];
@@ -24,11 +26,12 @@ const givenNow = ({ settings, origins }: Given, key: 'model' | 'keyCommand'): st
 async function tryEmbedded({ inspect, configure }: Fx, given: Given): Promise<Found> {
   const model = await configure.install(givenNow(given, 'model'));
   const backend = await inspect.connect({ ...TRIAL_SETTINGS, url: undefined, model });
-  await backend.complete(TRIAL);
+  await tryModel(backend);
   return { report: await backend.inspect(), choice: { url: undefined, model: undefined } };
 }
 
-function urlsOf(target: string): string[] {
+function urlsOf(fx: Fx, target: string): string[] {
+  if (target === 'ollama' && fx.inspect.ollamaHost) return urlsOf(fx, ollamaUrl(fx.inspect.ollamaHost));
   const preset = PRESETS.get(target);
   if (preset) return preset.urls;
   if (!target.includes('://')) throw new AgentError('usage', `setup takes a URL, or one of: ${TARGETS.join(', ')}`);
@@ -55,7 +58,7 @@ async function pickModel({ ui }: Fx, { kind, model, models }: ModelReport): Prom
 }
 
 async function tryServer(fx: Fx, given: Given, target: string): Promise<Found> {
-  const urls = urlsOf(target);
+  const urls = urlsOf(fx, target);
   const named = urls.includes(given.settings.url ?? '') ? given.settings.model : givenNow(given, 'model');
   const { url, backend } = await firstAnswering(fx, urls, named);
   const keyCommand = givenNow(given, 'keyCommand');
@@ -66,7 +69,7 @@ async function tryServer(fx: Fx, given: Given, target: string): Promise<Found> {
   }
   const model = await pickModel(fx, await backend.inspect());
   const start = PRESETS.get(target)?.start;
-  await backend.complete(TRIAL, { model }).catch((error: unknown) => {
+  await tryModel(backend, model).catch((error: unknown) => {
     if (!(error instanceof AgentError && start && error.message.startsWith('cannot reach'))) throw error;
     throw new AgentError('server', error.message, [
       `start it with: ${start}`,

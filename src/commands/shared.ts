@@ -55,7 +55,7 @@ export const PILE_JSON =
   '[{index, path, readOnly, ranges?}], where ranges is [[FIRST, LAST], ...] for a file of which parts are piled';
 export const PART_HELP =
   'PATH:FIRST-LAST names lines, and PATH::NAME a definition such as Class.method. The model then sees and changes only that part.';
-export const USAGE_JSON = 'usage: {promptTokens, completionTokens, seconds, tokensPerSecond}';
+export const USAGE_JSON = 'usage: {promptTokens, cachedTokens?, completionTokens, seconds, tokensPerSecond}';
 
 export type ListFlags = Record<keyof typeof LIST_OPTIONS, boolean>;
 

@@ -10,6 +10,10 @@ export interface Prompt {
   /** The conversation before `user`, oldest first. */
   history?: readonly Turn[];
   user: string;
+  /** How much of `user` every later round repeats. */
+  opening?: number;
+  /** How often a reply to this has been cut off. Each time doubles the output cap. */
+  cutOffs?: number;
   /** The reply that would write every writable text back unchanged; only where whole texts are asked for. */
   expected?: string;
   /** GBNF for the reply, for back ends that have grammars. */
@@ -24,6 +28,8 @@ export interface Prompt {
 
 export interface Usage {
   promptTokens: number;
+  /** Those of the prompt's that were not read again, where the back end says. */
+  cachedTokens?: number;
   completionTokens: number;
   seconds: number;
 }
@@ -35,6 +41,10 @@ export interface Completion {
   cutOff: boolean;
   /** It was cut off because it kept repeating itself. */
   looped?: boolean;
+  /** Whether the server speculated, where it says. */
+  drafted?: boolean;
+  /** The output cap was agent.maxTokens or the end of the window, so it cannot be raised. */
+  capIsFinal?: boolean;
   usage: Usage;
 }
 

@@ -54,6 +54,7 @@ export const NO_USAGE: Usage = { promptTokens: 0, completionTokens: 0, seconds: 
 
 export const addUsage = (a: Usage, b: Usage): Usage => ({
   promptTokens: a.promptTokens + b.promptTokens,
+  cachedTokens: a.cachedTokens === undefined ? b.cachedTokens : a.cachedTokens + (b.cachedTokens ?? 0),
   completionTokens: a.completionTokens + b.completionTokens,
   seconds: a.seconds + b.seconds,
 });
@@ -66,7 +67,7 @@ export const usageReport = (usage: Usage): Usage & { tokensPerSecond: number } =
 
 export function describeUsage(usage: Usage): string {
   const { promptTokens, completionTokens, seconds, tokensPerSecond } = usageReport(usage);
-  return `${promptTokens} tokens in, ${completionTokens} out, ${seconds.toFixed(1)} s, ${tokensPerSecond} tokens/s`;
+  return `${promptTokens} tokens in${usage.cachedTokens ? ` (${usage.cachedTokens} cached)` : ''}, ${completionTokens} out, ${seconds.toFixed(1)} s, ${tokensPerSecond} tokens/s`;
 }
 
 /** Columns padded to their widest cell. */

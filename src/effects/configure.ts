@@ -15,6 +15,8 @@ export interface Backend extends Pick<Post, 'complete'> {
 
 /** Looks at the set-up, and changes nothing. */
 export interface Inspect {
+  /** OLLAMA_HOST */
+  readonly ollamaHost?: string;
   /** The name and address that git would commit with. */
   identity(): Promise<string>;
   /** The back end that the settings lead to, after `changes`. */

@@ -11,6 +11,8 @@ export interface PostOptions {
   model?: string;
   /** Above 0 for a further independent attempt, which should not repeat the first one's sampling. */
   attempt?: number;
+  /** The largest file of the job that this belongs to, for a back end that reloads the model to widen its window. */
+  largestBytes?: number;
   onStage?: (stage: Stage) => void;
   /** Asked after each `onText`. Once it says so, the back end stops and gives the text so far, as not cut off. */
   isEnough?: () => boolean;

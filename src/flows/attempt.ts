@@ -17,6 +17,7 @@ export interface Reply {
   model: string;
   cutOff: boolean;
   looped?: boolean;
+  capIsFinal?: boolean;
   /** Where the raw reply is stored. */
   file?: string;
 }
@@ -86,6 +87,10 @@ function repair(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | un
     if (outcome.check?.passed !== false) return undefined;
     dialogue.buildOn(outcome.changes, outcome.check);
     return outcome.check.summary;
+  }
+  if (reply.cutOff && !reply.looped) {
+    if (reply.capIsFinal) return undefined;
+    dialogue.cutOffs += 1;
   }
   const problems =
     outcome.kind === 'unusable'

@@ -5,7 +5,7 @@ import type { Prompt } from '../core/exchange';
 import type { CheckResult } from '../core/gates/gate';
 import { estimatePrompt } from '../core/model/window';
 import { joined } from '../core/parts/extent';
-import { buildPrompt, type Opening } from '../core/prompt/build';
+import { buildPrompt, opener, type Opening } from '../core/prompt/build';
 import {
   changedTexts,
   changeFeedback,
@@ -36,6 +36,7 @@ export class Dialogue {
   view: View;
   /** The change so far, on which the next reply builds. */
   changes: readonly Change[] = [];
+  cutOffs = 0;
   private opening: Opening;
   private format: Format;
   private additions: string[] = [];
@@ -67,7 +68,7 @@ export class Dialogue {
     const prompt = this.build();
     if (estimatePrompt(prompt) + (prompt.minReplyTokens ?? 0) <= window) return prompt;
     this.opening = { ...this.opening, files: this.files, format: this.format, mayLookUp: this.lookUpsLeft > 0 };
-    this.additions = [...this.lastCheck, ...this.lastProblems];
+    this.additions = [...this.lastCheck, ...this.lastProblems, ...opener(this.format)];
     return this.build();
   }
 
@@ -80,6 +81,7 @@ export class Dialogue {
     this.lastProblems = [replyFeedback(problems)];
     this.additions.push(...this.lastProblems);
     this.changeFormat(keepFormat ? this.format : formatAfterFailure(this.format, blamed));
+    this.additions.push(...opener(this.format));
   }
 
   /** The change was kept, and has failed the check. */
@@ -87,7 +89,11 @@ export class Dialogue {
     const before = this.files;
     this.changes = changes;
     [this.lastCheck, this.lastProblems] = [[checkFeedback(describeCheck(check))], []];
-    this.additions.push(changeFeedback(changedTexts(before, this.files, this.format)), ...this.lastCheck);
+    this.additions.push(
+      changeFeedback(changedTexts(before, this.files, this.format)),
+      ...this.lastCheck,
+      ...opener(this.format),
+    );
   }
 
   show({ files, rules, missing }: LookedUp): void {
@@ -103,6 +109,7 @@ export class Dialogue {
     const tags = [...newRules.map((file) => namedTag('rules', file)), ...shown.flatMap(fileTags)];
     this.additions.push(lookUpFeedback(tags, missing, this.lookUpsLeft > 0));
     if (chooseFormat(this.request.settings.format, this.files) === 'edit') this.changeFormat('edit');
+    this.additions.push(...opener(this.format));
   }
 
   private changeFormat(format: Format): void {
@@ -113,6 +120,7 @@ export class Dialogue {
   private build(): Prompt {
     const { files, format, additions } = this;
     const { constrain } = this.request.settings;
-    return buildPrompt(this.opening, { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0 });
+    const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0 };
+    return { ...buildPrompt(this.opening, round), cutOffs: this.cutOffs };
   }
 }

@@ -18,12 +18,15 @@ const PROBE_SECONDS = 10;
 const ERROR_BYTES = 64 * 1024;
 const DROPPED = ['ECONNRESET', 'EPIPE'];
 
+const anthropicHeaders = (key: string): Record<string, string> => ({
+  'x-api-key': key,
+  'anthropic-version': '2023-06-01',
+});
+
 function authorisation({ login, hostname }: Address, key: string | undefined): Record<string, string> {
   if (!key) return login ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {};
   if (hostname.endsWith('.openai.azure.com')) return { 'api-key': key };
-  // Anthropic's list of models is part of its native API.
-  if (hostname === 'api.anthropic.com')
-    return { authorization: `Bearer ${key}`, 'x-api-key': key, 'anthropic-version': '2023-06-01' };
+  if (hostname === 'api.anthropic.com') return anthropicHeaders(key);
   return { authorization: `Bearer ${key}` };
 }
 
@@ -55,7 +58,8 @@ export class Connection {
   }
 
   send(url: string, json: unknown, silenceSeconds = this.context.settings.timeout): Promise<Answer> {
-    return send(url + this.address.query, { json, headers: this.headers, signal: this.context.signal, silenceSeconds });
+    const headers = url.endsWith('/messages') && this.key ? anthropicHeaders(this.key.value) : this.headers;
+    return send(url + this.address.query, { json, headers, signal: this.context.signal, silenceSeconds });
   }
 
   /** Asks for something that we can do without, so it never fails. */

@@ -1,6 +1,7 @@
 import { isLoading } from '../../core/model/fault';
+import { withLmStudio } from '../../core/model/lmstudio';
 import { hostedAt } from '../../core/model/presets';
-import { lmStudioWindows, type Profile, profileOf } from '../../core/model/profile';
+import { type Profile, profileOf } from '../../core/model/profile';
 import type { Backoff } from './backoff';
 import type { Connection, Probed } from './connection';
 
@@ -19,6 +20,8 @@ export async function discover(connection: Connection, backoff: Backoff): Promis
     llamaProps: props?.value,
     ollamaLoaded: loaded?.value,
   });
-  if (profile.kind !== 'lmstudio') return profile;
-  return { ...profile, windows: lmStudioWindows((await ask(`${root}/api/v1/models`)).value) };
+  // Any server on Python's http.server looks like mlx_lm so far.
+  if (profile.kind === 'mlx' && (await ask(`${root}/health`)).value === undefined)
+    return { ...profile, kind: 'generic' };
+  return profile.kind === 'lmstudio' ? withLmStudio(profile, (await ask(`${root}/api/v1/models`)).value) : profile;
 }

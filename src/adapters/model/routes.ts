@@ -1,21 +1,33 @@
+import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Prompt } from '../../core/exchange';
+import { messagesRequest, readMessagesChunk } from '../../core/model/anthropic';
+import { vendorFields } from '../../core/model/dialects';
+import { readResponsesChunk, responsesRequest } from '../../core/model/responses';
+import type { PostOptions } from '../../effects/post';
 import type { Chunk } from '../../core/model/chunks';
 import { ollamaRequest } from '../../core/model/ollama';
-import { ollamaModelOf, type OllamaModel, type Profile, vendorFields, windowOf } from '../../core/model/profile';
+import { ollamaModelOf, type OllamaModel, type Profile, windowOf } from '../../core/model/profile';
 import type { ChatRequest } from '../../core/model/request';
-import { estimatePrompt, outputCap, templateTokens, textsOf, wantedTokens, windowFor } from '../../core/model/window';
+import {
+  allocatedTokens,
+  estimatePrompt,
+  outputCap,
+  templateTokens,
+  textsOf,
+  windowFor,
+} from '../../core/model/window';
 import type { Settings } from '../../core/settings';
 import type { Connection } from './connection';
-import { readOllama, readOpenAi } from './streams';
+import { readEvents, readOllama } from './streams';
 import type { Answer } from './transport';
 
 /** How to ask one model on one server. */
 export interface Route {
   window?: number;
   /** Sizes the request to the window, or refuses it. */
-  fit(prompt: Prompt): Promise<Partial<ChatRequest>>;
-  send(request: ChatRequest): Promise<Answer>;
+  fit(prompt: Prompt, options: PostOptions): Promise<Partial<ChatRequest>>;
+  send(request: ChatRequest, prompt: Prompt): Promise<Answer>;
   read(answer: Answer, take: (chunk: Chunk) => void): Promise<void>;
 }
 
@@ -24,11 +36,21 @@ const tokenized = z.object({ tokens: z.array(z.unknown()) });
 const HOPELESS = 4;
 // Dense text takes far more tokens than the estimate, so a window is allocated by the byte.
 const DENSE_BYTES_PER_TOKEN = 2.5;
+/** A small job's prompt and reply. The trial gets as much, so that the first real request needs no reload. */
+const SMALL_JOB = { promptTokens: 1500, replyTokens: 2500 };
+const LM_STUDIO_WINDOW = 16_384;
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
 const PROMPT_CUT = { message: 'Ollama cut the prompt to its context window' };
 
-function openAiRoute(connection: Connection, profile: Profile, settings: Settings, model?: string): Route {
+function openAiRoute(
+  connection: Connection,
+  profile: Profile,
+  settings: Settings,
+  model?: string,
+  loaded?: number,
+): Route {
   const { base, root } = connection.address;
-  const window = settings.context ?? windowOf(profile, model);
+  const window = settings.context ?? loaded ?? windowOf(profile, model);
 
   async function count(prompt: Prompt): Promise<number> {
     const estimate = estimatePrompt(prompt);
@@ -52,11 +74,43 @@ function openAiRoute(connection: Connection, profile: Profile, settings: Setting
         maxTokens,
         reasoning: profile.reasoning,
       });
-      return { max_tokens: cap, ...vendorFields(profile, prompt.grammar) };
+      const { kind } = profile;
+      return {
+        max_tokens: cap,
+        ...vendorFields(profile, prompt.grammar, settings.effort),
+        prediction: settings.predict && prompt.expected ? { type: 'content', content: prompt.expected } : undefined,
+        // Requests with one key reach the machine that has their common start.
+        prompt_cache_key: kind === 'openai' ? digest(prompt.system) : undefined,
+        return_progress: (kind === 'llama.cpp' && process.stderr.isTTY) || undefined,
+      };
     },
     send: (request) => connection.send(`${base}/chat/completions`, request),
-    read: readOpenAi,
+    read: readEvents,
   };
+}
+
+/** The same route through OpenAI's Responses API. */
+export const viaResponses = (connection: Connection, route: Route): Route => ({
+  ...route,
+  send: (request) => connection.send(`${connection.address.base}/responses`, responsesRequest(request)),
+  read: (answer, take) => readEvents(answer, take, readResponsesChunk),
+});
+
+const viaMessages = (connection: Connection, route: Route): Route => ({
+  ...route,
+  send: (request, { opening }) =>
+    connection.send(`${connection.address.base}/messages`, messagesRequest(request, opening)),
+  read: (answer, take) => readEvents(answer, take, readMessagesChunk),
+});
+
+/** Left to itself, LM Studio loads a model with a window of 4,096 or so. Gives the window, if the model did load. */
+async function loadInLmStudio(connection: Connection, model: string, window: number): Promise<number | undefined> {
+  const answer = await connection.send(`${connection.address.root}/api/v1/models/load`, {
+    model,
+    context_length: window,
+  });
+  answer.hangUp();
+  return answer.ok ? window : undefined;
 }
 
 function ollamaRoute(
@@ -70,15 +124,22 @@ function ollamaRoute(
   let allocated = settings.context ? window : loaded;
   return {
     window,
-    async fit(prompt) {
-      const promptTokens = estimatePrompt(prompt);
-      const cap = outputCap(prompt, { promptTokens, window, maxTokens: settings.maxTokens, reasoning });
-      const dense = Buffer.byteLength(textsOf(prompt).join('')) / DENSE_BYTES_PER_TOKEN;
-      const needed = dense + (settings.maxTokens ?? wantedTokens(prompt, reasoning));
+    async fit(prompt, { largestBytes = 0 }) {
+      const { maxTokens, effort } = settings;
+      const thinks = effort === 'none' ? 'never' : reasoning;
+      const cap = outputCap(prompt, { promptTokens: estimatePrompt(prompt), window, maxTokens, reasoning: thinks });
+      const [own, largest] = [Buffer.byteLength(textsOf(prompt).join('')), largestBytes].map(
+        (bytes) => bytes / DENSE_BYTES_PER_TOKEN,
+      );
+      const needed = Math.max(
+        (own ?? 0) + (maxTokens ?? allocatedTokens(prompt, thinks)),
+        (largest ?? 0) * 1.5 + SMALL_JOB.promptTokens + allocatedTokens(SMALL_JOB, thinks),
+      );
       allocated = Math.max(allocated, windowFor(needed, window));
-      return { max_tokens: cap };
+      return { max_tokens: Math.min(cap, Math.max(1, allocated - estimatePrompt(prompt))), reasoning_effort: effort };
     },
-    send: (request) => connection.send(`${connection.address.root}/api/chat`, ollamaRequest(request, allocated)),
+    send: (request) =>
+      connection.send(`${connection.address.root}/api/chat`, ollamaRequest(request, allocated, reasoning)),
     // A release from before `truncate` ignores it, and fills the window with what it keeps.
     read: (answer, take) =>
       readOllama(answer, (chunk) => take((chunk.promptTokens ?? 0) >= allocated ? { fault: PROMPT_CUT } : chunk)),
@@ -94,7 +155,12 @@ export async function routeTo(
   const shown =
     profile.kind === 'ollama' ? await connection.probe(`${connection.address.root}/api/show`, { model }) : {};
   const native = ollamaModelOf(shown.value);
-  return native
-    ? ollamaRoute(connection, native, settings, windowOf(profile, model))
-    : openAiRoute(connection, profile, settings, model);
+  if (native) return ollamaRoute(connection, native, settings, windowOf(profile, model));
+  const ceiling = profile.unloaded?.get(model ?? '');
+  const loaded =
+    model && ceiling
+      ? await loadInLmStudio(connection, model, Math.min(ceiling, settings.context ?? LM_STUDIO_WINDOW))
+      : undefined;
+  const route = openAiRoute(connection, profile, settings, model, loaded);
+  return profile.kind === 'anthropic' ? viaMessages(connection, route) : route;
 }

@@ -13,7 +13,9 @@ import {
   type ChatRequest,
   chatRequest,
   temperatureFor,
+  withCapLowered,
 } from '../../core/model/request';
+import { needsResponses } from '../../core/model/responses';
 import type { Backend } from '../../effects/configure';
 import type { PostOptions } from '../../effects/post';
 import type { Context } from '../context';
@@ -21,15 +23,13 @@ import { Backoff } from './backoff';
 import { Connection, readFault } from './connection';
 import { discover } from './discover';
 import { findKey } from './key';
-import { type Route, routeTo } from './routes';
-import type { Answer } from './transport';
-
-type Opened = { answer: Answer; fault?: undefined } | { fault: Fault };
+import { type Route, routeTo, viaResponses } from './routes';
 
 /** What is learnt about one model, once for all requests. */
 interface Lane {
   route: Route;
   adaptations: Set<Adaptation>;
+  speaksResponses?: boolean;
 }
 
 class Server implements Backend {
@@ -83,44 +83,70 @@ class Server implements Backend {
       attempt,
       settings.temperature ?? (attempt && profile.kind === 'mlx' ? 0 : undefined),
     );
-    const request = { ...chatRequest(prompt, { model, temperature }), ...(await lane.route.fit(prompt)) };
+    const request = { ...chatRequest(prompt, { model, temperature }), ...(await lane.route.fit(prompt, options)) };
     const reply = new Reply(prompt, options, connection.secrets);
     const started = performance.now();
-    try {
-      const opened = await this.open(lane, request);
-      if (opened.fault) throw explain(opened.fault);
-      await lane.route.read(opened.answer, (chunk) => {
-        if (chunk.fault) throw explain(chunk.fault);
-        reply.add({ ...chunk, finish: chunk.finish && connection.redactReal(chunk.finish) });
-        if (reply.isEnough) throw new Error('enough');
-      });
-    } catch (error) {
-      if (!reply.isEnough) throw connection.explain(error);
-    }
+    let cap = request.max_tokens;
+
+    /** Gives a fault only while the request can still be sent again, which is until the reply has begun. */
+    const send = async (own: ChatRequest): Promise<{ fault?: Fault }> => {
+      const { route } = lane;
+      cap = own.max_tokens ?? own.max_completion_tokens;
+      const answer = await route.send(own, prompt);
+      if (!answer.ok) return { fault: await readFault(answer) };
+      let early: Fault | undefined;
+      await route
+        .read(answer, (chunk) => {
+          if (chunk.fault && !reply.hasBegun) early = chunk.fault;
+          if (chunk.fault) throw explain(chunk.fault);
+          if (chunk.read !== undefined) options.onStage?.({ name: 'reading', fraction: chunk.read });
+          reply.add({ ...chunk, finish: chunk.finish && connection.redactReal(chunk.finish) });
+          if (reply.isEnough) throw new Error('enough');
+        })
+        .catch((error: unknown) => {
+          if (!early && !reply.isEnough) throw error;
+        });
+      return { fault: early };
+    };
+    const fault = await this.persist(lane, request, send).catch((error: unknown) => {
+      throw connection.explain(error);
+    });
+    if (fault) throw explain(fault);
     const completion = reply.finish(model, (performance.now() - started) / 1000);
-    return { ...completion, model: connection.redactReal(completion.model) };
+    const fillsWindow = (completion.usage.promptTokens + (cap ?? 0)) * 1.05 >= (lane.route.window ?? Infinity);
+    const capIsFinal = settings.maxTokens !== undefined || cap !== request.max_tokens || fillsWindow;
+    return { ...completion, capIsFinal, model: connection.redactReal(completion.model) };
   }
 
-  /** Sends until the server accepts, or refuses in a way that neither waiting nor an adaptation mends. */
-  private async open(lane: Lane, original: ChatRequest): Promise<Opened> {
+  /** Sends until the server accepts, or refuses in a way that neither waiting nor a change to the request mends. */
+  private async persist(
+    lane: Lane,
+    original: ChatRequest,
+    send: (request: ChatRequest) => Promise<{ fault?: Fault }>,
+  ): Promise<Fault | undefined> {
     const request = [...lane.adaptations].reduce(
       (changed, adaptation) => (adaptation.appliesTo(changed) ? adaptation.apply(changed) : changed),
       original,
     );
+    const { speaksResponses } = lane;
     const remedy = (fault: Fault): Adaptation | undefined =>
       adaptationFor(fault, request, this.context.settings.maxTokens !== undefined);
-    const opened = await this.backoff.run<Opened>(
-      async () => {
-        const answer = await lane.route.send(request);
-        return answer.ok ? { answer } : { fault: await readFault(answer) };
-      },
-      (fault) => isTransient(fault) && !remedy(fault),
+    const { fault } = await this.backoff.run(
+      () => send(request),
+      (own) => isTransient(own) && !remedy(own) && !withCapLowered(own, request),
     );
-    const adaptation = opened.fault && remedy(opened.fault);
-    if (!adaptation) return opened;
+    if (!fault) return undefined;
+    const lowered = withCapLowered(fault, request);
+    if (lowered) return this.persist(lane, lowered, send);
+    if (!speaksResponses && needsResponses(fault)) {
+      Object.assign(lane, { speaksResponses: true, route: viaResponses(this.connection, lane.route) });
+      return this.persist(lane, original, send);
+    }
+    const adaptation = remedy(fault);
+    if (!adaptation) return fault;
     if (adaptation.warning && !lane.adaptations.has(adaptation)) this.context.ui.warn(adaptation.warning);
     lane.adaptations.add(adaptation);
-    return this.open(lane, original);
+    return this.persist(lane, original, send);
   }
 }
 

@@ -14,7 +14,11 @@ async function* decoded(answer: Answer): AsyncIterable<string> {
 }
 
 /** Reads server-sent events, or the one JSON value of a server that does not stream, whatever its content type. */
-export async function readOpenAi(answer: Answer, take: (chunk: Chunk) => void): Promise<void> {
+export async function readEvents(
+  answer: Answer,
+  take: (chunk: Chunk) => void,
+  readChunk = readOpenAiChunk,
+): Promise<void> {
   let sawEvent = false;
   let hangUp: NodeJS.Timeout | undefined;
   let sinceEvent = '';
@@ -22,7 +26,7 @@ export async function readOpenAi(answer: Answer, take: (chunk: Chunk) => void): 
     [sawEvent, sinceEvent] = [true, ''];
     // Reading on to the end keeps the connection for the next request, but some servers never end it.
     if (data.trim() === '[DONE]') hangUp ??= setTimeout(() => answer.hangUp(), AFTER_DONE_MS);
-    else if (data.trim() && !hangUp) take(readOpenAiChunk(data));
+    else if (data.trim() && !hangUp) take(readChunk(data));
   };
   const parser = createParser({
     onEvent: ({ event, data }) => event !== 'ping' && onData(data),
@@ -41,7 +45,7 @@ export async function readOpenAi(answer: Answer, take: (chunk: Chunk) => void): 
     clearTimeout(hangUp);
   }
   if (!hangUp) parser.feed('\n\n');
-  if (!sawEvent && sinceEvent.trim()) take(readOpenAiChunk(sinceEvent));
+  if (!sawEvent && sinceEvent.trim()) take(readChunk(sinceEvent));
 }
 
 /** Reads a JSON value a line. */

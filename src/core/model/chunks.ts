@@ -10,7 +10,12 @@ export interface Chunk {
   finish?: string;
   model?: string;
   promptTokens?: number;
+  cachedTokens?: number;
   completionTokens?: number;
+  /** How much of the prompt has been read, from 0 to 1. */
+  read?: number;
+  /** Some of the tokens were drafted. Only llama-server says so. */
+  drafted?: boolean;
   fault?: Fault;
 }
 
@@ -36,7 +41,15 @@ const openAiChunk = z.object({
   choices: z.nullish(
     z.array(z.object({ delta: message, message, finish_reason: words, error: z.optional(z.unknown()) })),
   ),
-  usage: lenient(z.object({ prompt_tokens: tokens, completion_tokens: tokens })),
+  usage: lenient(
+    z.object({
+      prompt_tokens: tokens,
+      completion_tokens: tokens,
+      prompt_tokens_details: lenient(z.object({ cached_tokens: tokens })),
+    }),
+  ),
+  prompt_progress: lenient(z.object({ total: z.number(), cache: z.number(), processed: z.number() })),
+  timings: lenient(z.object({ draft_n: tokens })),
 });
 
 const ollamaChunk = z.object({
@@ -47,7 +60,7 @@ const ollamaChunk = z.object({
   eval_count: tokens,
 });
 
-const unreadable = (data: string): Chunk => ({ fault: { message: `not a chat completion: ${data}` } });
+export const unreadable = (data: string): Chunk => ({ fault: { message: `not a chat completion: ${data}` } });
 
 /** Reads the data of one event, or a whole answer that was not streamed. */
 export function readOpenAiChunk(data: string): Chunk {
@@ -56,6 +69,7 @@ export function readOpenAiChunk(data: string): Chunk {
   if (fault) return { fault };
   const chunk = openAiChunk.safeParse(value).data;
   if (!chunk) return unreadable(data);
+  const progress = chunk.prompt_progress;
   const choice = chunk.choices?.[0];
   const said = choice?.delta ?? choice?.message;
   return {
@@ -64,7 +78,10 @@ export function readOpenAiChunk(data: string): Chunk {
     finish: choice?.finish_reason,
     model: chunk.model,
     promptTokens: chunk.usage?.prompt_tokens,
+    cachedTokens: chunk.usage?.prompt_tokens_details?.cached_tokens,
     completionTokens: chunk.usage?.completion_tokens,
+    read: progress && (progress.processed - progress.cache) / Math.max(1, progress.total - progress.cache),
+    drafted: chunk.timings && !!chunk.timings.draft_n,
     fault: choice?.error ? faultIn(choice) : undefined,
   };
 }
@@ -87,10 +104,15 @@ export function readOllamaChunk(line: string): Chunk {
 }
 
 /** Throws unless the reply ended by itself or at a token limit. `[DONE]` proves nothing either way. */
-export function wasCutOff(finish: string | undefined): boolean {
+export function wasCutOff(finish: string | undefined, text = ''): boolean {
+  // Ollama just hangs up on a model that gives one token about thirty times.
+  if (!finish && /(.{1,20}?)\1{24}$/s.test(text.slice(-600)))
+    throw new AgentError('reply', 'the model kept repeating itself, and the server ended the reply', [
+      'try again, or raise --temperature',
+    ]);
   if (!finish) throw new AgentError('server', 'the server ended the stream before the reply was finished');
   if (/^(stop|eos|eos_token|end_turn)$/i.test(finish)) return false;
-  if (/^(length|max_tokens|model_length)$/i.test(finish)) return true;
-  const kind = /^(content_filter|tool_calls|function_call)$/.test(finish) ? 'reply' : 'server';
+  if (/^(length|max_tokens|max_output_tokens|model_length|model_context_window_exceeded)$/i.test(finish)) return true;
+  const kind = /^(content_filter|refusal|tool_calls|tool_use|function_call)/.test(finish) ? 'reply' : 'server';
   throw new AgentError(kind, `the server stopped the reply, giving the reason '${finish}'`);
 }

@@ -43,7 +43,10 @@ export function explainFault(fault: Fault, { prompt, model, models, redact }: Ci
   }
   if (status === 401 || status === 403 || mentions(fault, /api[ _]key/i))
     return new ServerUnusable(message, [KEY_HINT]);
-  if (isOutOfCredit(fault)) return new ServerUnusable(message);
+  if (isOutOfCredit(fault))
+    return new ServerUnusable(message, [
+      'add credit with the provider, or choose another server with: git agent setup',
+    ]);
   if (isLoading(fault)) return new ServerUnusable(message, ['try again when the model has loaded']);
   if (status === 429) {
     const wait = retryAfterMs ? `it asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s` : 'try again later';

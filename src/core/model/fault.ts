@@ -59,14 +59,21 @@ export const mentions = (fault: Fault, pattern: RegExp): boolean =>
   pattern.test(`${fault.message} ${fault.labels ?? ''}`);
 
 export const isOverflow = (fault: Fault): boolean =>
-  mentions(fault, /context[ _](length|size|window)|prompt is too long|input token count|tokens to keep/i);
+  mentions(
+    fault,
+    /context[ _](length|size|window)|prompt is too long|input token count|tokens to keep|n_keep.*>=.*n_ctx/i,
+  );
 
 export const isOutOfCredit = (fault: Fault): boolean => fault.status === 402 || mentions(fault, /insufficient_quota/);
 
 export const isLoading = (fault: Fault): boolean => fault.status === 503 && mentions(fault, /^loading model/i);
 
 export function isTransient(fault: Fault): boolean {
-  const { status = 0 } = fault;
+  // Inside a 200, OpenRouter gives the status as the code, and Anthropic only a type.
+  const inner = /overloaded_error|\bapi_error|server_error/.test(fault.labels ?? '')
+    ? 529
+    : Number(/\b[45]\d\d\b/.exec(fault.labels ?? '')?.[0] ?? 0);
+  const { status = inner } = fault;
   if (isOutOfCredit(fault) || (status !== 429 && isOverflow(fault))) return false;
   return status === 408 || status === 429 || (status >= 500 && status !== 501);
 }

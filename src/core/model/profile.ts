@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { ChatRequest } from './request';
 import { lenient } from './json';
 import { type Reasoning, reasoningOf } from './window';
 
@@ -13,6 +12,8 @@ export interface Profile {
   /** For a server that runs one model, under any name. */
   window?: number;
   reasoning?: Reasoning;
+  /** The largest window of each model that the server would load on first use. */
+  unloaded?: Map<string, number>;
 }
 
 /** The parsed answers to the probes; any may be missing or junk. */
@@ -31,6 +32,10 @@ const modelList = z.object({
     z.object({
       id: z.string(),
       owned_by: lenient(z.string()),
+      created: lenient(z.number()),
+      created_at: lenient(z.string()),
+      type: lenient(z.string()),
+      max_input_tokens: size,
       max_model_len: size,
       context_length: size,
       meta: lenient(z.object({ n_ctx: size })),
@@ -46,11 +51,6 @@ const ollamaShown = z.object({
   model_info: z.record(z.string(), z.unknown()),
   capabilities: lenient(z.array(z.string())),
 });
-const lmStudioModels = z.object({
-  models: z.array(
-    z.object({ loaded_instances: z.array(z.object({ id: z.string(), config: z.object({ context_length: size }) })) }),
-  ),
-});
 
 const KIND_BY_OWNER = new Map([
   ['llamacpp', 'llama.cpp'],
@@ -65,23 +65,31 @@ export function profileOf(probes: Probes): Profile {
   const listed = modelList.safeParse(probes.models).data?.data ?? [];
   const props = llamaProps.safeParse(probes.llamaProps).data;
   const loaded = ollamaLoaded.safeParse(probes.ollamaLoaded).data?.models;
-  const isMlx = probes.software?.startsWith('BaseHTTP') && listed.every((model) => !model.owned_by);
+  const isMlx =
+    probes.software?.startsWith('BaseHTTP') && listed.every((model) => !model.owned_by && model.created !== undefined);
+  const isAnthropic = listed[0]?.type === 'model' && listed[0].created_at !== undefined;
   const owner = KIND_BY_OWNER.get(listed[0]?.owned_by ?? '');
   return {
-    kind: probes.hosted ?? (props && 'llama.cpp') ?? owner ?? (loaded && 'ollama') ?? (isMlx ? 'mlx' : 'generic'),
+    kind:
+      probes.hosted ??
+      (props && 'llama.cpp') ??
+      owner ??
+      (loaded && 'ollama') ??
+      (isMlx ? 'mlx' : isAnthropic ? 'anthropic' : 'generic'),
     models: listed.map(({ id }) => id),
     windows: known([
-      ...listed.map((model) => [model.id, model.meta?.n_ctx ?? model.max_model_len ?? model.context_length] as const),
+      ...listed.map(
+        (model) =>
+          [
+            model.id,
+            model.meta?.n_ctx ?? model.max_model_len ?? model.context_length ?? model.max_input_tokens,
+          ] as const,
+      ),
       ...(loaded ?? []).map((model) => [model.name, model.context_length] as const),
     ]),
     window: props?.default_generation_settings.n_ctx,
     reasoning: props?.chat_template === undefined ? undefined : reasoningOf(props.chat_template),
   };
-}
-
-export function lmStudioWindows(answer: unknown): Map<string, number> {
-  const instances = lmStudioModels.safeParse(answer).data?.models.flatMap((model) => model.loaded_instances) ?? [];
-  return known(instances.map(({ id, config }) => [id, config.context_length]));
 }
 
 export interface OllamaModel {
@@ -107,13 +115,3 @@ export const windowOf = ({ window, windows }: Profile, model = ''): number | und
 /** A grammar holds from the first token, so it would garble a model that cannot stop thinking. */
 export const takesGrammar = ({ kind, reasoning }: Profile): boolean =>
   kind === 'vllm' || (kind === 'llama.cpp' && reasoning !== 'always');
-
-/** The fields that only this kind of server understands; others may refuse a field that they do not know. */
-export function vendorFields(profile: Profile, grammar: string | undefined): Partial<ChatRequest> {
-  // Or it would cut the middle out of a long prompt.
-  if (profile.kind === 'openrouter') return { plugins: [{ id: 'context-compression', enabled: false }] };
-  if (!grammar || !takesGrammar(profile)) return {};
-  if (profile.kind === 'vllm') return { structured_outputs: { grammar } };
-  if (profile.reasoning !== 'switchable') return { grammar };
-  return { grammar, chat_template_kwargs: { enable_thinking: false, thinking: false } };
-}

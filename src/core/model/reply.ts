@@ -43,7 +43,20 @@ export class Reply {
     });
   }
 
-  add({ text = '', reasoning = '', finish, model, promptTokens, completionTokens }: Chunk): void {
+  get hasBegun(): boolean {
+    return this.bytes > 0;
+  }
+
+  add({
+    text = '',
+    reasoning = '',
+    finish,
+    model,
+    promptTokens,
+    cachedTokens,
+    completionTokens,
+    drafted,
+  }: Chunk): void {
     if (this.isEnough) return;
     this.bytes += encoder.encode(text + reasoning).length;
     if (this.bytes > LIMITS.replyBytes) throw replyTooLarge();
@@ -53,12 +66,14 @@ export class Reply {
       finish: this.last.finish || finish,
       model: model || this.last.model,
       promptTokens: promptTokens ?? this.last.promptTokens,
+      cachedTokens: cachedTokens ?? this.last.cachedTokens,
+      drafted: drafted ?? this.last.drafted,
       completionTokens: completionTokens ?? this.last.completionTokens,
     };
   }
 
   finish(askedModel: string | undefined, seconds: number): Completion {
-    const cutOff = !this.isEnough && wasCutOff(this.last.finish);
+    const cutOff = !this.isEnough && wasCutOff(this.last.finish, this.text);
     if (!this.isEnough) {
       if (this.place === 'start') this.answer.push(this.undecided);
       this.answer.end();
@@ -71,7 +86,13 @@ export class Reply {
     }
     const { model = askedModel ?? 'unknown', promptTokens = estimatePrompt(this.prompt) } = this.last;
     const completionTokens = this.last.completionTokens ?? estimateTokens({ length: this.bytes });
-    return { text: this.text, model, cutOff, usage: { promptTokens, completionTokens, seconds } };
+    return {
+      text: this.text,
+      model,
+      cutOff,
+      drafted: this.last.drafted,
+      usage: { promptTokens, cachedTokens: this.last.cachedTokens, completionTokens, seconds },
+    };
   }
 
   private route(text: string): void {

@@ -18,3 +18,15 @@ export interface ModelReport {
 /** The cheapest request that proves the address, the key and the model together. */
 export const TRIAL: Prompt = { system: 'Answer in one word.', user: 'Say OK.', parts: [] };
 export const TRIAL_SETTINGS = { maxTokens: 16 };
+
+const SAMPLE = Array.from(
+  { length: 12 },
+  (_, at) => `const ${'abcdefghijkl'.charAt(at)} = limit(${at * 7}, "step ${at}");`,
+).join('\n');
+
+export const copyingTrial = (stamp: string): Prompt => ({
+  system: '',
+  user: `${stamp}\n${SAMPLE}\n\nRepeat the code above, and say nothing else.`,
+  parts: [],
+});
+export const SPEED_SETTINGS = { maxTokens: 64 };

@@ -18,7 +18,12 @@ export interface ChatRequest {
   max_completion_tokens?: number;
   grammar?: string;
   structured_outputs?: { grammar: string };
-  chat_template_kwargs?: { enable_thinking: false; thinking: false };
+  chat_template_kwargs?: { enable_thinking: boolean; thinking: boolean };
+  reasoning_effort?: Settings['effort'];
+  reasoning?: { effort: Settings['effort'] };
+  prediction?: { type: 'content'; content: string };
+  prompt_cache_key?: string;
+  return_progress?: true;
   plugins?: { id: string; enabled: boolean }[];
 }
 
@@ -73,6 +78,14 @@ const OWN_CAP = dropping(/max_(completion_|output_|new_)?tokens|in the (output|c
 ]);
 
 const ADAPTATIONS: Adaptation[] = [
+  // First, since OpenAI's complaint about a prediction may name the cap too.
+  dropping(/predict(ion|ed)/i, ['prediction'], 'the server refuses agent.predict for this model; going on without'),
+  dropping(
+    /effort|reasoning|\bthink|output_config/i,
+    ['reasoning_effort', 'reasoning', 'chat_template_kwargs'],
+    'the server refuses agent.effort for this model; going on without',
+  ),
+  dropping(/prompt_cache_key/i, ['prompt_cache_key']),
   {
     complaint: /use .?max_completion_tokens|unsupported_parameter max_tokens|max_tokens.? is not supported/i,
     appliesTo: (request) => request.max_tokens !== undefined,
@@ -103,4 +116,23 @@ export function adaptationFor(fault: Fault, request: ChatRequest, userSetCap: bo
   return ADAPTATIONS.filter((adaptation) => !(userSetCap && adaptation === OWN_CAP)).find(
     (adaptation) => adaptation.appliesTo(request) && mentions(fault, adaptation.complaint),
   );
+}
+
+const LEAST_USEFUL_CAP = 256;
+
+/** The request with the cap that a refusal says would do. Some providers count the cap in advance, against a limit or a balance. */
+export function withCapLowered(
+  { message }: Fault,
+  request: ChatRequest,
+  least = LEAST_USEFUL_CAP,
+): ChatRequest | undefined {
+  const field = request.max_completion_tokens === undefined ? 'max_tokens' : 'max_completion_tokens';
+  const cap = request[field] ?? Infinity;
+  const [, limit, requested] = /Limit:? (\d+), Requested:? (\d+)/i.exec(message) ?? [];
+  const named = /can only afford (\d+)|max_tokens: \d+ > (\d+)|at most (\d+) completion tokens/
+    .exec(message)
+    ?.slice(1)
+    .find(Boolean);
+  const lower = limit ? cap - (Number(requested) - Number(limit)) : Number(named);
+  return lower >= least && lower < cap ? { ...request, [field]: lower } : undefined;
 }

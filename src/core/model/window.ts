@@ -4,6 +4,8 @@ import { estimateTokens, type Prompt, type Turn } from '../exchange';
 /** Whether a model thinks before it answers, as far as its chat template tells. */
 export type Reasoning = 'never' | 'switchable' | 'always';
 
+type Sized = Pick<Prompt, 'replyTokens' | 'cutOffs'>;
+
 export interface Room {
   promptTokens: number;
   window?: number;
@@ -16,7 +18,10 @@ export const TEMPLATE_TOKENS = 32;
 const TURN_TOKENS = 12;
 const ANSWER_TOKENS = 4096;
 const MIN_ANSWER_TOKENS = 64;
-const REASONING_TOKENS = 8192;
+/** Thinking counts against the cap, and OpenAI advises this much room for it. */
+const REASONING_TOKENS = 25_000;
+/** Where we allocate the window ourselves, that much room would cost gigabytes. */
+const LOCAL_REASONING_TOKENS = 8192;
 // The job is sized from the files sent, and a reply may also create some.
 const SPARE_TOKENS = 2048;
 const NAMED_PARTS = 3;
@@ -53,8 +58,17 @@ export function withHistory(question: Prompt, turns: readonly Turn[], window = A
   return start < 0 ? question : from(start);
 }
 
-export const wantedTokens = ({ replyTokens = ANSWER_TOKENS }: Prompt, reasoning?: Reasoning): number =>
-  replyTokens + (reasoning === 'never' ? SPARE_TOKENS : REASONING_TOKENS);
+const roomFor = (
+  { replyTokens = ANSWER_TOKENS, cutOffs = 0 }: Sized,
+  thinking: number,
+  reasoning?: Reasoning,
+): number => (replyTokens + (reasoning === 'never' ? SPARE_TOKENS : thinking)) * 2 ** cutOffs;
+
+export const wantedTokens = (prompt: Sized, reasoning?: Reasoning): number =>
+  roomFor(prompt, REASONING_TOKENS, reasoning);
+
+export const allocatedTokens = (prompt: Sized, reasoning?: Reasoning): number =>
+  roomFor(prompt, LOCAL_REASONING_TOKENS, reasoning);
 
 export function shrinkingHints({ parts }: Prompt): string[] {
   const largest = parts.toSorted((a, b) => b.bytes - a.bytes).slice(0, NAMED_PARTS);

@@ -3,7 +3,7 @@ import { contains, type LineRange } from '../lines';
 import { broughtBy, importsOf } from './imports';
 
 /** Past this, only the imports that the parts use are shown. A slow model reads about 100 characters a second. */
-const IMPORT_CHARS = 400;
+const IMPORT_CHARS = 300;
 const NO_HEADER = /^\s*(?:[)\]}{]|#|\/[/*]|\*|--|(?:public|private|protected):)/;
 
 /** The lines that open the blocks around a part, outermost first, counted from 0. */

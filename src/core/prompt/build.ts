@@ -82,6 +82,10 @@ function reminders({ format, mayLookUp }: Opening, writable: readonly File[]): s
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
 
+/** A small model would else answer in the prompt's own tags, which a grammar then turns into NO CHANGES. */
+export const opener = (format: Format): string[] =>
+  format === 'whole' || format === 'edit' ? ['Begin a change with "File: ".'] : [];
+
 const EDIT_TOKENS = 1024;
 
 function replySize(format: Format, texts: readonly Named[]): Pick<Prompt, 'minReplyTokens' | 'replyTokens'> {
@@ -107,15 +111,16 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     ...earlier.map((instruction) => tagged('already-done', instruction)),
     ...reminders(opening, writable),
     tagged('instruction', opening.instruction),
-    ...round.additions,
-  ];
+    ...opener(opening.format),
+  ].join('\n\n');
   const texts = round.files
     .filter((file) => !file.readOnly)
     .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
   const fence = fenceFor(round.files);
   return {
     system: systemText(opening),
-    user: user.join('\n\n'),
+    user: [user, ...round.additions].join('\n\n'),
+    opening: user.length,
     grammar: round.constrain ? grammarFor(round.format, fence, round.files, round.mayLookUp) : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),

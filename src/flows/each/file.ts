@@ -28,6 +28,8 @@ export interface Job {
   briefing: Briefing;
   words: Words;
   meter: Meter;
+  /** Unknown in a resumed job. */
+  largestBytes?: number;
   /** The message of every commit, where the user gave one. */
   message?: string;
 }
@@ -88,11 +90,17 @@ function gateTools(fx: FileFx, { plan: { base }, briefing: { scope, settings } }
 
 /** Replays the replies that an interrupted run stored for this request, and only then asks. */
 const storingAsk =
-  ({ post }: FileFx, { log, meter }: Job, path: string, stored: readonly StoredReply[], piece?: number): Ask =>
+  (
+    { post }: FileFx,
+    { log, meter, largestBytes }: Job,
+    path: string,
+    stored: readonly StoredReply[],
+    piece?: number,
+  ): Ask =>
   async (prompt, round) => {
     const replayed = stored.filter((reply) => reply.piece === piece)[round];
     if (replayed) return replayed;
-    const completion = await endingEarly(post, prompt, {});
+    const completion = await endingEarly(post, prompt, { largestBytes });
     const { text, model, cutOff } = completion;
     meter.add(completion);
     await log.record({ type: 'reply', path, piece, text, model, cutOff });

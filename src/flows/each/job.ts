@@ -120,10 +120,12 @@ async function carryOut(fx: Fx, order: Order, setup: Setup, log: JobLog, target:
   // Whoever deleted the branch after it landed wants a fresh start.
   const earlier = tip || !log.earlier?.landed ? log.earlier : undefined;
   let plan = earlier && (await resumedPlan(fx, earlier.plan, order));
+  let largestBytes: number | undefined;
   if (!plan) {
     const selection = await selectFiles(fx, setup.briefing.scope, order);
     if (selection.files.length === 0) return NOTHING;
     plan = await planJob(fx, selection, order.inPieces ? pieceCharsFor(await fx.post.window()) : undefined);
+    largestBytes = plan.pieceChars ?? selection.files.reduce((most, { bytes }) => Math.max(most, bytes), 0);
     await log.begin(plan);
   }
   const progress = earlier ?? noProgress();
@@ -134,7 +136,7 @@ async function carryOut(fx: Fx, order: Order, setup: Setup, log: JobLog, target:
       : `if this stops, run it again with --branch ${shellWord(branch)}`,
   );
 
-  const job = { ...setup, plan, log };
+  const job = { ...setup, plan, log, largestBytes };
   const failures = await workThrough(fx, job, progress);
   const files = plan.paths.filter((path) => progress.changed.has(path));
   if (files.length === 0) return { ...NOTHING, failures };

@@ -10,6 +10,8 @@ export interface Cache {
   /** Written last, so that an interrupted install is done again. */
   engineEntry: string;
   models: string;
+  /** Saved states. They fit only the engine that wrote them. */
+  states: string;
   /** Holds the path of the model that `setup local` chose. */
   choice: string;
 }
@@ -17,7 +19,13 @@ export interface Cache {
 export function cacheOf({ env }: Context): Cache {
   const root = resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'git-agent');
   const engine = join(root, `engine-${ENGINE_VERSION}`);
-  return { engine, engineEntry: join(engine, 'index.mjs'), models: join(root, 'models'), choice: join(root, 'model') };
+  return {
+    engine,
+    engineEntry: join(engine, 'index.mjs'),
+    models: join(root, 'models'),
+    states: join(engine, 'states'),
+    choice: join(root, 'model'),
+  };
 }
 
 /** Where the file of a named model is, or will be once it is downloaded. */

@@ -13,7 +13,7 @@ export interface Loaded {
   path: string;
 }
 
-interface Started {
+export interface Started {
   engine: Engine;
   llama: Llama;
   /** What llama.cpp logged, which says more than the errors that follow. */
@@ -45,9 +45,15 @@ export async function loadModel(
   { engine, llama, complaints }: Started,
   path: string,
   signal: AbortSignal,
+  onLoadProgress?: (fraction: number) => void,
 ): Promise<Loaded> {
   try {
-    return { engine, llama, path, model: await llama.loadModel({ modelPath: path, loadSignal: signal }) };
+    return {
+      engine,
+      llama,
+      path,
+      model: await llama.loadModel({ modelPath: path, loadSignal: signal, onLoadProgress }),
+    };
   } catch (error) {
     throw new ServerUnusable(`cannot load ${path}: ${complaints[0] ?? messageOf(error)}`, [
       'for a model that needs little memory: git agent setup local --model small',

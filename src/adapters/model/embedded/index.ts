@@ -3,25 +3,34 @@ import { basename } from 'node:path';
 import { AgentError, messageOf } from '../../../core/errors';
 import { hubModelOf, isEmbeddedName } from '../../../core/model/catalogue';
 import { noModelConfigured } from '../../../core/model/explain';
-import { memoise } from '../../../core/model/memoise';
 import type { Backend } from '../../../effects/configure';
+import type { PostOptions } from '../../../effects/post';
 import type { Context } from '../../context';
 import { cacheOf, chosenModel, modelPath } from './cache';
-import { loadModel, startEngine } from './engine';
+import { loadModel, startEngine, type Started } from './engine';
 import { Runner } from './runner';
 
+/** What finding and the rules plan for. A larger prompt that the user names is still sent. */
+const PRACTICAL_WINDOW = 8192;
+
 const setupHint = (name: string): string => `git agent setup local --model ${name}`;
+
+// These outlive a command, so that each line of a repl finds the model loaded and its last prompt read.
+let started: Started | undefined;
+const runners = new Map<string, Runner>();
+let queue: Promise<unknown> = Promise.resolve();
+
+function inTurn<T>(step: () => Promise<T>): Promise<T> {
+  const turn = queue.then(step);
+  queue = turn.catch(() => undefined);
+  return turn;
+}
 
 export async function connectEmbedded(context: Context): Promise<Backend> {
   const { engineEntry } = cacheOf(context);
   const chosen = await chosenModel(context);
-  const started = memoise(startEngine);
-  const runnerAt = memoise(
-    async (path: string) => new Runner(await loadModel(await started(context), path, context.signal), context),
-  );
-  let queue: Promise<unknown> = Promise.resolve();
 
-  function runnerFor(name = context.settings.model ?? chosen): Promise<Runner> {
+  async function runnerFor(name = context.settings.model ?? chosen, onStage?: PostOptions['onStage']): Promise<Runner> {
     if (!name || (!chosen && !isEmbeddedName(name))) throw noModelConfigured();
     const path = modelPath(name, context);
     if (!existsSync(path)) {
@@ -30,29 +39,34 @@ export async function connectEmbedded(context: Context): Promise<Backend> {
     }
     if (!existsSync(engineEntry))
       throw new AgentError('usage', 'the embedded engine is not installed', [setupHint(name)]);
-    return runnerAt(path);
+    const known = runners.get(path);
+    if (known) return known;
+    onStage?.({ name: 'loading' });
+    started ??= await startEngine(context);
+    const runner = new Runner(
+      await loadModel(started, path, context.signal, (fraction) => onStage?.({ name: 'loading', fraction })),
+    );
+    runners.set(path, runner);
+    return runner;
   }
 
   return {
     redact: (text) => text,
+    window: async () => context.settings.context ?? PRACTICAL_WINDOW,
     async inspect(name) {
-      const {
-        loaded: { path },
-        window,
-        reasoning,
-      } = await runnerFor(name);
+      const runner = await inTurn(() => runnerFor(name));
+      const { path } = runner.loaded;
       const model = basename(path, '.gguf');
-      return { kind: 'embedded', location: path, models: [model], model, window, grammar: reasoning !== 'always' };
+      const [window, grammar] = [runner.windowUnder(context), runner.reasoning !== 'always'];
+      return { kind: 'embedded', location: path, models: [model], model, window, grammar };
     },
-    async complete(prompt, options = {}) {
-      const runner = await runnerFor(options.model);
-      const turn = queue.then(() => runner.complete(prompt, options));
-      queue = turn.catch(() => undefined);
-      return turn.catch((error: unknown) => {
-        throw error instanceof AgentError
-          ? error
-          : new AgentError('server', `the embedded engine failed: ${messageOf(error)}`);
-      });
-    },
+    complete: (prompt, options = {}) =>
+      inTurn(async () => (await runnerFor(options.model, options.onStage)).complete(prompt, options, context)).catch(
+        (error: unknown) => {
+          throw error instanceof AgentError
+            ? error
+            : new AgentError('server', `the embedded engine failed: ${messageOf(error)}`);
+        },
+      ),
   };
 }

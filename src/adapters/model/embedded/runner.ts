@@ -2,21 +2,34 @@ import { randomInt } from 'node:crypto';
 import { basename } from 'node:path';
 import { AgentError } from '../../../core/errors';
 import type { Completion, Prompt } from '../../../core/exchange';
+import { Drafter } from '../../../core/model/drafting';
 import { memoise } from '../../../core/model/memoise';
 import { Reply } from '../../../core/model/reply';
 import { temperatureFor } from '../../../core/model/request';
-import { outputCap, type Reasoning, reasoningOf, shrinkingHints, windowFor } from '../../../core/model/window';
+import {
+  allocatedTokens,
+  outputCap,
+  type Reasoning,
+  reasoningOf,
+  shrinkingHints,
+  windowFor,
+} from '../../../core/model/window';
 import type { PostOptions } from '../../../effects/post';
 import type { Context } from '../../context';
 import type { ChatWrapper, HistoryItem, Sequence } from './api';
+import { cacheOf } from './cache';
+import { decode } from './decode';
 import type { Loaded } from './engine';
+import { StateCache } from './states';
 
 // Low, since most of a reply is copied; not 0, at which small models fall into loops.
 const TEMPERATURE = 0.2;
-// The pinned engine accepts only the first token of a prediction, so a longer one is wasted work.
-const LOOKUP = { patternLength: { min: 2 }, predictionLength: { max: 1 } };
 // The engine starts to drop old text just before its context is full.
 const GUARD_TOKENS = 8;
+/** Between two of these, progress is shown and Ctrl-C is heard. */
+const READ_AT_ONCE = 128;
+/** A shorter start is read sooner than its state is loaded. */
+const WORTH_KEEPING = 48;
 const NO_THINKING = {
   qwen: { thoughts: 'discourage' },
   gemma4: { reasoning: false },
@@ -28,15 +41,18 @@ const FINISH: Record<string, string | undefined> = {
   maxTokens: 'length',
 };
 
-const historyOf = ({ system, user }: Prompt): HistoryItem[] => [
+const historyOf = ({ system, history = [], user }: Prompt): HistoryItem[] => [
   ...(system ? [{ type: 'system', text: system } as const] : []),
+  ...history.flatMap((turn): HistoryItem[] => [
+    { type: 'user', text: turn.user },
+    { type: 'model', response: [turn.reply] },
+  ]),
   { type: 'user', text: user },
   { type: 'model', response: [] },
 ];
 
-/** One loaded model. It answers one prompt at a time, and keeps the last in its cache. */
+/** One loaded model. It answers one prompt at a time, and reads only what the last one lacked. */
 export class Runner {
-  readonly window: number;
   readonly reasoning: Reasoning;
   private readonly wrapper = memoise((mayThink: boolean): ChatWrapper =>
     this.loaded.engine.resolveChatWrapper(this.loaded.model, {
@@ -46,42 +62,58 @@ export class Runner {
   );
   private sequence?: Sequence;
 
-  constructor(
-    readonly loaded: Loaded,
-    private readonly context: Context,
-    private readonly speculates = true,
-  ) {
-    const { model } = loaded;
-    this.window = context.settings.context ?? model.trainContextSize;
-    this.reasoning = reasoningOf(model.fileInfo.metadata.tokenizer?.chat_template ?? '');
+  constructor(readonly loaded: Loaded) {
+    this.reasoning = reasoningOf(loaded.model.fileInfo.metadata.tokenizer?.chat_template ?? '');
   }
 
-  async complete(prompt: Prompt, options: PostOptions): Promise<Completion> {
-    const { settings, signal } = this.context;
+  windowUnder({ settings }: Context): number {
+    return settings.context ?? this.loaded.model.trainContextSize;
+  }
+
+  async complete(prompt: Prompt, options: PostOptions, context: Context): Promise<Completion> {
+    const { settings, signal } = context;
     const { engine, llama, model, path } = this.loaded;
-    const grammar = this.reasoning === 'always' ? undefined : prompt.grammar;
-    const chatWrapper = this.wrapper(grammar === undefined);
-    const history = historyOf(prompt);
-    const promptTokens = chatWrapper
-      .generateContextState({ chatHistory: history })
-      .contextText.tokenize(model.tokenizer).length;
-    const taken = promptTokens + GUARD_TOKENS;
-    const room = { promptTokens: taken, maxTokens: settings.maxTokens, reasoning: this.reasoning };
-    const contextSequence = await this.allocate(taken, outputCap(prompt, { ...room, window: this.window }));
+    const wantsThought =
+      this.reasoning === 'always' || (this.reasoning === 'switchable' && (settings.effort ?? 'none') !== 'none');
+    const grammar = wantsThought ? undefined : prompt.grammar;
+    const chatWrapper = this.wrapper(wantsThought || (grammar === undefined && settings.effort !== 'none'));
+    const tokensOf = (own: Prompt): number[] =>
+      chatWrapper.generateContextState({ chatHistory: historyOf(own) }).contextText.tokenize(model.tokenizer);
+    const tokens = tokensOf(prompt);
+    const room = {
+      promptTokens: tokens.length + GUARD_TOKENS,
+      maxTokens: settings.maxTokens,
+      reasoning: this.reasoning,
+    };
+    const window = this.windowUnder(context);
+    const wanted = Math.min(
+      outputCap(prompt, { ...room, window }),
+      settings.maxTokens ?? allocatedTokens(prompt, this.reasoning),
+    );
+    const sequence = await this.allocate(room.promptTokens, wanted, context);
     // Memory may have allowed less than the model does.
-    const maxTokens = outputCap(prompt, {
-      ...room,
-      window: Math.min(this.window, contextSequence.context.contextSize),
-    });
+    const maxTokens = outputCap(prompt, { ...room, window: Math.min(window, sequence.context.contextSize) });
+
+    const started = performance.now();
+    const other = tokensOf({ ...prompt, history: [], user: '\u2603' });
+    const fixed = tokens.findIndex((token, at) => token !== other[at]);
+    const cachedTokens = await this.read(sequence, tokens.slice(0, -1), fixed, options, context);
 
     const { attempt = 0 } = options;
     const reply = new Reply(prompt, options);
-    const chat = new engine.LlamaChat({ contextSequence, chatWrapper, autoDisposeSequence: false });
-    const started = performance.now();
+    const source = [...model.tokenize(prompt.expected ?? ''), ...tokens];
+    const drafter =
+      settings.speculate && !sequence.needsCheckpoints ? new Drafter(source, !!prompt.expected) : undefined;
+    const evaluate = sequence.evaluate;
+    const decoding = { llama, model, sequence, drafter, evaluate: evaluate.bind(sequence) };
+    // To sample again under the grammar takes a token back, which such a model cannot do cheaply.
+    if (!sequence.needsCheckpoints) sequence.evaluate = (first, own) => decode(decoding, first, own);
+    const chat = new engine.LlamaChat({ contextSequence: sequence, chatWrapper, autoDisposeSequence: false });
+    const enough = new AbortController();
     let completionTokens = 0;
     try {
-      const { metadata } = await chat.generateResponse(history, {
-        signal,
+      const { metadata } = await chat.generateResponse(historyOf(prompt), {
+        signal: AbortSignal.any([signal, enough.signal]),
         maxTokens,
         temperature: temperatureFor(attempt, settings.temperature ?? (attempt ? 0 : undefined)) ?? TEMPERATURE,
         // Its default seed is the time in seconds, which quick attempts would share.
@@ -94,28 +126,59 @@ export class Runner {
             throw new AgentError('server', "the model's context window filled up", shrinkingHints(prompt));
           },
         },
-        onResponseChunk: ({ type, text, tokens }) => {
-          completionTokens += tokens.length;
-          reply.add(type === 'segment' ? { reasoning: text } : { text });
+        onResponseChunk: ({ type, text, tokens: own }) => {
+          const counts = {
+            promptTokens: tokens.length,
+            cachedTokens,
+            completionTokens: (completionTokens += own.length),
+          };
+          reply.add({ ...counts, ...(type === 'segment' ? { reasoning: text } : { text }) });
+          if (reply.isEnough) enough.abort();
         },
       });
-      reply.add({ finish: FINISH[metadata.stopReason] ?? metadata.stopReason, promptTokens, completionTokens });
+      reply.add({ finish: FINISH[metadata.stopReason] ?? metadata.stopReason });
+    } catch (error) {
+      if (!reply.isEnough) throw error;
     } finally {
+      sequence.evaluate = evaluate;
       chat.dispose();
     }
-    return reply.finish(basename(path, '.gguf'), (performance.now() - started) / 1000);
+    const completion = reply.finish(basename(path, '.gguf'), (performance.now() - started) / 1000);
+    return { ...completion, capIsFinal: settings.maxTokens !== undefined || room.promptTokens + maxTokens >= window };
   }
 
-  /** Memory goes to the job at hand, not to the model's whole window. */
-  private async allocate(promptTokens: number, replyTokens: number): Promise<Sequence> {
+  /** Brings the sequence to these tokens, of which the first `fixed` come again in later commands. Gives how many it had. */
+  private async read(
+    sequence: Sequence,
+    tokens: number[],
+    fixed: number,
+    { onStage }: PostOptions,
+    context: Context,
+  ): Promise<number> {
+    const start = fixed >= WORTH_KEEPING ? tokens.slice(0, fixed) : [];
+    const states = new StateCache(cacheOf(context).states, this.loaded.path);
+    if (sequence.compareContextTokens(tokens).firstDifferentIndex < start.length) await states.load(sequence, start);
+    await sequence.adaptStateToTokens(tokens, false);
+    const known = sequence.nextTokenIndex;
+    for (let at = known; at < tokens.length; at = sequence.nextTokenIndex) {
+      context.signal.throwIfAborted();
+      onStage?.({ name: 'reading', fraction: (at - known) / (tokens.length - known) });
+      const end = Math.min(at + READ_AT_ONCE, at < start.length ? start.length : tokens.length);
+      await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, end));
+      if (end === start.length) await states.save(sequence, start);
+    }
+    return known;
+  }
+
+  /** Memory goes to the job at hand, not to the model's whole window. A new context has read nothing, so it leaves room for repairs. */
+  private async allocate(promptTokens: number, replyTokens: number, context: Context): Promise<Sequence> {
+    const window = this.windowUnder(context);
     const needed = promptTokens + replyTokens;
     if (this.sequence && this.sequence.context.contextSize >= needed) return this.sequence;
     await this.sequence?.context.dispose();
     this.sequence = undefined;
-    const contextSize = { min: promptTokens, max: windowFor(needed, this.window) };
-    const context = await this.loaded.model.createContext({ contextSize, createSignal: this.context.signal });
-    // A rewritten file mostly repeats the prompt, so the prompt predicts its next tokens.
-    const tokenPredictor = this.speculates ? new this.loaded.engine.InputLookupTokenPredictor(LOOKUP) : undefined;
-    return (this.sequence = context.getSequence({ tokenPredictor }));
+    const contextSize = { min: promptTokens, max: windowFor(needed * 1.5, window) };
+    const made = await this.loaded.model.createContext({ contextSize, createSignal: context.signal });
+    return (this.sequence = made.getSequence());
   }
 }
