@@ -3,6 +3,10 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { eachParallel, eachScale } from './groups/each';
 import { edits } from './groups/edits';
+import { bulk } from './groups/bulk';
+import { engine } from './groups/engine';
+import { find } from './groups/find';
+import { growth } from './groups/growth';
 import { peers } from './groups/peers';
 import { proposals, startup } from './groups/reading';
 import { run } from './groups/run';
@@ -12,7 +16,21 @@ import type { Row } from './rows';
 import { isolatedPeer, NAMESPACE_HELP } from './support/peers';
 import { choose, markdownTable, runTool, wholeNumber } from './support/tool';
 
-const GROUPS = { startup, run, peers, scale, proposals, edits, each: eachParallel, 'each-scale': eachScale, size };
+const GROUPS = {
+  startup,
+  run,
+  peers,
+  scale,
+  find,
+  proposals,
+  edits,
+  growth,
+  bulk,
+  engine,
+  each: eachParallel,
+  'each-scale': eachScale,
+  size,
+};
 
 const HELP = `usage: npm run bench -- [OPTION...] [GROUP...]
 
@@ -26,8 +44,12 @@ Groups (default: all), with their timed rounds:
   run         21  run on one line of a 200-line file: time, memory and request size
   peers        5  the same job by aider, which commits it, and by Codex CLI, which does not
   scale       11  run and list FILTER at 100,000 files
+  find         7  find at 5,000 and at 100,000 files
   proposals   11  repo with 2,000 proposals
   edits        7  ruck --from with 100 edits on 50,000 lines, and at half and twice that
+  growth       3  three hard kinds of reply, with 2,000 and with 8,000 edits
+  bulk         5  take of 200 files, prune of 500 proposals, and three check rounds
+  engine       1  the embedded engine's drafting and caches, with a real model
   each         3  each on 400 files, against a server that takes 0.4 s a reply
   each-scale   3  each on 1,000 and on 10,000 files
   size            the package, packed and installed
@@ -35,6 +57,7 @@ Groups (default: all), with their timed rounds:
 Options:
   --runs N      timed rounds, for every group
   --million     in scale, also run at 1,000,000 files
+  --model FILE  the absolute path of a GGUF model for engine, after git agent setup local; else skipped
   --aider PATH  aider's executable (PyPI aider-chat); default $AIDER_BIN, else skipped
   --codex PATH  Codex CLI's executable (npm @openai/codex); default $CODEX_BIN, else skipped
 
@@ -51,6 +74,7 @@ runTool(async () => {
     allowPositionals: true,
     options: {
       runs: { type: 'string' },
+      model: { type: 'string' },
       million: { type: 'boolean', default: false },
       aider: { type: 'string', default: process.env.AIDER_BIN },
       codex: { type: 'string', default: process.env.CODEX_BIN },

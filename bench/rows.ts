@@ -12,6 +12,7 @@ export interface Options {
   /** Overrides each group's own number of timed rounds. */
   runs?: number;
   million: boolean;
+  model?: string;
   aider?: string;
   codex?: string;
 }

@@ -86,6 +86,15 @@ function copyParsers(): string[] {
 async function buildAll(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   await build({ ...common, entryPoints: ['src/cli/start.ts'], outfile: join(dist, 'start.js') });
+  const hub = await build({
+    ...common,
+    format: 'esm',
+    entryPoints: ['src/adapters/model/embedded/hub-libraries.ts'],
+    outfile: join(dist, 'hub-libraries.mjs'),
+    metafile: true,
+    minifyWhitespace: true,
+    legalComments: 'none',
+  });
   const lazy = new Set<string>();
   const bundle = join(dist, 'git-agent.js');
   const { metafile } = await build({
@@ -105,7 +114,11 @@ async function buildAll(): Promise<void> {
   });
   writeFileSync(bundle, inAscii(readFileSync(bundle, 'utf8')));
   writeFileSync(join(dist, CODE_CACHE), codeCache(bundle));
-  const shipped = [...Object.keys(metafile.inputs), ...(await buildLazy([...lazy])), ...copyParsers()];
+  const shipped = [
+    ...Object.keys({ ...metafile.inputs, ...hub.metafile.inputs }),
+    ...(await buildLazy([...lazy])),
+    ...copyParsers(),
+  ];
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, shipped));
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { generatedFolders } from './generated';
+import manifest from '../package.json';
+import { generatedFields, generatedFolders } from './generated';
 
 for (const [name, files] of Object.entries(generatedFolders())) {
   const folder = join(__dirname, '..', name);
@@ -9,3 +10,7 @@ for (const [name, files] of Object.entries(generatedFolders())) {
   for (const [file, text] of Object.entries(files))
     writeFileSync(join(folder, file), text, { mode: name === 'bin' ? 0o755 : 0o644 });
 }
+writeFileSync(
+  join(__dirname, '..', 'package.json'),
+  `${JSON.stringify({ ...manifest, ...generatedFields() }, null, 2)}\n`,
+);

@@ -84,7 +84,7 @@ test("a pinned model is held to its own hash, whatever the hub's", async () => {
   const { hub, setup } = await hubWith(ranged);
   expect(await setup('small')).toMatchObject({
     code: 3,
-    stderr: expect.stringContaining(`not ${CATALOGUE.small.sha256}`),
+    stderr: expect.stringContaining(`not ${CATALOGUE.small.pins[CATALOGUE.small.file]}`),
   });
   expect(hub.seen[0].path).toContain(CATALOGUE.small.revision);
 });

@@ -27,8 +27,9 @@ const NPM_ENV = {
 };
 
 test.each([
+  ['a clone', 'npm install -g --install-links .'],
   ['npm pack', 'npm install -g "./$(npm pack --silent)"'],
-  ['a git URL', 'cd / && npm install -g "git+file://$OLDPWD"'],
+  ['a git URL', 'cd / && npm install -g --allow-git=root "git+file://$OLDPWD"'],
 ])('installed from %s, it runs outside the checkout', async (_, script) => {
   const [clone, prefix] = [freshClone(), scratch()];
   const installed = await clone.sh(script, { env: { ...NPM_ENV, npm_config_prefix: prefix } });
@@ -36,12 +37,24 @@ test.each([
   const folder = join(prefix, 'lib/node_modules/git-agent');
   expect(lstatSync(folder).isDirectory()).toBe(true);
   expect(readFileSync(join(folder, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(/^yargs .*MIT/m);
-  expect(existsSync(join(folder, 'man/git-agent-send.1'))).toBe(true);
 
   const { env } = await scriptedModel(appending);
   const PATH = join(prefix, 'bin') + delimiter + NPM_ENV.PATH;
-  const repo = repository({ 'src/a.txt': 'one\n' }, { env: { ...env, PATH } });
-  const { stdout } = await repo.sh('command -v git-agent; git agent-list; git agent send --quiet Add; git agent atom');
+  const repo = repository({ 'src/a.txt': 'one\n', 'src/b.py': 'b = 1\n' }, { env: { ...env, PATH } });
+  const { stdout } = await repo.sh(
+    'command -v git-agent; git agent-list a.txt; git agent send --quiet Add; git agent atom',
+  );
   expect(stdout).toBe(`${prefix}/bin/git-agent\n0: src/a.txt\n${repo.branches()[0]}\n`);
   expect(repo.show(repo.branches()[0], 'src/a.txt')).toBe('one\n// done\n');
+  expect(await repo.ok('pile', 'add', 'src/b.py::b')).toContain('src/b.py:1-1');
+  await repo.ok('setup', 'man');
+  expect(readFileSync(join(prefix, 'share/man/man1/git-agent-run.1'), 'utf8')).toContain('.TH');
+});
+
+test('a package without its build says what to do', async () => {
+  const bare = new Sandbox().write({ 'bin/git-agent': readFileSync(join(PROJECT, 'bin/git-agent')) });
+  expect(await bare.sh('node bin/git-agent help')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--install-links'),
+  });
 });

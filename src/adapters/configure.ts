@@ -1,17 +1,13 @@
-import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { totalmem } from 'node:os';
-import { AgentError } from '../core/errors';
-import { hubModelOf, modelForMemory } from '../core/model/catalogue';
 import { keysIn } from '../core/model/keys';
 import { redactor } from '../core/model/secrets';
 import type { Backend, Configure, Inspect } from '../effects/configure';
 import type { Context } from './context';
 import { committerName } from './git/identity';
 import { gitIn } from './git/run';
+import { linkManPages } from './man-pages';
 import { interruptible, openBackend } from './model';
-import { cacheOf, modelPath } from './model/embedded/cache';
-import { download } from './model/embedded/download';
+import { cacheOf } from './model/embedded/cache';
 import { installEngine } from './model/embedded/install';
 
 const NO_SUCH_KEY = 5;
@@ -37,22 +33,18 @@ export function createInspect(context: Context): Inspect {
   };
 }
 
-async function install(name: string, context: Context): Promise<string> {
-  const path = modelPath(name, context);
-  const hubModel = hubModelOf(name);
+async function install(name: string | undefined, context: Context): Promise<string> {
   // The model first: a refusal should come before a minute of installing.
-  if (hubModel) await download(hubModel, path, context);
-  else if (!existsSync(path)) throw new AgentError('usage', `there is no model file ${path}`);
+  const path = await (await import('./model/embedded/download')).obtainModel(name, context);
   await installEngine(context);
   return path;
 }
 
 export function createConfigure(context: Context): Configure {
   const git = gitIn(context.cwd, context.env);
-  // A container may allow less than the machine has.
-  const memory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return {
-    install: (name) => interruptible(context.signal, () => install(name ?? modelForMemory(memory()), context)),
+    install: (name) => interruptible(context.signal, () => install(name, context)),
+    linkManPages: async () => linkManPages(context),
     chooseEmbedded: (path) => writeFile(cacheOf(context).choice, `${path}\n`),
     async save(choice, scope) {
       for (const [key, value] of Object.entries(choice)) {

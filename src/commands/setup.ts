@@ -1,5 +1,6 @@
 import { AgentError } from '../core/errors';
 import { parseAddress } from '../core/model/address';
+import { CATALOGUE, DEFAULT_MODEL } from '../core/model/catalogue';
 import { KEY_HINT, modelHints } from '../core/model/explain';
 import { ollamaUrl } from '../core/model/ollama';
 import { PRESETS } from '../core/model/presets';
@@ -97,15 +98,19 @@ function warnOfLeftovers({ ui }: Fx, { settings, origins }: Given, { url }: Choi
 export const setup = defineCommand({
   name: 'setup',
   summary: 'Choose a model: on a server, or downloaded to run here',
-  usage: ['', 'local [--model NAME]', 'URL|SERVER [--model NAME]'],
+  usage: ['', 'local [--model NAME]', 'URL|SERVER [--model NAME]', 'man'],
   description: [
     `SERVER is one of ${[...PRESETS.keys()].join(', ')}. With no argument, setup asks on a terminal.`,
     'Tests a server with one short request, offers its models, and writes agent.url and agent.model to your git config. ' +
       'It never stores a key: that comes from GIT_AGENT_KEY, or from the command given with --key-command, which is stored.',
     'setup local needs no server. It downloads a model and installs the embedded engine in $XDG_CACHE_HOME/git-agent ' +
       '(by default ~/.cache/git-agent), and removes agent.url and agent.model. A download resumes, and its hash is checked. ' +
-      'NAME is small (1.1 GB), medium (2.7 GB), large (4.7 GB), hf:OWNER/REPO/FILE.gguf, hf:OWNER/REPO:QUANT or the path of ' +
-      'a .gguf file; the default is the largest that suits your memory.',
+      `NAME is ${Object.entries(CATALOGUE)
+        .map(([name, { size }]) => `${name} (${size})`)
+        .join(', ')}, ` +
+      `hf:OWNER/REPO, hf:OWNER/REPO/FILE.gguf, hf:OWNER/REPO:QUANT or the path of a .gguf file; the default is ${DEFAULT_MODEL}. ` +
+      'A Llama or Granite repository that has only safetensors is converted as it arrives.',
+    'setup man links the man pages beside the installed commands, which npm 12 does not do.',
   ],
   arity: [0, 1],
   options: {
@@ -116,7 +121,7 @@ export const setup = defineCommand({
   needs: ['inspect', 'configure'],
   json: '{kind, location, model, models, window, grammar, keySource, saved}',
   examples: [
-    ['git agent setup local', 'Download a model that fits this machine.'],
+    ['git agent setup local', 'Download a model, and run it on this machine.'],
     ['git agent setup ollama --model qwen2.5-coder:7b', 'Use a model that Ollama has.'],
     [
       "git agent setup openrouter --key-command 'pass show openrouter'",
@@ -127,6 +132,10 @@ export const setup = defineCommand({
   async run(fx, call) {
     const { args, flags } = call;
     const target = args[0] ?? (await fx.ui.choose('Where does the model run? (local downloads one)', TARGETS)) ?? '';
+    if (target === 'man') {
+      const folder = await fx.configure.linkManPages();
+      return { text: `the man pages are in ${folder}\n`, json: { folder } };
+    }
     const { report, choice } = target === 'local' ? await tryEmbedded(fx, call) : await tryServer(fx, call, target);
     if (!flags.trial) {
       if (target === 'local') await fx.configure.chooseEmbedded(report.location);

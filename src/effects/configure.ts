@@ -32,9 +32,11 @@ export type Choice = Partial<Record<'url' | 'model' | 'keyCommand', string | und
 
 /** Changes the user's set-up. */
 export interface Configure {
-  /** Fetches what is missing of the engine and the model, by default the best that fits in memory; gives its file. */
+  /** Fetches what is missing of the engine and the model, by default the listed one; gives its file. */
   install(model: string | undefined): Promise<string>;
   /** Makes an installed model the one to use where no server is set. */
   chooseEmbedded(path: string): Promise<void>;
+  /** Puts the pages where `man` finds them, and gives that folder. */
+  linkManPages(): Promise<string>;
   save(choice: Choice, scope: Scope): Promise<void>;
 }

@@ -13,7 +13,7 @@ export const EFFECTS: Record<EffectName, string> = {
   save: 'writes commits, branches and their descriptions',
   worktree: 'writes working files, and on request the index and a commit on the current branch',
   verify: 'runs your check command in a throw-away checkout, and records the result',
-  inspect: 'reads your git identity, and sends a test request to the model',
-  configure: 'writes git config, and downloads a model and its engine to your cache folder',
+  inspect: 'reads your git identity, and sends test requests to the model',
+  configure: 'writes git config, links the man pages, and downloads a model and its engine to your cache folder',
   shell: 'runs other git agent commands, each with its own effects',
 };

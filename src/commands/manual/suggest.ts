@@ -27,7 +27,7 @@ function argumentSource({ name, usage }: CommandInfo, before: readonly string[])
     help: 'commands',
     completion: SHELLS,
     list: 'files',
-    setup: ['local', ...PRESETS.keys()],
+    setup: ['local', 'man', ...PRESETS.keys()],
   };
   const form = usage[0] ?? '';
   return fixed[name] ?? (form.includes('PROPOSAL') ? 'proposals' : form.includes('PATH') ? 'files' : []);

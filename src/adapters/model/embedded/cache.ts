@@ -2,7 +2,16 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { cachedPathOf, ENGINE_VERSION, hubModelOf, isGguf, unknownModel } from '../../../core/model/catalogue';
+import {
+  convertedPathOf,
+  downloadedPathOf,
+  ENGINE_VERSION,
+  type HubModel,
+  hubModelOf,
+  isGguf,
+  mayConvert,
+  unknownModel,
+} from '../../../core/model/catalogue';
 import type { Context } from '../../context';
 
 export interface Cache {
@@ -16,7 +25,9 @@ export interface Cache {
   choice: string;
 }
 
-export function cacheOf({ env }: Context): Cache {
+type Place = Pick<Context, 'env' | 'cwd'>;
+
+export function cacheOf({ env }: Place): Cache {
   const root = resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'git-agent');
   const engine = join(root, `engine-${ENGINE_VERSION}`);
   return {
@@ -28,12 +39,19 @@ export function cacheOf({ env }: Context): Cache {
   };
 }
 
-/** Where the file of a named model is, or will be once it is downloaded. */
-export function modelPath(name: string, context: Context): string {
-  const hubModel = hubModelOf(name);
-  if (hubModel) return join(cacheOf(context).models, cachedPathOf(hubModel));
-  if (isGguf(name)) return resolve(context.cwd, name);
-  throw unknownModel(name);
+export const downloadedPath = (model: HubModel, place: Place): string =>
+  join(cacheOf(place).models, downloadedPathOf(model));
+
+export const convertedPath = (model: HubModel, place: Place): string =>
+  join(cacheOf(place).models, convertedPathOf(model));
+
+/** Where the file of a named model is. For a model that is not there yet, a path that does not exist. */
+export function modelPath(name: string, place: Place): string {
+  const model = hubModelOf(name);
+  if (!model && isGguf(name)) return resolve(place.cwd, name);
+  if (!model) throw unknownModel(name);
+  const converted = convertedPath(model, place);
+  return mayConvert(model) && existsSync(converted) ? converted : downloadedPath(model, place);
 }
 
 export async function chosenModel(context: Context): Promise<string | undefined> {

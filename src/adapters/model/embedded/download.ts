@@ -1,79 +1,60 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, existsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { AgentError, codeOf, messageOf } from '../../../core/errors';
-import type { HubModel } from '../../../core/model/catalogue';
+import { existsSync } from 'node:fs';
+import { AgentError } from '../../../core/errors';
+import { INDEX_FILE, SINGLE_FILE } from '../../../core/gguf/safetensors';
+import {
+  CATALOGUE,
+  CONVERTED_QUANTISATION,
+  DEFAULT_QUANTISATION,
+  defaultModel,
+  FALLBACK_MODEL,
+  fileWithQuantisation,
+  type HubModel,
+  hubModelOf,
+  isGguf,
+  mayConvert,
+} from '../../../core/model/catalogue';
 import type { Context } from '../../context';
-import type { Answer } from '../transport';
-import { fetchFromHub, locate, OTHER_WAYS } from './hub';
+import { convertedPath, downloadedPath, modelPath } from './cache';
+import { convert } from './convert';
+import { downloadGguf } from './download-gguf';
+import { listRepository } from './hub';
+import { DownloadFailure } from './transfer';
 
-const BAR_WIDTH = 24;
+const FALLBACK_HINT =
+  `if the hub or mirror has no GGUF files, convert Granite 3.3 2B from a ${CATALOGUE[FALLBACK_MODEL].size} ` +
+  `download: git agent setup local --model ${FALLBACK_MODEL}`;
 
-function progressBar(done: number, total: number): string {
-  const [doneMb, totalMb] = [done, total].map((bytes) => Math.round(bytes / 1e6));
-  if (!(total >= done)) return `${doneMb} MB`;
-  return `[${'#'.repeat((BAR_WIDTH * done) / total).padEnd(BAR_WIDTH, '.')}] ${doneMb} of ${totalMb} MB`;
+/** Downloads the GGUF file that the name means, or converts a repository that has none. */
+async function download(model: HubModel, context: Context): Promise<void> {
+  const { repo, revision, file = DEFAULT_QUANTISATION } = model;
+  if (isGguf(file)) return downloadGguf(model, file, downloadedPath(model, context), context);
+
+  const files = await listRepository(model, context);
+  const ggufs = files.map(({ path }) => path).filter(isGguf);
+  const found = fileWithQuantisation(ggufs, file);
+  if (found) return downloadGguf(model, found, downloadedPath(model, context), context);
+
+  const refusal = (hint: string): AgentError => new AgentError('usage', `${repo} has no single ${file} file`, [hint]);
+  if (ggufs.length > 0) throw refusal(`name one as hf:${repo}/FILE; it has ${ggufs.join(', ')}`);
+  if (!files.some(({ path }) => path === SINGLE_FILE || path === INDEX_FILE))
+    throw refusal(`choose a repository of .gguf files, or one with ${SINGLE_FILE}`);
+  if (mayConvert(model)) return convert(model, files, convertedPath(model, context), context);
+  const name = revision === 'main' ? `hf:${repo}` : `hf:${repo}#${revision}`;
+  throw refusal(`to convert its safetensors to ${CONVERTED_QUANTISATION}: git agent setup local --model ${name}`);
 }
 
-async function save(answer: Answer, part: string, offset: number, { ui }: Context): Promise<void> {
-  const total = offset + Number(answer.headers.get('content-length'));
-  const progress = ui.progress(progressBar(offset, total));
-  async function* counted(): AsyncIterable<Buffer> {
-    let done = offset;
-    for await (const bytes of answer.pieces) {
-      progress.update(progressBar((done += bytes.length), total));
-      yield bytes;
-    }
-  }
-  await pipeline(counted, createWriteStream(part, { flags: offset ? 'a' : 'w' })).finally(() => progress.stop());
-}
-
-async function sha256Of(path: string, { signal }: Context): Promise<string> {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash, { signal });
-  return hash.digest('hex');
-}
-
-/** Brings the rest of the file into `part`, and gives the hash that the hub states for it. */
-async function fetchRest(model: HubModel, part: string, context: Context): Promise<string | undefined> {
-  const offset = statSync(part, { throwIfNoEntry: false })?.size ?? 0;
-  context.ui.note(`${offset ? 'resuming' : 'downloading'} ${model.repo} ${model.file} in ${dirname(part)}`);
+/** The file of a named model, or of the default one. It is downloaded if it is not there yet. */
+export async function obtainModel(named: string | undefined, context: Context): Promise<string> {
+  const name = named ?? defaultModel((listed) => existsSync(modelPath(listed, context)));
+  const path = modelPath(name, context);
+  if (existsSync(path)) return path;
+  const model = hubModelOf(name);
+  if (!model) throw new AgentError('usage', `there is no model file ${path}`);
   try {
-    const { answer, sha256 } = await fetchFromHub(
-      await locate(model, context),
-      context,
-      offset ? `bytes=${offset}-` : undefined,
-    );
-    // 416: nothing is left to fetch. 200: the server ignored the range and starts again.
-    if (answer.status === 416) answer.hangUp();
-    else await save(answer, part, answer.status === 206 ? offset : 0, context);
-    return sha256;
+    await download(model, context);
   } catch (error) {
-    if (error instanceof AgentError) throw error;
-    throw new AgentError('server', `the download failed: ${messageOf(error) || codeOf(error)}`, [
-      'run the command again; it resumes where it stopped',
-      ...OTHER_WAYS,
-    ]);
+    const hasFallback = error instanceof DownloadFailure && model.pins && name !== FALLBACK_MODEL;
+    throw hasFallback ? new AgentError(error.kind, error.message, error.hints.toSpliced(1, 0, FALLBACK_HINT)) : error;
   }
-}
-
-/** The file appears at `path` only when it is whole and its hash is right. */
-export async function download(model: HubModel, path: string, context: Context): Promise<void> {
-  if (existsSync(path)) return;
-  const part = `${path}.part`;
-  await mkdir(dirname(path), { recursive: true });
-  const stated = await fetchRest(model, part, context);
-  const expected = model.sha256 ?? stated;
-  const actual = await sha256Of(part, context);
-  if (!expected) context.ui.warn(`the hub states no hash for ${basename(path)}; its SHA-256 is ${actual}`);
-  else if (actual !== expected) {
-    await rm(part);
-    throw new AgentError('server', `the download has the SHA-256 ${actual}, not ${expected}, so it was deleted`, [
-      'run the command again to fetch it afresh',
-      ...OTHER_WAYS,
-    ]);
-  }
-  await rename(part, path);
+  return modelPath(name, context);
 }

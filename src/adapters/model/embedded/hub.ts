@@ -1,59 +1,57 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import * as z from 'zod/mini';
 import { AgentError } from '../../../core/errors';
-import { LIMITS } from '../../../core/limits';
-import { withoutCredentials } from '../../../core/model/address';
-import { fileWithQuantisation, type HubModel, isGguf, SERVER_INSTEAD } from '../../../core/model/catalogue';
-import { parseJson } from '../../../core/model/json';
+import type { HubModel } from '../../../core/model/catalogue';
 import type { Context } from '../../context';
-import { type Answer, readText, send } from '../transport';
+import type * as Libraries from './hub-libraries';
+import { bytesAt, DownloadFailure, endpointOf, textOf } from './transfer';
 
-const MAX_REDIRECTS = 5;
-const listing = z.array(z.object({ path: z.string() }));
-
-export const OTHER_WAYS = ['use a .gguf file that you have: git agent setup local --model PATH.gguf', SERVER_INSTEAD];
-
-const endpointOf = ({ env }: Context): string => (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
-
-export interface Fetched {
-  answer: Answer;
-  /** The SHA-256 that the hub states for a large file. */
+export interface HubFile {
+  path: string;
+  size?: number;
+  /** Stated for large files only. */
   sha256?: string;
 }
 
-/** Follows redirects, since the hub keeps its files elsewhere; HF_TOKEN goes to the hub alone. */
-export async function fetchFromHub(path: string, context: Context, range?: string): Promise<Fetched> {
-  const { env, signal, settings } = context;
-  const hub = new URL(endpointOf(context) + path);
-  let sha256: string | undefined;
-  for (let url = hub, hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const token = url.origin === hub.origin && env.HF_TOKEN;
-    const headers = { ...(range && { range }), ...(token && { authorization: `Bearer ${token}` }) };
-    const answer = await send(url.href, { headers, signal, silenceSeconds: settings.timeout });
-    sha256 ??= /[\da-f]{64}/.exec(answer.headers.get('x-linked-etag') ?? '')?.[0];
-    if (answer.ok || (range && answer.status === 416)) return { answer, sha256 };
-    answer.hangUp();
-    const location = answer.status < 400 && answer.headers.get('location');
-    if (!location) throw refusal(hub, answer.status);
-    url = new URL(location, url);
-  }
-  throw new AgentError('server', 'the download is redirected in a circle', OTHER_WAYS);
+const entry = z.object({
+  path: z.string(),
+  size: z.optional(z.number()),
+  lfs: z.nullish(z.object({ oid: z.string() })),
+});
+
+export const hubLibraries = ({ importModule, packageRoot }: Context): Promise<typeof Libraries> =>
+  importModule(pathToFileURL(join(packageRoot, 'dist', 'hub-libraries.mjs')).href) as Promise<typeof Libraries>;
+
+export const fileUrl = ({ repo, revision }: HubModel, path: string, context: Context): string =>
+  `${endpointOf(context)}/${repo}/resolve/${revision}/${path.split('/').map(encodeURIComponent).join('/')}`;
+
+/** Gives the library our proxies, retries and care for the token. Of the headers it needs only the next page's. */
+async function fetchPage(url: string, context: Context): Promise<Response> {
+  let link = '';
+  const bytes = bytesAt(url, context, { onOpen: ({ headers }) => (link = headers.get('link') ?? '') });
+  return new Response(await textOf(bytes, 'the list of files'), { headers: { link } });
 }
 
-const refusal = (url: URL, status: number): AgentError =>
-  new AgentError('server', `the download was refused with ${status}: ${withoutCredentials(url.href)}`, [
-    'a gated model needs HF_TOKEN; HF_ENDPOINT names a mirror',
-    ...OTHER_WAYS,
-  ]);
-
-/** The path of a model's file on the hub. */
-export async function locate({ repo, revision, file }: HubModel, context: Context): Promise<string> {
-  if (isGguf(file)) return `/${repo}/resolve/${revision}/${file}`;
-  const { answer } = await fetchFromHub(`/api/models/${repo}/tree/${revision}`, context);
-  const entries = listing.safeParse(parseJson(await readText(answer, LIMITS.replyBytes))).data ?? [];
-  const files = entries.map(({ path }) => path).filter(isGguf);
-  const found = fileWithQuantisation(files, file);
-  if (found) return locate({ repo, revision, file: found }, context);
-  throw new AgentError('usage', `${repo} has no single ${file} file`, [
-    files.length > 0 ? `name one as hf:${repo}/FILE; it has ${files.join(', ')}` : 'choose a repository of .gguf files',
-  ]);
+/** The files at the top of a repository. */
+export async function listRepository({ repo, revision }: HubModel, context: Context): Promise<HubFile[]> {
+  const { listFiles } = await hubLibraries(context);
+  const listing = listFiles({
+    repo: { type: 'model', name: repo },
+    revision,
+    hubUrl: endpointOf(context),
+    fetch: (url) => fetchPage(String(url), context),
+  });
+  const files: HubFile[] = [];
+  try {
+    for await (const listed of listing) {
+      const { path, size, lfs } = entry.parse(listed);
+      // The hub masks the hashes of a gated model.
+      files.push({ path, size, sha256: /^[\da-f]{64}$/.exec(lfs?.oid ?? '')?.[0] });
+    }
+  } catch (error) {
+    if (error instanceof AgentError) throw error;
+    throw new DownloadFailure(`the hub's answer is not a list of the files of ${repo}`, 'check HF_ENDPOINT');
+  }
+  return files;
 }
