@@ -33,9 +33,18 @@ const RECIPES = {
     expect(model.sent()).toContain('SyntaxError');
     expect(newest(repo, 'src/broken.js')).toContain('// done');
   },
-  async 'Follow up on a proposal'(repo, script) {
+  async 'From an idea to a commit'(repo, script) {
     await run(repo, script);
-    expect(repo.read('src/sum.js')).toBe(`${DONE}// done\n`);
+    expect([repo.show('main', 'src/sum.js'), repo.git('log', '-1', '--format=%B')]).toEqual([
+      `${DONE}// done\n`,
+      'Document sum',
+    ]);
+  },
+  async 'Mend a red build in CI'(origin, script, model) {
+    const ci = new Sandbox(undefined, model.env);
+    ci.git('clone', '-q', origin.root, '.');
+    await run(ci, script);
+    expect(newest(origin, 'src/sum.js')).toBe(DONE);
   },
   async 'Another program asks the model'(repo, script, model) {
     const other = new Sandbox().write({

@@ -32,6 +32,8 @@ export interface Allowance {
   chars: number;
   /** The least share of the best piece's value that another piece needs. */
   least: number;
+  /** The same for a piece that the text does not point at by a name, a quote or a line. */
+  leastGuess?: number;
 }
 
 interface Offer {
@@ -41,6 +43,7 @@ interface Offer {
   names: string[];
   chars: number;
   value: number;
+  isPointedAt?: boolean;
 }
 
 /** A longer definition is offered in pieces, and a text without definitions in shorter ones. */
@@ -94,7 +97,8 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: 
       (frame < 0 ? 0 : 1 + 1 / (1 + frame)) +
       beside ** 2 * 0.1 +
       0.01;
-    return { source, range, names, chars: lines.size(range) + TAG_CHARS, value };
+    const isPointedAt = named >= 0.8 || quoted >= 0.5 || frame >= 0;
+    return { source, range, names, chars: lines.size(range) + TAG_CHARS, value, isPointedAt };
   });
   const top = offers.reduce((most, { value }) => Math.max(most, value), 0);
   if (text.length <= Math.min(SMALL_FILE_CHARS, chars - TAG_CHARS)) {
@@ -104,6 +108,7 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: 
         names: offers.find(({ value }) => value === top)?.names ?? [],
         chars: text.length + TAG_CHARS,
         value: 1,
+        isPointedAt: offers.some(({ isPointedAt }) => isPointedAt),
       },
     ];
   }
@@ -146,7 +151,8 @@ export function choosePlaces(sources: readonly Source[], query: Query, worth: Wo
   let room = allowance.chars - [...chosen].reduce((sum, { chars }) => sum + chars, 0);
   const density = ({ value, chars }: Offer): number => value / chars ** 0.4;
   for (const offer of offers.toSorted((a, b) => density(b) - density(a))) {
-    if (chosen.has(offer) || offer.chars > room || offer.value < allowance.least) continue;
+    const least = offer.isPointedAt ? allowance.least : (allowance.leastGuess ?? allowance.least);
+    if (chosen.has(offer) || offer.chars > room || offer.value < least) continue;
     chosen.add(offer);
     room -= offer.chars;
   }

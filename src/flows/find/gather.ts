@@ -30,12 +30,12 @@ const LARGEST_USEFUL_WINDOW = 48_000;
 /** A writable place that scores less than this share of a better one is no stand-in for it. */
 const CLOSE_SECOND = 0.75;
 
-/** A slow model reads all that it is sent, so a small window gets only the places that are nearly as good as the best. */
+/** A slow model reads all that it is sent, and a small one changes it all, so a small window gets few guesses. */
 function allowanceFor(window: number, taken: number): Allowance {
   const chars = Math.min(window, LARGEST_USEFUL_WINDOW) * CHARS_PER_TOKEN;
   return {
     chars: Math.max(500, Math.min(chars / 5, chars * 0.7 - taken)),
-    least: window <= USUAL_WINDOW * 4 ? 0.7 : 0.2,
+    ...(window <= USUAL_WINDOW * 4 ? { least: 0.45, leastGuess: 0.97 } : { least: 0.2 }),
   };
 }
 

@@ -5,7 +5,7 @@ import { afterReasoning, opensReasoning } from './reasoning';
 /** A stretch must come this often in a row, and fill this many characters, to be a loop. */
 const LOOP = { repeats: 4, chars: 1200, longestStretch: 1000 };
 /** Once every text has been written back, this much prose without a sign of another block is taken for an explanation. */
-const LONGEST_PAUSE = 240;
+const LONGEST_PAUSE = 160;
 const SIGN_OF_MORE = /:\**$|^\W*(?:File: )?\S+[./]\S+$|^\W*(?:wait|actually|instead|also|next|now|then)\b/i;
 const CHECK_EVERY = 200;
 
