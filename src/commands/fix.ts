@@ -87,7 +87,7 @@ export const fix = defineCommand({
     const scope = { ...request.scope, isProtected: protects };
     const result = await runRequest(
       fx,
-      { ...request, scope },
+      { ...request, scope, diagnoses: true },
       { ...options, lookUp, insistAfter: 'any', alsoChecked: chosen.paths },
     );
     if (result.branch) announceSnapshot(fx, uncommitted);

@@ -74,13 +74,17 @@ export class Intent {
   readonly text: string;
   readonly terms: ReadonlySet<string>;
 
-  constructor(instruction: string) {
+  /** With what a linter may have said. */
+  private readonly complaints: string;
+
+  constructor(instruction: string, evidence = '') {
+    this.complaints = `${instruction.slice(0, LONGEST)}\n${evidence.slice(0, LONGEST)}`;
     this.text = instruction.slice(0, LONGEST);
     this.terms = new Set(termsIn(this.text));
   }
 
   get removes(): boolean {
-    return REMOVING.test(this.text);
+    return REMOVING.test(this.text) || /\b(?:unused|never used)\b/i.test(this.complaints);
   }
 
   /** It has code rewritten, moved or replaced, which may make some of it go. */
@@ -94,12 +98,12 @@ export class Intent {
   }
 
   get concernsSpacing(): boolean {
-    return FORMATTING.test(this.text) || SPACING.test(this.text);
+    return FORMATTING.test(this.complaints) || SPACING.test(this.complaints);
   }
 
   /** Quotes, typography and escapes. */
   get concernsLettering(): boolean {
-    return FORMATTING.test(this.text) || LETTERING.test(this.text);
+    return FORMATTING.test(this.complaints) || LETTERING.test(this.complaints);
   }
 
   get concernsComments(): boolean {

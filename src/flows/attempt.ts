@@ -55,7 +55,7 @@ export async function judgeReply(
   gates: GateTools,
   reply: Reply,
   instruction: string,
-  { view, files, changes: earlier }: Pick<Dialogue, 'view' | 'files' | 'changes'>,
+  { view, files, changes: earlier, evidence }: Pick<Dialogue, 'view' | 'files' | 'changes'> & { evidence?: string },
 ): Promise<Outcome> {
   const result = reply.cutOff ? cutOff(reply) : applyToShown(reply.text, files, instruction);
   if (result.kind !== 'changes') return result;
@@ -63,6 +63,7 @@ export async function judgeReply(
   if (proposed.length === 0) return { kind: 'unchanged' };
   const { finding, changes, notes, check } = await runGates(gates, {
     instruction,
+    evidence,
     files: view.files,
     changes: proposed,
   });
@@ -98,6 +99,7 @@ function repair(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | un
       : outcome.kind === 'refused'
         ? outcome.refusals.map(({ path }) => ({ path, reason: 'it is read-only; change only the other files' }))
         : [UNCHANGED];
+  dialogue.diagnoses ||= outcome.kind === 'unchanged';
   dialogue.reject(problems, reply.cutOff || outcome.kind !== 'unusable' || outcome.liftable === true);
   return problems.slice(0, 1).map(describeProblem).join();
 }

@@ -37,6 +37,8 @@ export class Dialogue {
   /** The change so far, on which the next reply builds. */
   changes: readonly Change[] = [];
   cutOffs = 0;
+  /** Whether the next reply has a fault to find. */
+  diagnoses: boolean;
   private opening: Opening;
   private format: Format;
   private additions: string[] = [];
@@ -49,6 +51,7 @@ export class Dialogue {
   ) {
     const { view, settings } = request;
     this.view = view;
+    this.diagnoses = request.diagnoses ?? false;
     this.format = chooseFormat(settings.format, view.files);
     const earlier = view.onto?.instructions ?? [];
     this.opening = { ...request, files: view.files, format: this.format, earlier, mayLookUp: lookUpsLeft > 0 };
@@ -57,6 +60,11 @@ export class Dialogue {
   /** The files as the next reply finds them. */
   get files(): ShownFile[] {
     return afterChanges(this.view.files, this.changes);
+  }
+
+  /** What the model has been told of faults, beside the instruction. */
+  get evidence(): string {
+    return [...this.request.attachments.map(({ text }) => text), ...this.lastCheck].join('\n');
   }
 
   get isAtStart(): boolean {
@@ -68,7 +76,7 @@ export class Dialogue {
     const prompt = this.build();
     if (estimatePrompt(prompt) + (prompt.minReplyTokens ?? 0) <= window) return prompt;
     this.opening = { ...this.opening, files: this.files, format: this.format, mayLookUp: this.lookUpsLeft > 0 };
-    this.additions = [...this.lastCheck, ...this.lastProblems, ...opener(this.format)];
+    this.additions = [...this.lastCheck, ...this.lastProblems, ...opener(this.format, this.diagnoses)];
     return this.build();
   }
 
@@ -81,18 +89,18 @@ export class Dialogue {
     this.lastProblems = [replyFeedback(problems)];
     this.additions.push(...this.lastProblems);
     this.changeFormat(keepFormat ? this.format : formatAfterFailure(this.format, blamed));
-    this.additions.push(...opener(this.format));
+    this.additions.push(...opener(this.format, this.diagnoses));
   }
 
   /** The change was kept, and has failed the check. */
   buildOn(changes: readonly Change[], check: CheckResult): void {
     const before = this.files;
-    this.changes = changes;
+    [this.changes, this.diagnoses] = [changes, true];
     [this.lastCheck, this.lastProblems] = [[checkFeedback(describeCheck(check))], []];
     this.additions.push(
       changeFeedback(changedTexts(before, this.files, this.format)),
       ...this.lastCheck,
-      ...opener(this.format),
+      ...opener(this.format, this.diagnoses),
     );
   }
 
@@ -109,7 +117,7 @@ export class Dialogue {
     const tags = [...newRules.map((file) => namedTag('rules', file)), ...shown.flatMap(fileTags)];
     this.additions.push(lookUpFeedback(tags, missing, this.lookUpsLeft > 0));
     if (chooseFormat(this.request.settings.format, this.files) === 'edit') this.changeFormat('edit');
-    this.additions.push(...opener(this.format));
+    this.additions.push(...opener(this.format, this.diagnoses));
   }
 
   private changeFormat(format: Format): void {
@@ -120,7 +128,7 @@ export class Dialogue {
   private build(): Prompt {
     const { files, format, additions } = this;
     const { constrain } = this.request.settings;
-    const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0 };
+    const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0, diagnoses: this.diagnoses };
     return { ...buildPrompt(this.opening, round), cutOffs: this.cutOffs };
   }
 }

@@ -15,6 +15,8 @@ export interface Words {
 /** All that the model is given for one change. */
 export interface Request extends Words {
   view: View;
+  /** The instruction does not say what is wrong, so the model must. */
+  diagnoses?: boolean;
   templates: Templates;
   rules: readonly Named[];
   scope: Scope;

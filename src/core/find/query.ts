@@ -73,14 +73,15 @@ function readLine(query: Query, line: string, weight: number): void {
       raise(query.terms, stem(word), weight);
     if (words.length > 1) raise(query.phrases, words.join(' '), weight);
     const single = words.length === 1 && !isStopWord(words[0] ?? '') ? words[0] : undefined;
-    if (isCode || single) query.names.set(token, Math.max(isCode ? 1 : 0.3, query.names.get(token) ?? 0));
+    if (isCode || single)
+      query.names.set(token, Math.max((isCode ? 1 : 0.3) * Math.min(1, weight), query.names.get(token) ?? 0));
     if (single && previous) raise(query.phrases, `${previous} ${stem(single)}`, weight / 2);
     previous = single;
   }
 }
 
-/** `hints` is code that the text points at, such as a failing test, whose names count too. */
-export function queryOf(text: string, hints = ''): Query {
+/** Each of `hints` is code up to a line that the text points at, as in a failing test. Its names count too. */
+export function queryOf(text: string, hints: readonly string[] = []): Query {
   const query: Query = {
     summary: firstLine(text.slice(0, 300)),
     terms: new Map(),
@@ -91,6 +92,7 @@ export function queryOf(text: string, hints = ''): Query {
   };
   const essence = text.length > LONGEST_TEXT ? `${text.slice(0, 300)}\n${essenceOf(text)}` : text;
   for (const [at, line] of essence.trim().split('\n').entries()) readLine(query, line, at === 0 ? FIRST_LINE : 1);
-  for (const line of hints.split('\n')) readLine(query, line, 1);
+  for (const hint of hints)
+    for (const [at, line] of hint.trimEnd().split('\n').reverse().entries()) readLine(query, line, at === 0 ? 1 : 0.5);
   return { ...query, terms: heaviest(query.terms, MOST_TERMS), phrases: heaviest(query.phrases, MOST_PHRASES) };
 }

@@ -6,6 +6,8 @@ import type { Change, ShownFile } from '../session';
 export interface Candidate {
   /** What the user asked for; empty where a reply came from elsewhere without one. */
   instruction: string;
+  /** Attachments and the output of a failed check, which may ask for a change of style. */
+  evidence?: string;
   /** The whole base of each file, also where the model saw only parts. */
   files: readonly ShownFile[];
   changes: readonly Change[];

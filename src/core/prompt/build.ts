@@ -25,6 +25,8 @@ export interface Opening {
   instruction: string;
   /** The model is told that it can ask to see more. */
   mayLookUp: boolean;
+  /** It says what is wrong before it changes anything. */
+  diagnoses?: boolean;
 }
 
 /** What the model answers now. */
@@ -35,6 +37,7 @@ export interface Round {
   additions: readonly string[];
   mayLookUp: boolean;
   constrain: boolean;
+  diagnoses?: boolean;
 }
 
 const sizesOf = (parts: readonly Named[]): Prompt['parts'] =>
@@ -82,9 +85,18 @@ function reminders({ format, mayLookUp }: Opening, writable: readonly File[]): s
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
 
-/** A small model would else answer in the prompt's own tags, which a grammar then turns into NO CHANGES. */
-export const opener = (format: Format): string[] =>
-  format === 'whole' || format === 'edit' ? ['Begin a change with "File: ".'] : [];
+/**
+ * A small model would else answer in the prompt's own tags, which a grammar then turns into NO CHANGES. Where it has to
+ * find a fault, it writes the text back as it was unless it has first put the fault into words.
+ */
+export function opener(format: Format, diagnoses: boolean): string[] {
+  if (format !== 'whole' && format !== 'edit') return [];
+  return [
+    diagnoses
+      ? 'First say in one sentence which line of the code is wrong, and what it must be. Then begin the change with "File: ".'
+      : 'Begin a change with "File: ".',
+  ];
+}
 
 const EDIT_TOKENS = 1024;
 
@@ -111,7 +123,7 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     ...earlier.map((instruction) => tagged('already-done', instruction)),
     ...reminders(opening, writable),
     tagged('instruction', opening.instruction),
-    ...opener(opening.format),
+    ...opener(opening.format, opening.diagnoses === true),
   ].join('\n\n');
   const texts = round.files
     .filter((file) => !file.readOnly)
@@ -121,7 +133,7 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     system: systemText(opening),
     user: [user, ...round.additions].join('\n\n'),
     opening: user.length,
-    grammar: round.constrain ? grammarFor(round.format, fence, round.files, round.mayLookUp) : undefined,
+    grammar: round.constrain ? grammarFor(round.format, fence, round.files, round) : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),
     ...replySize(round.format, texts),

@@ -48,7 +48,9 @@ export function changedTexts(before: readonly File[], after: readonly File[], fo
     .filter(({ path, text }) => old.get(path) !== text)
     .flatMap((file) =>
       rewrites(format) || shownText(file).length <= SMALL_FILE_CHARS
-        ? fileTags(file)
+        ? file.ranges
+          ? partTags(file, file.ranges, false)
+          : fileTags(file)
         : partTags(file, changedRanges(old.get(file.path) ?? '', file.text), false),
     );
 }

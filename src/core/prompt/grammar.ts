@@ -81,12 +81,13 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  mayLookUp = false,
+  { mayLookUp = false, diagnoses = false } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
+  const diagnosis = diagnoses && ['whole', 'edit'].includes(format) ? String.raw`[A-EG-Z] [^\n]{10,400} "\n\n" ` : '';
   return [
-    `root ::= ${opening.length > 0 ? 'opening' : 'item'} ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
+    `root ::= ${diagnosis}${opening.length > 0 ? 'opening' : 'item'} ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
     ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,

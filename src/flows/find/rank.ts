@@ -53,7 +53,7 @@ export const loadSendable = async ({ read }: Can<'read'>, paths: readonly string
   (await read.load(paths)).filter((file): file is LoadedFile => !file.fault && !file.withheld);
 
 /** A failed assertion names only the test. What the test calls, up to that line, leads on to the code. */
-async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned>): Promise<string> {
+async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned>): Promise<string[]> {
   const tests = [...mentioned].filter(([path, { lines }]) => isTestFile(path) && lines.length > 0).slice(0, TESTS_READ);
   const texts: string[] = [];
   for (const { path, text } of tests.length > 0
@@ -68,7 +68,7 @@ async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned
       texts.push(textAt(splitLines(text), [Math.max(start, line - LINES_ABOVE), line]).slice(-1000));
     }
   }
-  return texts.join('\n');
+  return texts;
 }
 
 async function survey(fx: FindFx, { text, suspects = [] }: Hunt): Promise<Survey & { listed: string[] }> {

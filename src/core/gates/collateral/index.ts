@@ -41,10 +41,10 @@ function report({ path, before }: Comparison, mends: readonly Mend[]): Collatera
 
 /** Judges what a change drops, respells or doubles. Without an instruction, nothing can be called unasked. */
 export function judgeCollateral(
-  { instruction, files, changes }: Candidate,
+  { instruction, evidence, files, changes }: Candidate,
   comparisons: readonly Comparison[],
 ): Collateral {
-  const intent = new Intent(instruction);
+  const intent = new Intent(instruction, evidence);
   const problems = [...twinsIn(comparisons, files, intent), ...comparisons.flatMap((file) => doublesIn(file, intent))];
   const [result, known] = [filesByPath(changes), filesByPath(files)];
   const mended: Collateral['mended'] = [];

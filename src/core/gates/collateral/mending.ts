@@ -95,7 +95,14 @@ function strayHunks(concern: Concern, file: Comparison): Mend[] {
 function isWholeTask({ substance, intent, files }: Concern): boolean {
   const numbers = intent.text.match(/(?<![\w#.-])\d{2,}(?![\w-])/g) ?? [];
   const isMissing = (number: string): boolean => files.every(({ after }) => !after.text.includes(number));
-  return substance.length === 0 && !numbers.some(isMissing);
+  // In code, blank lines alone do nothing. A model that has found no change to make writes the text back, less a few.
+  const onlyBlanks = files.every(
+    ({ before, after, hunks, respellings }) =>
+      before.outline &&
+      respellings.length === 0 &&
+      hunks.every(({ old, fresh }) => isBlankIn(before, old) && isBlankIn(after, fresh)),
+  );
+  return substance.length === 0 && !numbers.some(isMissing) && !(onlyBlanks && intent.isEnglish);
 }
 
 /** What to put back in a file, and what is wrong with it that cannot be put right for certain. */
