@@ -49,9 +49,9 @@ async function serve(program: string, args: string[], url: string, env: NodeJS.P
   return { env: { GIT_AGENT_URL: url }, stop: () => (child.kill(), ended) };
 }
 
-async function llamaServer(): Promise<Running> {
+export async function llamaServer(file = gguf()): Promise<Running> {
   const port = await freePort();
-  const args = ['-m', gguf(), '--host', '127.0.0.1', '--port', `${port}`, '-c', '4096', '--parallel', '1'];
+  const args = ['-m', file, '--host', '127.0.0.1', '--port', `${port}`, '-c', '4096', '--parallel', '1'];
   return serve('llama-server', args, `http://127.0.0.1:${port}`, process.env);
 }
 

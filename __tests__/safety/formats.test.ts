@@ -4,10 +4,9 @@ import { PROJECT, repository } from '../helpers/sandbox';
 import { scriptedModel, whole } from '../helpers/server';
 import { appending } from '../helpers/state';
 
-// What format 1 left in a repository. Users hold such files: add a folder for a new format, and never change this one.
-const FIXTURE = join(PROJECT, '__tests__/fixtures/format-1');
-
-async function restored() {
+// What each format left in a repository. Users hold such files: add a folder for a new format, and never change these.
+async function restored(format = 1) {
+  const FIXTURE = join(PROJECT, `__tests__/fixtures/format-${format}`);
   const repo = repository();
   await repo.sh('git fast-import --quiet; git reset -q --hard', { input: readFileSync(join(FIXTURE, 'history.txt')) });
   appendFileSync(repo.path('.git/config'), readFileSync(join(FIXTURE, 'config')));
@@ -49,4 +48,28 @@ test('its each job resumes with the one file that is missing', async () => {
   );
   expect(files.map((path) => repo.show('job', path))).toEqual(['a\n// done\n', 'b\n// done\n', 'c\n// done\n']);
   expect(model.requests).toHaveLength(1);
+});
+
+test('its proposal is redone from its message and its files', async () => {
+  const [repo, model] = await Promise.all([restored(), scriptedModel(appending)]);
+  repo.commit({ 'src/a.txt': 'a\nmine\n' });
+  expect(repo.show(await repo.ok('redo', 'passed', { env: model.env }), 'src/a.txt')).toBe('a\nmine\n// done\n');
+  expect(model.sent()).toContain('Mark a');
+});
+
+test('format 2 holds piled parts, a recipe, and a job of pieces that resumes', async () => {
+  const reply = (prompt) => {
+    const [, path, text] = /<file path="(.*?)" lines.*\n([^]*?)<\/file>/.exec(prompt);
+    return whole(path, `// again\n${text}`);
+  };
+  const [repo, model] = await Promise.all([restored(2), scriptedModel(reply)]);
+  Object.assign(repo.env, model.env);
+  expect(await repo.ok('pile')).toBe('0: src/a.js:1-3');
+  expect(repo.show(await repo.ok('atom'), 'src/a.js')).toMatch(/^\/\/ done\nfunction one/);
+  expect(repo.show(await repo.ok('redo', '--ask', 'part'), 'src/a.js')).toContain('// again\nfunction two');
+  await repo.ok('each', '--parts', '--branch', 'job', 'Mark each', 'src/b.js');
+  expect([repo.show('job', 'src/b.js').match(/^\/\/.*/gm), model.requests.length]).toEqual([
+    ['// done', '// again'],
+    2,
+  ]);
 });

@@ -11,7 +11,7 @@ import { announceSnapshot, baseOf, snapshotPaths } from '../flows/base';
 import { allowed, refusalsOf } from '../flows/gates/policy';
 import { claimBranch, defaultBranch, markRefusal, publish } from '../flows/publish';
 import { defineCommand } from './define';
-import { BRANCH, BRANCH_SETTINGS, SCOPE_SETTINGS } from './shared';
+import { BRANCH, BRANCH_SETTINGS, MESSAGE, SCOPE_SETTINGS } from './shared';
 
 type Saved = NonNullable<Ruck['saved']>;
 
@@ -80,7 +80,7 @@ export const atom = defineCommand({
     'No commit hook runs, except commit-msg under agent.hooks.',
   ],
   arity: [0, 1],
-  options: { branch: BRANCH },
+  options: { branch: BRANCH, m: MESSAGE },
   settings: [...SCOPE_SETTINGS, ...BRANCH_SETTINGS],
   needs: ['read', 'state', 'save'],
   json: '{branch, commit, base, files}',
@@ -93,7 +93,7 @@ export const atom = defineCommand({
       const { ruck } = session;
       if (!ruck)
         throw new AgentError('nothing', 'the ruck is empty', ['fill it with git agent send, or git agent ruck --from']);
-      const wishes = { message: message?.trim() || undefined, branch: flags.branch, settings };
+      const wishes = { message: (flags.m ?? message)?.trim() || undefined, branch: flags.branch, settings };
       const saved = await commitRuck(fx, ruck, wishes, (next) => write({ ...session, ruck: next }));
       return { text: `${saved.branch}\n`, json: { ...saved, files: pathsOf(ruck.changes) }, proposal: saved.branch };
     }),

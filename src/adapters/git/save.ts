@@ -46,7 +46,9 @@ async function afterHook({ git }: Repository, message: string): Promise<string> 
     const edited = readFileSync(file, 'utf8');
     if (code === 0 && parseMessage(edited)?.branch === parseMessage(message)?.branch) return edited;
     const cause = code === 0 ? 'removed the Agent-* trailers' : `refused the message\n${stderr.trim()}`;
-    throw new AgentError('check', `the commit-msg hook ${cause}`.trim(), ['give another message, or --no-hooks']);
+    throw new AgentError('check', `the commit-msg hook ${cause}`.trim(), [
+      'run the command again with another message in -m, or with --no-hooks',
+    ]);
   });
 }
 

@@ -25,10 +25,16 @@ export const commandHelp = (command: CommandInfo): string =>
     `Examples:\n${asLines(command.examples.flatMap(([line, what]) => [`  # ${what}`, `  ${line}`]))}`,
   ].join('\n');
 
+const FIRST_COMMANDS = ['setup', 'run', 'diff', 'take', 'status'];
+
+const summaries = (commands: readonly CommandInfo[]): string =>
+  definitions(commands.map(({ name, summary }) => [name, summary]));
+
 export const overview = (commands: readonly CommandInfo[]): string =>
   [
     'usage: git agent COMMAND [OPTION...] [ARGUMENT...]\n',
     ...paragraphs(OVERVIEW),
-    definitions(commands.map(({ name, summary }) => [name, summary])),
-    'Start with: git agent setup, then git agent run "Add doc comments" FILE\nFor one command: git agent help COMMAND\n',
+    `Start with these:\n${summaries(FIRST_COMMANDS.flatMap((first) => commands.filter(({ name }) => name === first)))}`,
+    `The others:\n${summaries(commands.filter(({ name }) => !FIRST_COMMANDS.includes(name)))}`,
+    'For example: git agent run --find "The retry delay should double"\nFor one command: git agent help COMMAND\n',
   ].join('\n');
