@@ -9,6 +9,8 @@ module.exports = {
       target: 'node20',
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': JSON.stringify(pathToFileURL(sourcefile).href) },
+      // An ES module may declare __dirname for itself, which the wrapper of a CommonJS one has already.
+      ...(sourcefile.endsWith('.mjs') && { banner: '{', footer: '}' }),
       sourcemap: 'inline',
       sourcefile,
     }),

@@ -1,9 +1,9 @@
 import { isLoopback, parseAddress, withoutCredentials } from '../../src/core/model/address';
-import { enginePackages, hubModelOf, modelForMemory } from '../../src/core/model/catalogue';
+import { enginePackages, hubModelOf, defaultModel } from '../../src/core/model/catalogue';
 import { faultOfResponse } from '../../src/core/model/fault';
 import { keyVariableFor } from '../../src/core/model/keys';
 import { hostedAt, PRESETS } from '../../src/core/model/presets';
-import { vendorFields } from '../../src/core/model/profile';
+import { vendorFields } from '../../src/core/model/dialects';
 import { Reply } from '../../src/core/model/reply';
 import { temperatureFor } from '../../src/core/model/request';
 import { redactor } from '../../src/core/model/secrets';
@@ -53,7 +53,7 @@ test.each([
 });
 
 test.each([
-  ['room for reasoning', { window: 100_000 }, 9192],
+  ['room for reasoning', { window: 100_000 }, 26_000],
   ['less for a model that cannot reason', { reasoning: 'never' }, 3048],
   ['the rest of the window', { window: 600 }, 100],
   ["the user's cap", { window: 560, maxTokens: 50 }, 50],
@@ -120,13 +120,13 @@ test('a short key is hidden only as a whole word', () => {
   expect(redactor(['x', KEY])(`max x key=${KEY}s`)).toBe('max *** key=***s');
 });
 
-test('the default model suits the memory', () => {
-  expect([3.8, 7.6, 15.4].map((gib) => modelForMemory(gib * 2 ** 30))).toEqual(['small', 'medium', 'large']);
+test('the default model is the measured one, unless another is downloaded already', () => {
+  expect([defaultModel(() => false), defaultModel((name) => name === 'small')]).toEqual(['granite', 'small']);
 });
 
 test('hub names', () => {
   expect(hubModelOf('hf:o/r/sub/m.gguf#abc')).toEqual({ repo: 'o/r', file: 'sub/m.gguf', revision: 'abc' });
-  expect(hubModelOf('hf:o/r')).toEqual({ repo: 'o/r', file: 'Q4_K_M', revision: 'main' });
+  expect(hubModelOf('hf:o/r')).toEqual({ repo: 'o/r', revision: 'main' });
   expect(() => hubModelOf('hf:o/r/../../m.gguf')).toThrow('names no model');
 });
 

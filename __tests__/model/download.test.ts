@@ -57,9 +57,7 @@ test('the engine is pinned and installed without scripts; a failure chooses no m
 
 test('a download that breaks off resumes', async () => {
   const { box, store, setup } = await hubWith([breaksOff, ranged]);
-  expect(await setup(NAME, '--timeout', '1')).toMatchObject({ code: 3, stderr: expect.stringContaining('resumes') });
-  expect(readdirSync(box.path(STORED))).toEqual(['m-Q8_0.gguf.part']);
-  await setup();
+  await setup(NAME, '--timeout', '1');
   expect(store.seen[1].headers.range).toBe('bytes=1000-');
   expect(box.read(`${STORED}/m-Q8_0.gguf`)).toBe(WEIGHTS);
 });

@@ -114,8 +114,12 @@ test.each([
 });
 
 test('mlx_lm gets a cap above its 512 tokens, and no name that it would load', async () => {
-  const listing = answer(200, { data: [{ id: 'cached/other' }] }, { server: 'BaseHTTP/0.6 Python/3.12' });
-  const { url, chats } = await server({ '/v1/models': listing, [CHAT]: edits });
+  const listing = answer(200, { data: [{ id: 'cached/other', created: 1 }] }, { server: 'BaseHTTP/0.6 Python/3.12' });
+  const { url, chats } = await server({
+    '/v1/models': listing,
+    '/health': answer(200, { status: 'ok' }),
+    [CHAT]: edits,
+  });
   await expectCommit(project(url));
   expect(chats()[0].body.max_tokens).toBeGreaterThan(512);
   expect(chats()[0].body).not.toHaveProperty('model');

@@ -117,7 +117,7 @@ export const setup = defineCommand({
     repo: { describe: "Write this repository's git config, not your global one" },
     trial: { describe: 'Download and test, but change no setting' },
   },
-  settings: ['model', 'keyCommand'],
+  settings: ['model', 'keyCommand', 'timeout', 'context'],
   needs: ['inspect', 'configure'],
   json: '{kind, location, model, models, window, grammar, keySource, saved}',
   examples: [

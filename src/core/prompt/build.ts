@@ -75,12 +75,13 @@ export const IN_FULL = 'Only parts are shown. Write each part that you change in
 const LOOK_UP = 'If the code to change is not shown, reply only "NEED: " and its name or path.';
 
 /** A small model forgets a path that stands far above, and makes one up. */
-function reminders({ format, mayLookUp }: Opening, writable: readonly File[]): string[] {
+function reminders({ format, mayLookUp, diagnoses = false }: Opening, writable: readonly File[]): string[] {
   const paths = writable.map(({ path }) => JSON.stringify(path));
   const lines = [
     ...(paths.length > 0 && paths.length <= MOST_REMINDED ? [`You may change: ${paths.join(', ')}`] : []),
     ...(rewrites(format) && writable.some(({ ranges }) => ranges) ? [IN_FULL] : []),
     ...(mayLookUp ? [LOOK_UP] : []),
+    ...(paths.length > 0 ? opener(format, diagnoses) : []),
   ];
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
@@ -123,7 +124,6 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     ...earlier.map((instruction) => tagged('already-done', instruction)),
     ...reminders(opening, writable),
     tagged('instruction', opening.instruction),
-    ...opener(opening.format, opening.diagnoses === true),
   ].join('\n\n');
   const texts = round.files
     .filter((file) => !file.readOnly)

@@ -74,12 +74,13 @@ function strayHunks(concern: Concern, file: Comparison): Mend[] {
   const { before, after, hunks } = file;
   const { intent } = concern;
   const substance = substanceOf(file);
-  const isBeside = ({ old }: Difference, reach: number): boolean =>
-    substance.some((other) => other.old.start - reach <= old.end && old.start <= other.old.end + reach);
+  const resized = substance.filter(({ old, fresh }) => old.end - old.start !== fresh.end - fresh.start);
+  const isBeside = ({ old }: Difference, reach: number, among = substance): boolean =>
+    among.some((other) => other.old.start - reach <= old.end && old.start <= other.old.end + reach);
   return [...hunks, ...substance.flatMap((hunk) => leadingComment(file, hunk))].flatMap((hunk): Mend[] => {
     if (!isBlankIn(after, hunk.fresh) || codeIn(before, hunk.old).length > 0) return [];
     if (isBlankIn(before, hunk.old))
-      return intent.concernsSpacing || isBeside(hunk, 3) ? [] : [{ ...hunk, what: 'blank' }];
+      return intent.concernsSpacing || isBeside(hunk, 3, resized) ? [] : [{ ...hunk, what: 'blank' }];
     const text = textIn(before, hunk.old);
     const mayGo =
       (intent.concernsComments && (intent.removes || intent.reshapes || !intent.isEnglish)) ||
