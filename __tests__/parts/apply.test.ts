@@ -78,3 +78,10 @@ test("the grammar opens with an indented part's own indentation, and leaves othe
   expect(grammar([[8, 10]])).toContain('opening ::= ("File: shop.py\\n```" lang? "\\n    ") [^ \\t\\n]');
   expect([grammar([[4, 10]]), grammar(undefined)].join()).not.toContain('opening');
 });
+
+test('a few lines from the middle count only if both ends are known and none is dropped', () => {
+  const steps = Array.from({ length: 12 }, (_, at) => `    step(${at})\n`);
+  const options = { text: `def walk():\n${steps.join('')}`, ranges: [[1, 13]] };
+  expect(rewritten(`${steps[4]}    leap()\n${steps[6]}`, options)).toBe(options.text.replace('step(5)', 'leap()'));
+  expect(rewritten(`${steps[4]}    leap()\n${steps[7]}`, options)).toBe('unusable');
+});

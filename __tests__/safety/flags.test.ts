@@ -1,30 +1,25 @@
 import { chmodSync, existsSync } from 'node:fs';
-import { parseArguments } from '../../src/cli/arguments';
-import { COMMANDS } from '../../src/cli/commands';
 import { inCommandLines, placesFor, spellingIn } from '../../src/core/search-path';
 import { repository } from '../helpers/sandbox';
 import { scriptedModel } from '../helpers/server';
 import { appending, numbered, propose } from '../helpers/state';
 
-const parsed = (line) => {
-  const [name, ...words] = line.split(' ');
-  return parseArguments(
-    COMMANDS.find((command) => command.name === name),
-    words,
-  );
-};
-
 test.each([
-  'prune --all --dry-run=y',
-  'take --check x p',
-  'atom --check x',
-  'send --check x text',
-  'meld --formatter x p',
-])('%s is a usage error', (line) => expect(parsed(line).fault.kind).toBe('usage'));
+  ['prune --all --dry-run=y', 'true or false'],
+  ['take --check x p', 'skipped'],
+  ['atom --check x', 'skipped'],
+  ['send --check x text', 'skipped'],
+  ['meld --formatter x p', 'skipped'],
+])('%s is exit 2', async (line, words) => {
+  expect(await repository().agent(...line.split(' '))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(words),
+  });
+});
 
-test('a flag that would be ignored is named, and one that is used is not', () => {
-  expect(parsed('list --model m --dir .')).toMatchObject({ ignored: ['--model'], fault: undefined });
-  expect(parsed('meld --check x p')).toMatchObject({ ignored: [], fault: undefined });
+test('a flag that would be ignored is named, and one that is used is not', async () => {
+  const { code, stderr } = await repository({ 'a.txt': 'a\n' }).agent('list', '--model', 'm', '--dir', '.');
+  expect([code, stderr]).toEqual([0, 'warning: list ignores --model\n']);
 });
 
 test('ask --model outranks agent.askModel, and a log in another encoding is attached', async () => {

@@ -10,8 +10,14 @@ function ignoreClosedPipe(error: Error): void {
   process.exit(2);
 }
 
+/** Node's `Request` starts an HTTP parser that we never use, and that cannot get its memory under `ulimit -v`. */
+function ignoreUnusedParser(error: unknown): void {
+  if (!(error instanceof RangeError && error.stack?.includes('undici'))) throw error;
+}
+
 export async function main(host: Host, words: readonly string[]): Promise<void> {
   process.stdout.on('error', ignoreClosedPipe);
+  process.on('unhandledRejection', ignoreUnusedParser);
   process.stderr.on('error', () => undefined);
   // Past `ulimit -f` a write should fail as on a full disk, so that the reply can still be shown.
   process.on('SIGXFSZ', () => undefined);

@@ -51,9 +51,29 @@ const LONGEST_DEFINITION = 4000;
 const LONGEST_WINDOW = 1500;
 /** What a part's tag and surroundings add to the prompt. */
 const TAG_CHARS = 80;
+const LONGEST_BLOCK = 700;
 const MOST_QUOTED = 50;
 
-function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: Allowance): Offer[] {
+/** The largest indented block around a line that is still short, within `range`. */
+function blockAround(lines: Lines, line: number, [top, bottom]: LineRange): LineRange | undefined {
+  const depth = (at: number): number => (lines.isBlank(at) ? Infinity : lines.at(at).search(/\S/));
+  let block: LineRange | undefined;
+  for (let first = line - 1, inner = depth(line); first >= top; first--) {
+    if (depth(first) >= inner) continue;
+    let last = line;
+    inner = depth(first);
+    while (
+      last < bottom &&
+      (depth(last + 1) > inner || (depth(last + 1) === inner && /^\s*[)\]}]/.test(lines.at(last + 1))))
+    )
+      last++;
+    if (lines.size([first, last]) > LONGEST_BLOCK) break;
+    block = lines.trimmed([first, last])[0];
+  }
+  return block;
+}
+
+function offersOf(source: Source, query: Query, worth: Worth, { chars, least, leastGuess }: Allowance): Offer[] {
   const { path, text, scan, outline } = source;
   const lines = new Lines(text);
   const longest = Math.min(outline?.definitions.length ? LONGEST_DEFINITION : LONGEST_WINDOW, chars - TAG_CHARS);
@@ -98,7 +118,12 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least }: 
       beside ** 2 * 0.1 +
       0.01;
     const isPointedAt = named >= 0.8 || quoted >= 0.5 || frame >= 0;
-    return { source, range, names, chars: lines.size(range) + TAG_CHARS, value, isPointedAt };
+    // To reword one message, a slow model need not write a long function back.
+    const [quote, other] = scan.quoted.filter(({ line }) => holds(range, line));
+    const mayNarrow =
+      leastGuess !== undefined && !other && named < 0.8 && frame < 0 && lines.size(range) > LONGEST_WINDOW;
+    const own = (mayNarrow && quote && quoted >= 1 && blockAround(lines, quote.line, range)) || range;
+    return { source, range: own, names, chars: lines.size(own) + TAG_CHARS, value, isPointedAt };
   });
   const top = offers.reduce((most, { value }) => Math.max(most, value), 0);
   if (text.length <= Math.min(SMALL_FILE_CHARS, chars - TAG_CHARS)) {

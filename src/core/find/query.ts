@@ -73,7 +73,7 @@ function readLine(query: Query, line: string, weight: number): void {
       raise(query.terms, stem(word), weight);
     if (words.length > 1) raise(query.phrases, words.join(' '), weight);
     const single = words.length === 1 && !isStopWord(words[0] ?? '') ? words[0] : undefined;
-    if (isCode || single)
+    if (token.length > 1 && (isCode || single))
       query.names.set(token, Math.max((isCode ? 1 : 0.3) * Math.min(1, weight), query.names.get(token) ?? 0));
     if (single && previous) raise(query.phrases, `${previous} ${stem(single)}`, weight / 2);
     previous = single;

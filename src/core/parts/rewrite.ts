@@ -4,6 +4,8 @@ import type { Problem } from '../edits/result';
 import { isBlank, parseDocument, sameLines } from '../edits/text';
 import type { LineRange } from '../lines';
 import { asLines } from '../wording';
+import { quoted } from '../gates/quote';
+import { excerptOf } from './excerpt';
 import type { Import } from './imports';
 import { restoreIndent, splitOffOuter, withoutBlankEdges } from './indent';
 import { splitAmongParts } from './split';
@@ -75,7 +77,23 @@ function rewritePart(site: Site, block: readonly string[], edit: Whole, instruct
   }
   // To the guards against placeholders, fragments and leaks, a part is a small file.
   const result = applyEdits([{ ...edit, lines }], new Map([[path, asLines(part)]]), instruction);
-  if (result.kind === 'unusable') return { replacements: [], imports, problems: result.problems };
+  if (result.kind === 'unusable') {
+    const excerpt = outer.length === 0 ? excerptOf(site, trimmed) : undefined;
+    if (excerpt) {
+      const whole = [...part.slice(0, excerpt[0] - range[0]), ...trimmed, ...part.slice(excerpt[1] - range[0] + 1)];
+      const revision = rewritePart(site, whole, edit, instruction);
+      return { ...revision, imports: [...imports, ...revision.imports] };
+    }
+    const advice = `write all ${part.length} lines of the part, starting with ${quoted(part[0] ?? '')}`;
+    const problems = result.problems.map((problem) => ({
+      ...problem,
+      reason: problem.reason.replace(
+        /of the file (\(.*?\)); send the whole.*/,
+        `of the text $1; ${advice.replaceAll('$', '$$$$')}`,
+      ),
+    }));
+    return { replacements: [], imports, problems };
+  }
   const checked = result.kind === 'changes' ? parseDocument(result.changes[0]?.text ?? '').lines : part;
   const definitions = outer.map((definition) => aboveEnclosing(site, definition));
   return { replacements: [...definitions, { range, lines: checked }], imports, problems: [] };
@@ -94,7 +112,9 @@ export function rewriteParts(file: Parted, edits: readonly Whole[], instruction:
   const answered = new Map<number, string[]>();
   for (const edit of edits) {
     const refuse = (reason: string): number => revision.problems.push({ path, block: edit.block, reason });
-    const block = withoutBlankEdges(edit.lines);
+    // A model may copy the part's line numbers from its tag.
+    const isLabel = sites.some(({ range }) => edit.lines[0]?.trim() === range.join('-'));
+    const block = withoutBlankEdges(edit.lines.slice(isLabel ? 1 : 0));
     const last = sites[file.ranges.length - 1];
     const head = last && withoutImports(last, block);
     if (head?.imports.length && head.lines.every(isBlank)) {

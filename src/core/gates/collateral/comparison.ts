@@ -69,14 +69,16 @@ export function compare(path: string, ...versions: ({ text: string; outline?: Ou
 
   function add(hunk: Difference): void {
     const last = hunks.at(-1);
-    if (last?.old.end !== hunk.old.start || last.fresh.end !== hunk.fresh.start) hunks.push(hunk);
+    const isBlank = isBlankIn(before, hunk.old) && isBlankIn(after, hunk.fresh);
+    if (isBlank || last?.old.end !== hunk.old.start || last.fresh.end !== hunk.fresh.start) hunks.push(hunk);
     else [last.old.end, last.fresh.end] = [hunk.old.end, hunk.fresh.end];
   }
   function pair(old: number, fresh: number): void {
     const [was, is] = [bare(before.lines[old] ?? ''), bare(after.lines[fresh] ?? '')];
     if (was === is) return;
     if (before.essences[old] === after.essences[fresh]) respellings.push({ old, fresh, kind: kindOf(was, is) });
-    else if (withoutTrailingComment(was) === is.trimEnd()) respellings.push({ old, fresh, kind: 'comment' });
+    else if (essenceOfLine(withoutTrailingComment(was)) === after.essences[fresh])
+      respellings.push({ old, fresh, kind: 'comment' });
     else add({ old: { start: old, end: old + 1 }, fresh: { start: fresh, end: fresh + 1 } });
   }
 
@@ -88,11 +90,25 @@ export function compare(path: string, ...versions: ({ text: string; outline?: Ou
       const hunk = { old: shifted(found.old, old.start), fresh: shifted(found.fresh, fresh.start) };
       while (oldAt < hunk.old.start) pair(oldAt++, freshAt++);
       [oldAt, freshAt] = [hunk.old.end, hunk.fresh.end];
-      add(hunk);
+      withBlanksApart(hunk, before, after).forEach(add);
     }
     while (oldAt < old.end) pair(oldAt++, freshAt++);
   }
   return { path, exists: { before: !!versions[0], after: !!versions[1] }, before, after, hunks, respellings };
+}
+
+/** Where lines were only modified, blank lines that went with them are a hunk of their own. */
+function withBlanksApart(hunk: Difference, before: Side, after: Side): Difference[] {
+  const { old, fresh } = hunk;
+  const count = codeIn(before, old).length;
+  if (count === 0 || count !== codeIn(after, fresh).length) return [hunk];
+  const endOf = ({ essences }: Side, span: Span): number =>
+    (positionsIn(span).findLast((at) => essences[at] !== '') ?? 0) + 1;
+  const [oldEnd, freshEnd] = [endOf(before, old), endOf(after, fresh)];
+  const blanks = { old: { ...old, start: oldEnd }, fresh: { ...fresh, start: freshEnd } };
+  return oldEnd === old.end && freshEnd === fresh.end
+    ? [hunk]
+    : [{ old: { ...old, end: oldEnd }, fresh: { ...fresh, end: freshEnd } }, blanks];
 }
 
 const shifted = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });

@@ -74,7 +74,7 @@ function strayHunks(concern: Concern, file: Comparison): Mend[] {
   const { before, after, hunks } = file;
   const { intent } = concern;
   const substance = substanceOf(file);
-  const resized = substance.filter(({ old, fresh }) => old.end - old.start !== fresh.end - fresh.start);
+  const resized = substance.filter(({ old, fresh }) => codeIn(before, old).length !== codeIn(after, fresh).length);
   const isBeside = ({ old }: Difference, reach: number, among = substance): boolean =>
     among.some((other) => other.old.start - reach <= old.end && old.start <= other.old.end + reach);
   return [...hunks, ...substance.flatMap((hunk) => leadingComment(file, hunk))].flatMap((hunk): Mend[] => {
