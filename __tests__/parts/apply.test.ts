@@ -75,7 +75,7 @@ test('a part follows its text', () => {
 
 test("the grammar opens with an indented part's own indentation, and leaves other files free", () => {
   const grammar = (ranges) => grammarFor('whole', '```', [{ path: 'shop.py', text: TEXT, readOnly: false, ranges }]);
-  expect(grammar([[8, 10]])).toContain('opening ::= ("File: shop.py\\n```" lang? "\\n    ") [^ \\t\\n]');
+  expect(grammar([[8, 10]])).toContain('opening ::= ("File: shop.py\\n```" lang? "\\n    ") [^ \\t\\n0-9]');
   expect([grammar([[4, 10]]), grammar(undefined)].join()).not.toContain('opening');
 });
 

@@ -102,11 +102,12 @@ test('fix makes a failing check pass, keeps the test read-only, and is silent on
 });
 
 test('where the output names no code, fix starts from the lines that were changed last', async () => {
-  const { repo } = await project(['NO CHANGES']);
+  const { model, repo } = await project(['NO CHANGES']);
   repo.write({ 'src/text.js': BIG.replace('value + 777;', 'value - 777;') });
   expect((await repo.agent('fix', '--check', 'echo wrong value; false')).stderr).toMatch(
     /found src\/text.js:\S+ \(.*before777/,
   );
+  expect(model.sent()).toContain('-  return value + 777;');
 });
 
 test('each --parts works through a file larger than the window, and makes one commit', async () => {

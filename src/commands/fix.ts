@@ -8,7 +8,7 @@ import type { LookUp } from '../flows/attempt';
 import { announceSnapshot } from '../flows/base';
 import { briefingFor, requestFor } from '../flows/briefing';
 import { viewByFinding } from '../flows/find/gather';
-import { checkAsItStands, latelyChanged } from '../flows/fix';
+import { checkAsItStands, latelyChanged, suspectChange } from '../flows/fix';
 import { partTyped } from '../flows/parts';
 import { readWords, withLogsTrimmed } from '../flows/request';
 import { runRequest } from '../flows/run';
@@ -71,18 +71,22 @@ export const fix = defineCommand({
       ...advice.attachments,
       { path: 'check output', text: output },
     ];
+    const suspects = await latelyChanged(fx, commit);
     const found = await viewByFinding(
       fx,
       briefing,
       { ...advice, attachments: log(check.output) },
-      { paths, context: flags.with, protects, suspects: await latelyChanged(fx, commit) },
+      { paths, context: flags.with, protects, suspects },
     );
     const lookUp: LookUp = async (needs, view) => {
       const more = await found.lookUp(needs, view);
       return { ...more, files: inSnapshot(more.files) };
     };
     const instruction = advice.instruction ? `${GOAL}\n\n${advice.instruction}` : GOAL;
-    const words = withLogsTrimmed(fx, { instruction, attachments: log(describeCheck(check)) });
+    const words = withLogsTrimmed(fx, {
+      instruction,
+      attachments: [...log(describeCheck(check)), ...suspectChange(suspects, found.view.files)],
+    });
     const request = await requestFor(briefing, words, { head: commit, files: inSnapshot(found.view.files) });
     const scope = { ...request.scope, isProtected: protects };
     const result = await runRequest(

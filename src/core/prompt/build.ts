@@ -94,7 +94,7 @@ export function opener(format: Format, diagnoses: boolean): string[] {
   if (format !== 'whole' && format !== 'edit') return [];
   return [
     diagnoses
-      ? 'First say in one sentence which line of the code is wrong, and what it must be. Then begin the change with "File: ".'
+      ? 'First say in one sentence what is wrong in the code that you may change. Then begin the change with "File: ".'
       : 'Begin a change with "File: ".',
   ];
 }

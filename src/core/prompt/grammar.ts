@@ -58,7 +58,7 @@ function openingRule(format: Format, fence: string, files: readonly File[]): str
   const heads = starts.map(
     ({ path, indent }) => `${literal(`File: ${path}\n${fence}`)} lang? ${literal(`\n${indent}`)}`,
   );
-  return [`opening ::= (${[...new Set(heads)].join(' | ')}) [^ \\t\\n] [^\\n]* "\\n" line* ${literal(fence)}`];
+  return [`opening ::= (${[...new Set(heads)].join(' | ')}) [^ \\t\\n0-9] [^\\n]* "\\n" line* ${literal(fence)}`];
 }
 
 const USUAL_PATH = /^[\w./-]*\.[a-z]\w*$/i;

@@ -32,7 +32,7 @@ function isVersionOf(text: string, { after }: Comparison): boolean {
   const words = new Set(wordsIn(after.text));
   if (old.length <= 2 && fresh.size <= 3)
     return wordsIn(text).filter((word) => words.has(word)).length * 4 >= wordsIn(text).length * 3 && old.length > 0;
-  return shared > 0 && shared * 2 >= old.length && shared * 3 >= fresh.size;
+  return shared * 2 >= old.length ? shared > 0 && shared * 3 >= fresh.size : shared > 2 && shared * 2 >= fresh.size;
 }
 
 /** New files that hold what was meant for a shown one, which is left as it was. */
