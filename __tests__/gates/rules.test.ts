@@ -121,3 +121,12 @@ test('with mixed line endings, 600 new lines leave the old ones alone', async ()
   });
   expect(outcome['a.txt'].match(/^old.*\r?\n/gm)).toEqual(old);
 });
+
+test('where only comments are asked for, the code stays as it was', async () => {
+  const documented = FILE.replace('def tide', '# The height of the water.\ndef tide');
+  const meddled = `${documented.replace('(hour):', '(hour: int):').replace('+ 5', '+ 6')}\n\n# New.\ndef other():\n    pass\n`;
+  expect((await judged(reply(meddled), 'Add doc comments. Change no code.')).outcome).toEqual({
+    'harbour.py': documented,
+  });
+  expect((await judged(reply(meddled), 'Add doc comments and type hints')).outcome).toEqual({ 'harbour.py': meddled });
+});

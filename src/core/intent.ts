@@ -64,6 +64,10 @@ const REPEATING = anyOf(
   '两次|二回|두 번',
 );
 
+const DOCUMENTING =
+  /^(?:document\b|(?:add|write)\b(?: [\w-]+){0,3} (?:comments?|docstrings?|haddocks?|jsdoc|javadoc|rustdoc|godoc)\b)/i;
+const MORE_WORK = /\b(?:and|then|also|plus|while|support|field|option|flag|param\w*|column|method|pars\w+)\b|[,&]/i;
+
 const ENGLISH = /\b(?:the|to|of|and|for|with|should|when|that|add|fix|make|use|set)\b/i;
 
 // Past this an instruction is a pasted report, whose start says what is wanted.
@@ -108,6 +112,16 @@ export class Intent {
 
   get concernsComments(): boolean {
     return COMMENTING.test(this.text);
+  }
+
+  /** All that it asks for is comments, so no code may change. */
+  get onlyDocuments(): boolean {
+    const [first = '', ...others] = this.text.trim().split(/(?<=\w[.;!])\s+|\n+/);
+    return (
+      DOCUMENTING.test(first) &&
+      !MORE_WORK.test(first) &&
+      others.every((sentence) => /^(?:change no|do not|don't|keep|leave|no )/i.test(sentence))
+    );
   }
 
   get createsFiles(): boolean {

@@ -20,7 +20,12 @@ export interface Collateral {
   mended: { note: string; problem: Problem }[];
 }
 
-const WHAT = { respelt: 'respelt', comment: 'dropped comments in', blank: 'changed the blank lines at' };
+const WHAT = {
+  respelt: 'respelt',
+  comment: 'dropped comments in',
+  blank: 'changed the blank lines at',
+  code: 'changed code at',
+};
 const MOST_NAMED = 5;
 
 function report({ path, before }: Comparison, mends: readonly Mend[]): Collateral['mended'][number] {

@@ -1,14 +1,24 @@
-import type { Difference } from '../../differences';
+import type { Difference, Span } from '../../differences';
 import { indentOf } from '../../edits/text';
 import type { Problem } from '../../edits/result';
 import { linesNamed, quoted } from '../quote';
-import { codeIn, isBlankIn, positionsIn, substanceOf, textIn, type Comparison, type Respelling } from './comparison';
+import {
+  codeIn,
+  isBlankIn,
+  positionsIn,
+  substanceOf,
+  textIn,
+  type Comparison,
+  type Respelling,
+  type Side,
+} from './comparison';
+import { essenceOfLine, withoutTrailingComment } from './spelling';
 import { likeness } from './likeness';
 import { holderOf, ownName, type Concern } from './concern';
 
 /** Old lines to put back in place of new ones. */
 export interface Mend extends Difference {
-  what: 'respelt' | 'comment' | 'blank';
+  what: 'respelt' | 'comment' | 'blank' | 'code';
 }
 
 const INDENTATION_COUNTS = /\.(?:py[iw]?|ya?ml|hs|md|rst|nim|coffee|sass|pug|fs)$/i;
@@ -106,10 +116,37 @@ function isWholeTask({ substance, intent, files }: Concern): boolean {
   return substance.length === 0 && !numbers.some(isMissing) && !(onlyBlanks && intent.isEnglish);
 }
 
+/** Takes back all that a change does to code, and keeps the comments that it puts above that code. */
+function codeChanges({ before, after, respellings }: Comparison, hunks: readonly Difference[]): Mend[] {
+  const codeOf = (side: Side, span: Span): string =>
+    codeIn(side, span)
+      .map((at) => essenceOfLine(withoutTrailingComment(side.lines[at] ?? '')))
+      .join();
+  const changed = hunks
+    .filter(({ old, fresh }) => codeOf(before, old) !== codeOf(after, fresh))
+    .map(({ old, fresh }): Mend => {
+      const [oldStart, freshStart] = [codeIn(before, old)[0], codeIn(after, fresh)[0]];
+      const isCommented = oldStart !== undefined && freshStart !== undefined && freshStart > fresh.start;
+      return isCommented
+        ? { what: 'code', old: { ...old, start: oldStart }, fresh: { ...fresh, start: freshStart } }
+        : { what: 'code', old, fresh };
+    });
+  const respelt = respellings.filter(({ old }) => !before.isComment[old]);
+  return [...changed, ...respelt.map((line): Mend => ({ ...asHunk(line), what: 'respelt' }))];
+}
+
+const inOrder = (mends: Mend[]): Mend[] =>
+  mends.sort((a, b) => a.fresh.start - b.fresh.start || a.old.start - b.old.start);
+
 /** What to put back in a file, and what is wrong with it that cannot be put right for certain. */
 export function mendsFor(concern: Concern, file: Comparison): { mends: Mend[]; problems: Problem[] } {
   if (isWholeTask(concern)) return { mends: [], problems: [] };
   const { path, before, after, respellings } = file;
+  const addsComments = file.hunks.some(({ fresh }) => positionsIn(fresh).some((at) => after.isComment[at]));
+  if (concern.intent.onlyDocuments && after.outline && addsComments) {
+    const blanks = strayHunks(concern, file).filter(({ what }) => what === 'blank');
+    return { mends: inOrder([...codeChanges(file, file.hunks), ...blanks]), problems: [] };
+  }
   const following = followers(file);
   const unasked = respellings.filter((line) => !following.has(line.fresh) && !isAskedFor(concern, file, line));
   const shifted = unasked.filter(({ kind }) => kind === 'indentation');
@@ -131,7 +168,7 @@ export function mendsFor(concern: Concern, file: Comparison): { mends: Mend[]; p
     ...unasked.map((line): Mend => ({ ...asHunk(line), what: line.kind === 'comment' ? 'comment' : 'respelt' })),
     ...strayHunks(concern, file),
   ];
-  return { mends: mends.sort((a, b) => a.fresh.start - b.fresh.start || a.old.start - b.old.start), problems: [] };
+  return { mends: inOrder(mends), problems: [] };
 }
 
 export function mendedText({ before, after }: Comparison, mends: readonly Mend[]): string {
