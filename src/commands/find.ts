@@ -10,7 +10,7 @@ import { defineCommand } from './define';
 import { countOf, LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 
 /** The rest of the window is for the instructions and the reply. */
-const SHARE_OF_WINDOW = 0.8;
+const SHARE_OF_WINDOW = 0.86;
 
 export const find = defineCommand({
   name: 'find',

@@ -42,7 +42,7 @@ const WEIGHTS = {
   /** It changes often and lately. */
   churn: 0.2,
   /** One of the last few commits touched it: work mostly goes on where it stopped. */
-  recent: 0.35,
+  recent: 0.25,
   // The rest are known only once the file has been read.
   window: 0.6,
   phrases: 0.3,
