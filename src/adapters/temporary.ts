@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors';
@@ -21,17 +21,13 @@ export function atTheLatestOnExit(step: () => void): () => void {
   return cleanUp;
 }
 
-// A check may leave read-only folders, as Go's module cache does.
-function makeWritable(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
-  }
-}
-
 export function removeTree(place: string): void {
-  if (lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) makeWritable(place);
-  rmSync(place, { recursive: true, force: true, maxRetries: 3 });
+  if (!lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) return rmSync(place, { force: true });
+  // A check may leave read-only folders, as Go's module cache does.
+  chmodSync(place, 0o700);
+  for (const entry of readdirSync(place, { withFileTypes: true }))
+    (entry.isDirectory() ? removeTree : unlinkSync)(join(place, entry.name));
+  rmdirSync(place);
 }
 
 /** A private folder outside the repository. */

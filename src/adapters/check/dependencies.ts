@@ -4,11 +4,10 @@ import {
   readdirSync,
   readFileSync,
   readlinkSync,
-  realpathSync,
-  rmSync,
+  copyFileSync,
+  mkdirSync,
   symlinkSync,
 } from 'node:fs';
-import { cp } from 'node:fs/promises';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { baseName, folderOf } from '../../core/paths';
 import { spellingIn } from '../../core/search-path';
@@ -28,19 +27,21 @@ function twinOf({ root, checkout }: Trees, file: string): string | undefined {
   return isAbsolute(file) && path.split(sep)[0] !== '..' ? join(checkout, path) : undefined;
 }
 
-/** A link into the working tree must lead to the new code; a relative one out of it must still lead there. */
-function mendLinks(trees: Trees, original: string, copy: string): void {
-  for (const entry of readdirSync(copy, { withFileTypes: true })) {
-    const place = join(copy, entry.name);
-    if (entry.isDirectory()) mendLinks(trees, join(original, entry.name), place);
-    if (!entry.isSymbolicLink()) continue;
-    const link = readlinkSync(place);
-    const target = resolve(original, link);
-    const wanted = twinOf(trees, target) ?? target;
-    if (resolve(copy, link) === wanted) continue;
-    rmSync(place);
-    // On Windows only a junction needs no privilege; elsewhere the kind is ignored.
-    symlinkSync(wanted, place, kindAt(target) === 'folder' ? 'junction' : 'file');
+/**
+ * Node's `cp` takes twenty times as long, and cannot mend links: one into the working tree must lead to the new code,
+ * and a relative one out of it must still lead there.
+ */
+function copyFolder(trees: Trees, original: string, copy: string): void {
+  mkdirSync(copy, { recursive: true });
+  for (const entry of readdirSync(original, { withFileTypes: true })) {
+    const [from, to] = [join(original, entry.name), join(copy, entry.name)];
+    if (entry.isDirectory()) copyFolder(trees, from, to);
+    else if (entry.isFile()) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+    else if (entry.isSymbolicLink()) {
+      const target = resolve(original, readlinkSync(from));
+      // On Windows only a junction needs no privilege; elsewhere the kind is ignored.
+      symlinkSync(twinOf(trees, target) ?? target, to, kindAt(target) === 'folder' ? 'junction' : 'file');
+    }
   }
 }
 
@@ -51,12 +52,7 @@ export async function copyNodeModules(trees: Trees, files: readonly string[]): P
     const path = join(folderOf(manifest), 'node_modules');
     const [original, copy] = [join(trees.root, path), join(trees.checkout, path)];
     if (!existsSync(original) || kindAt(copy)) continue;
-    await cp(realpathSync(original), copy, {
-      recursive: true,
-      verbatimSymlinks: true,
-      mode: constants.COPYFILE_FICLONE,
-    });
-    mendLinks(trees, original, copy);
+    copyFolder(trees, original, copy);
     copied.push(`${path}/`);
   }
   return copied;

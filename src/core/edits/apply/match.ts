@@ -92,9 +92,23 @@ function search({ idOf, ids, lastOf }: Index, keys: string[]): number[] {
   return occurrences(ids, wanted, earliest, latest + keys.length);
 }
 
+/** The first index at which `holds` is true, in a list where it stays true from there on. */
+export function firstWhere<T>(items: readonly T[], holds: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** Finds runs of whole lines in one text. Indexes are built when needed, the exact one once it is used enough to pay. */
 export class Matcher {
   private readonly indexes: Index[] = [];
+  /** Many edits may look for the same line, which may fit all of the text. */
+  private readonly found = new Map<string, number[]>();
+  private sorted?: { key: string; at: number }[];
   private exactUses = 0;
 
   constructor(readonly lines: readonly string[]) {}
@@ -109,8 +123,24 @@ export class Matcher {
 
   findAt(step: number, wanted: readonly string[]): Matches | undefined {
     const keys = wanted.map(keyAt(step));
-    const starts = keys.length > 0 ? search(this.index(step, keys), keys) : [];
+    const name = `${step}\n${keys.join('\n')}`;
+    const starts = keys.length === 0 ? [] : (this.found.get(name) ?? search(this.index(step, keys), keys));
+    this.found.set(name, starts);
     return starts.length > 0 ? { starts, step } : undefined;
+  }
+
+  /** The lines that start with a text, or else those that hold it. */
+  linesWith(text: string): number[] {
+    const sorted = (this.sorted ??= this.lines
+      .map((line, at) => ({ key: line.trim(), at }))
+      .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)));
+    const from = firstWhere(sorted, ({ key }) => key >= text);
+    const to = firstWhere(sorted, ({ key }) => key >= text && !key.startsWith(text));
+    const starting = sorted
+      .slice(from, to)
+      .map(({ at }) => at)
+      .sort((a, b) => a - b);
+    return starting.length > 0 ? starting : this.lines.flatMap((line, at) => (line.includes(text) ? at : []));
   }
 
   /** Whether each line is somewhere in the text, in any order. */

@@ -1,7 +1,7 @@
 import { oldSide, refusal, textsOf, type Hunk, type Refusal } from '../edit';
 import { seek } from '../read/cursor';
 import { indentOf, isBlank, withoutBom } from '../text';
-import { EXACT, IGNORING_INDENT, type Matcher, type Matches } from './match';
+import { EXACT, firstWhere, IGNORING_INDENT, type Matcher, type Matches } from './match';
 import { excerpt } from './nearest';
 
 export interface Placement {
@@ -38,9 +38,8 @@ function scopeOf(lines: readonly string[], anchor: number): Span {
 
 /** Those inside the span if there are any, or else those after it. */
 function narrow(starts: number[], { start, end }: Span): number[] {
-  const following = starts.filter((at) => at >= start);
-  const inside = following.filter((at) => at < end);
-  return inside.length > 0 ? inside : following;
+  const [from, to] = [firstWhere(starts, (at) => at >= start), firstWhere(starts, (at) => at >= end)];
+  return starts.slice(from, to > from ? to : undefined);
 }
 
 /** The lines the innermost anchor may mean. An anchor may be just a part of its line. */
@@ -48,9 +47,7 @@ function findAnchors(matcher: Matcher, anchors: readonly string[]): number[] {
   const { lines } = matcher;
   let found: number[] = [];
   for (const anchor of anchors) {
-    const all =
-      matcher.find([anchor], IGNORING_INDENT)?.starts ??
-      lines.flatMap((line, at) => (line.includes(anchor.trim()) ? [at] : []));
+    const all = matcher.find([anchor], IGNORING_INDENT)?.starts ?? matcher.linesWith(anchor.trim());
     const [outer] = found;
     if (outer === undefined) found = all;
     else found = narrow(all, { start: outer + 1, end: found.length === 1 ? scopeOf(lines, outer).end : lines.length });
