@@ -5,7 +5,9 @@ const { prelude, check } = require(process.argv[2]);
 
 function valueOf(expression) {
   try {
-    return JSON.stringify(new Function('require', `${prelude}\nreturn ${expression};`)(createRequire(`${process.cwd()}/`)));
+    return JSON.stringify(
+      new Function('require', `${prelude}\nreturn ${expression};`)(createRequire(`${process.cwd()}/`)),
+    );
   } catch (error) {
     return `raises ${error.name}`;
   }

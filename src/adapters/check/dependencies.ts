@@ -28,7 +28,7 @@ function twinOf({ root, checkout }: Trees, file: string): string | undefined {
 }
 
 /**
- * Node's `cp` takes twenty times as long, and cannot mend links: one into the working tree must lead to the new code,
+ * Node's `cp` takes several times as long, and cannot mend links: one into the working tree must lead to the new code,
  * and a relative one out of it must still lead there.
  */
 function copyFolder(trees: Trees, original: string, copy: string): void {
