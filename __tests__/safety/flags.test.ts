@@ -30,10 +30,10 @@ test('ask --model outranks agent.askModel, and a log in another encoding is atta
   expect([model.requests[0].model, model.sent()]).toEqual(['large', expect.stringContaining('caf\ufffd failed')]);
 });
 
-test('pile add makes a read-only file writable', async () => {
+test('pile add makes a read-only file writable, also from a list', async () => {
   const repo = repository({ 'src/a.txt': 'a\n' });
   await repo.ok('pile', 'add', '--read-only', 'src/a.txt');
-  expect(await repo.json('pile', 'add', 'src/a.txt')).toMatchObject([{ readOnly: false }]);
+  expect(await repo.json('pile', 'add', '-', { input: 'src/a.txt\n' })).toMatchObject([{ readOnly: false }]);
 });
 
 test.each(['GIT_ICASE_PATHSPECS', 'GIT_LITERAL_PATHSPECS', 'GIT_GLOB_PATHSPECS'])(

@@ -139,3 +139,11 @@ test('completion offers the definitions of a file', async () => {
   const { repo } = await project([]);
   expect(await repo.ok('completion', '--words', '--', 'run', 'x', 'src/text.js::sho')).toBe('src/text.js::shorten');
 });
+
+test('a file whose lines end in CR alone has no parts, and the error says so', async () => {
+  const repo = repository({ 'src/a.py': 'def one():\r    pass\r\rdef two():\r    pass\r' });
+  expect(await repo.agent('pile', 'add', 'src/a.py::two')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('CR alone'),
+  });
+});

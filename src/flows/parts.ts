@@ -33,6 +33,13 @@ export async function resolveParts(
       throw new AgentError('usage', `${showPath(file.path)} ${reasonToKeep(file)}, and has no parts`);
     if (file.fault) continue;
     const { path, text } = file;
+    if (text.includes('\r') && !text.includes('\n')) {
+      throw new AgentError(
+        'usage',
+        `${showPath(path)} ends its lines with CR alone, so to git it is one line, and has no parts`,
+        ['name the whole file, or convert its line endings'],
+      );
+    }
     const ranges = [];
     for (const spec of specs.filter((other) => other.path === path)) {
       ranges.push(
