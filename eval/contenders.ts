@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import type { Command, Environment } from '../bench/support/execute';
 import { AIDER_ENVIRONMENT, aiderCommand, isolatedPeer } from '../bench/support/peers';
 import { choose } from '../bench/support/tool';
-import type { Repository } from '../bench/support/workspace';
+import { folderWith, type Repository } from '../bench/support/workspace';
 import { CHECK_COMMAND } from './checker';
 import { namedFiles, type Task } from './task';
 
@@ -22,6 +23,12 @@ interface Setup {
 /** The first reply and its three "reflections"; it has no option for this. */
 const AIDER_MAX_ROUNDS = 4;
 const MAP_TOKENS = 1024;
+
+/** What aider's own chat does after a failed test. Its --test flag ends without asking the model. */
+const fromFailingTest = (): string[] => [
+  `--load=${join(folderWith({ commands: `/test ${CHECK_COMMAND}\n` }), 'commands')}`,
+  "--message=What's wrong? Fix",
+];
 
 const ours =
   (...flags: string[]) =>
@@ -59,7 +66,7 @@ const aider =
           // Commit messages and summaries would use up its rounds.
           ...['--no-auto-commits', '--max-chat-history-tokens=1000000'],
           ...(namedFiles(task).length > 0 ? namedFiles(task) : [`--map-tokens=${MAP_TOKENS}`]),
-          task.instruction === undefined ? '--test' : `--message=${task.instruction}`,
+          ...(task.instruction === undefined ? fromFailingTest() : [`--message=${task.instruction}`]),
         ]),
       async result(repository) {
         await repository.git('add', '--all', '--', '.', ':!.aider*');

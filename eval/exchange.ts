@@ -12,6 +12,7 @@ export interface Exchange {
 const content = z.optional(z.object({ content: z.nullish(z.string()) }));
 const chunkSchema = z.object({
   choices: z.nullish(z.array(z.object({ delta: content, message: content, finish_reason: z.nullish(z.string()) }))),
+  timings: z.nullish(z.object({ prompt_n: z.number(), cache_n: z._default(z.number(), 0) })),
   usage: z.nullish(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() })),
 });
 
@@ -22,11 +23,12 @@ export function exchangeOf(request: Exchange['request'], answer: string): Exchan
   const choices = chunks.flatMap((chunk) => chunk.choices ?? []);
   const pieces = choices.map(({ delta, message }) => (delta ?? message)?.content).filter(Boolean);
   const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
+  const timings = chunks.findLast((chunk) => chunk.timings)?.timings;
   return {
     request,
     reply: pieces.join(''),
     finish: choices.findLast((choice) => choice.finish_reason)?.finish_reason ?? undefined,
-    promptTokens: usage?.prompt_tokens ?? 0,
+    promptTokens: usage?.prompt_tokens ?? (timings ? timings.prompt_n + timings.cache_n : 0),
     // Such a stream has no count, but servers send about one token a piece.
     outputTokens: usage?.completion_tokens ?? pieces.length,
   };

@@ -64,7 +64,8 @@ export async function recordingProxy(server: Server, terms: Terms): Promise<Prox
     body: string,
     response: http.ServerResponse,
   ): Promise<Exchange> {
-    const sent = underTerms(body, terms);
+    // Then even a stream that its client leaves has a count of the prompt.
+    const sent = { ...underTerms(body, terms), ...(server.isLlamaServer && { timings_per_token: true }) };
     const { status, answer } = await relay(server, request, JSON.stringify(sent), response);
     // A prompt too large for the window is the contender's doing.
     if (status === 400 && /context/.test(answer)) return exchangeOf(sent, '');

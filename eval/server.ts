@@ -7,9 +7,10 @@ export interface Server {
   base: URL;
   model: string;
   headers: Record<string, string>;
+  isLlamaServer: boolean;
 }
 
-const modelList = z.object({ data: z.array(z.object({ id: z.string() })) });
+const modelList = z.object({ data: z.array(z.object({ id: z.string(), owned_by: z.nullish(z.string()) })) });
 
 export async function serverFrom({
   GIT_AGENT_URL,
@@ -19,11 +20,10 @@ export async function serverFrom({
   if (!GIT_AGENT_URL) throw new Error('set GIT_AGENT_URL to a model server, such as http://127.0.0.1:8080/v1');
   const { base } = parseAddress(GIT_AGENT_URL);
   const headers: Server['headers'] = GIT_AGENT_KEY ? { authorization: `Bearer ${GIT_AGENT_KEY}` } : {};
-  if (GIT_AGENT_MODEL) return { base: new URL(base), model: GIT_AGENT_MODEL, headers };
-
   const response = await fetch(`${base}/models`, { headers }).catch(() => undefined);
+  const models = response?.ok ? (modelList.safeParse(await response.json()).data?.data ?? []) : [];
+  const model = GIT_AGENT_MODEL || (models.length === 1 ? models[0]?.id : undefined);
+  if (model) return { base: new URL(base), model, headers, isLlamaServer: models[0]?.owned_by === 'llamacpp' };
   if (!response?.ok) throw new Error(`${base}/models gave ${response ? `status ${response.status}` : 'no answer'}`);
-  const [only, ...others] = modelList.parse(await response.json()).data;
-  if (!only || others.length > 0) throw new Error('the server does not have exactly one model: set GIT_AGENT_MODEL');
-  return { base: new URL(base), model: only.id, headers };
+  throw new Error('the server does not have exactly one model: set GIT_AGENT_MODEL');
 }

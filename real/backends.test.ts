@@ -1,5 +1,5 @@
 import { PROJECT, repository, Sandbox, scratch } from '../__tests__/helpers/sandbox';
-import { BACKENDS, GREETING, RENAME, type Running, say } from './backends';
+import { BACKENDS, GREETING, RENAME, say, type Running } from './backends';
 
 describe.each(Object.entries(BACKENDS))('%s', (name, start) => {
   let backend: Running;
@@ -10,7 +10,9 @@ describe.each(Object.entries(BACKENDS))('%s', (name, start) => {
 
   test('passes doctor, which learns the window', async () => {
     const { checks } = await repository(GREETING, backend).json('doctor');
-    expect(checks.map(({ status }: { status: string }) => status)).toEqual(['ok', 'ok', 'ok', 'ok']);
+    say(`${name}: ${JSON.stringify(checks)}`);
+    const passed = checks.filter(({ status }) => status === 'ok').map((check) => check.name);
+    expect(passed).toEqual(['identity', 'server', 'model', 'window', 'speed']);
   });
 
   test('produces a commit', async () => {

@@ -1,9 +1,9 @@
-const { transform } = require('../jest.config');
+const shared = require('../jest.config');
 
 module.exports = {
+  ...shared,
   rootDir: '..',
   testMatch: ['<rootDir>/real/*.test.ts'],
-  transform,
   testTimeout: 1_800_000,
   maxWorkers: 1,
 };

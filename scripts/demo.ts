@@ -8,7 +8,7 @@ import { shellWord } from '../src/core/quoting';
 
 /** Real code that nobody here wrote, and that every clone has after its install. */
 const SOURCE = resolve(__dirname, '..', 'node_modules', 'yargs', 'build', 'lib');
-const INSTRUCTION = 'Reword "Show version number" to "Print the version"';
+const INSTRUCTION = 'Change the text "Show version number" to "Print the version"';
 const OTHER_WAYS = `
 The demo needs a model. Give it one that you have:
   GIT_AGENT_MODEL=/path/to/model.gguf npm run demo

@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { applyReply } from '../../src/core/edits';
-import { outcomeOf, problemsOf, type Tree } from './outcome';
+import { applyReply, outcomeOf, problemsOf, type Tree } from './outcome';
 
 const root = mkdtempSync(join(tmpdir(), 'git-agent-diffs-'));
 afterAll(() => rmSync(root, { recursive: true }));

@@ -1,5 +1,5 @@
-import { applyReply } from '../../src/core/edits';
 import { grammarFor } from '../../src/core/prompt/grammar';
+import { applyReply } from './outcome';
 
 const FILE = { path: 'src/a.js', text: 'const a = 1;\n', readOnly: false };
 const TOKEN = /"(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}|[a-z]+|\S/g;

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { applyReply, describeProblem } from '../../src/core/edits';
+import { describeProblem } from '../../src/core/edits';
+import { applyReply } from './outcome';
 
 const NEWEST_COMMITS = 10;
 

@@ -1,7 +1,15 @@
-import { applyReply, describeProblem } from '../../src/core/edits';
+import { describeProblem } from '../../src/core/edits';
+import { applyToShown } from '../../src/core/parts/apply';
 
 export type Tree = Record<string, string>;
 export type Outcome = Record<string, string | null> | 'refuse' | 'unchanged';
+
+export const applyReply = (reply: string, files: Map<string, string>) =>
+  applyToShown(
+    reply,
+    Array.from(files, ([path, text]) => ({ path, text, readOnly: false })),
+    '',
+  );
 
 /** The changed files, or what became of the reply instead. */
 export function outcomeOf(reply: string, files: Tree): Outcome {

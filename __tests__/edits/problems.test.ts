@@ -1,6 +1,6 @@
-import { applyReply, describeProblem } from '../../src/core/edits';
+import { describeProblem } from '../../src/core/edits';
 import { LIMITS } from '../../src/core/limits';
-import { edit, problemsOf } from './outcome';
+import { applyReply, edit, problemsOf } from './outcome';
 
 const FILES = { 'a.py': 'one = 1\ntwo = 2\ntwo = 2\n' };
 const SHOWN = new Map(Object.entries(FILES));

@@ -1,8 +1,7 @@
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
-import { applyReply } from '../../src/core/edits';
 import cases from '../fixtures/replies.json';
-import { block, diff, envelope, outcomeOf } from './outcome';
+import { applyReply, block, diff, envelope, outcomeOf } from './outcome';
 
 const RUNS = { seed: 20_260_512, numRuns: 150 };
 const PATH = 'src/f.txt';

@@ -6,10 +6,10 @@ import { syntax } from '../syntax/real-syntax';
 
 const OLD = 'function limit() {\n  return 1;\n}\n';
 const withLimit = (value) => whole('a.js', OLD.replace('1', value));
-const builtIn = { system: 'SYSTEM', whole: 'WHOLE', part: 'PART', edit: 'EDIT' };
+const builtIn = { system: 'SYSTEM', removal: 'REMOVAL', whole: 'WHOLE', part: 'PART', edit: 'EDIT' };
 
 /** One attempt, with plain objects for effects. The check passes where the file holds `passing`. */
-async function attempted(replies, { passing, settings: own, ...steps } = {}) {
+async function attempted(replies, { passing, output = () => 'too low', settings: own, ...steps } = {}) {
   const prompts = [];
   const settings = { retries: 2, lookups: 1, format: 'auto', gates: true, check: passing && 'test', ...own };
   const ui = { note() {}, progress: () => ({ stop() {} }) };
@@ -21,7 +21,7 @@ async function attempted(replies, { passing, settings: own, ...steps } = {}) {
     trials: {
       ui,
       commit: async ({ changes }) => ({ commit: changes[0].after.text }),
-      verify: { check: async (text) => ({ passed: text.includes(passing), summary: 'failed', output: 'too low' }) },
+      verify: { check: async (text) => ({ passed: text.includes(passing), summary: 'failed', output: output(text) }) },
     },
   };
   const request = {
@@ -88,4 +88,21 @@ test('NEED is answered only while finding, agent.lookups times, and costs no rep
   expect((await attempted(['NEED: b.js'], { lookUp })).result.kind).toBe('unusable');
   expect(lookUp).toHaveBeenCalledTimes(2);
   expect((await attempted(['NEED: b.js'])).prompts[0].user).not.toContain('NEED');
+});
+
+test('a failure that the model has read is not sent again', async () => {
+  const output = (text) => `${'the limit is too low; '.repeat(9)}in ${text.match(/\d/)[0]}.5s`;
+  const { prompts } = await attempted([withLimit('2'), withLimit('3'), withLimit('4')], { passing: '4', output });
+  expect(prompts[2].user.match(/<check-output>/g)).toHaveLength(1);
+  expect(prompts[2].user).toContain('just as before');
+});
+
+test("a look-up's rules are sent once, and outlast a prompt that starts again", async () => {
+  const rules = [{ path: 'lib/AGENTS.md', text: 'inner rule' }];
+  const lookUp = async () => ({ files: [], rules, missing: [] });
+  for (const size of [Infinity, 1]) {
+    const steps = { lookUp, settings: { lookups: 2 }, window: async () => size };
+    const { prompts } = await attempted(['NEED: b.js', 'NEED: c.js', withLimit('2')], steps);
+    expect((prompts[2].system + prompts[2].user).match(/inner rule/g)).toHaveLength(1);
+  }
 });

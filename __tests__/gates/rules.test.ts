@@ -130,3 +130,13 @@ test('where only comments are asked for, the code stays as it was', async () => 
   });
   expect((await judged(reply(meddled), 'Add doc comments and type hints')).outcome).toEqual({ 'harbour.py': meddled });
 });
+
+test('a shifted docstring or continuation line is put back, also in the function that the task names', async () => {
+  const old =
+    'def clamp(x):\n    """Limits x.\n\n    >>> clamp(1)\n    1\n    """\n    return min(x,\n               5)\n';
+  const right = old.replace('    return', '    assert x\n    return');
+  const spoilt = right.replace(/^ {4}(>>>|1|"""$)/gm, '$1').replace('    5)', '5)');
+  const files = { 'harbour.py': old };
+  const { outcome } = await judge({ instruction: 'Make clamp assert its argument', files, reply: reply(spoilt) });
+  expect(outcome).toEqual({ 'harbour.py': right });
+});

@@ -1,11 +1,11 @@
-import { openBackend } from '../../src/adapters/model';
 import { inheritable } from '../../src/adapters/check/environment';
-import { keyVariableFor } from '../../src/core/model/keys';
+import { openBackend } from '../../src/adapters/model';
 import { vendorFields } from '../../src/core/model/dialects';
+import { keyVariableFor } from '../../src/core/model/keys';
 import { ollamaUrl } from '../../src/core/model/ollama';
 import { TRIAL } from '../../src/core/model/report';
 import { resolveSettings } from '../../src/core/settings';
-import { measureSpeed, tryModel } from '../../src/flows/trial';
+import { measureSpeed, tryModel } from '../../src/flows/probe';
 import { event, streamReply } from '../helpers/server';
 import { answer, chatServer, delta, EDIT, edits, expectCommit, expectFailure, KEY, project, server } from './support';
 

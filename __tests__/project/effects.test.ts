@@ -14,7 +14,7 @@ test('only these commands may post, write a branch or write working files', () =
 });
 
 test('a command is handed only what it declares', async () => {
-  const wiring = { context: { ui: {} }, place: { repository: new AgentError('usage', 'none') } };
+  const wiring = { context: { ui: {} }, location: { repository: new AgentError('usage', 'none') } };
   expect(Object.keys(await effectsFor(['state'], wiring))).toEqual(['state', 'ui']);
 });
 

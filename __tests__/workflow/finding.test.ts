@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { repository, Sandbox } from '../helpers/sandbox';
 import { scriptedModel, whole } from '../helpers/server';
 import { userState } from '../helpers/state';
@@ -146,4 +146,39 @@ test('a file whose lines end in CR alone has no parts, and the error says so', a
     code: 2,
     stderr: expect.stringContaining('CR alone'),
   });
+});
+
+test("what the user saves while fix's check runs stays out of the commit, and large binary files are no obstacle", async () => {
+  const { repo } = await project([FIXED]);
+  for (const name of 'abcde') writeFileSync(repo.path(`${name}.bin`), Buffer.alloc(7 * 2 ** 20));
+  const check = `echo '// mine' >> '${repo.path('src/text.js')}'; node test/text.js`;
+  expect(repo.show(await repo.ok('fix', '--check', check), 'src/text.js')).toBe(BIG.replace('= 60', '= 70'));
+});
+
+test('a look-up does not widen the part that the user named', async () => {
+  const small = `${SHORTEN}\nconst other = 1;\n`;
+  const { model, repo } = await project(['NEED: src/text.js', FIXED], { 'src/text.js': small });
+  const branch = await repo.ok('run', '--find', ASKED, 'src/text.js::shorten');
+  expect(model.requests[1].messages[1].content).toMatch(/read-only="true">[^<]*const other/);
+  expect(repo.show(branch, 'src/text.js')).toBe(small.replace('= 60', '= 70'));
+});
+
+test('--tries goes on after a first try whose stream is dropped', async () => {
+  const { repo } = await project([(_, response) => void response.writeHead(200).end(), FIXED]);
+  expect(await repo.json('run', '--tries', '2', ASKED, 'src/text.js::shorten')).toMatchObject({
+    files: ['src/text.js'],
+  });
+});
+
+test.each([
+  [['src/text.js', 'Add doc comments'], 'comes first, in quotes'],
+  [['Add', 'doc', 'comments'], 'comes first, in quotes'],
+  [['x', 'src/text.js:shorten'], 'src/text.js::shorten'],
+])('run %j says what was probably meant', async (args, hint) => {
+  const { repo } = await project([]);
+  expect(await repo.agent('run', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(hint) });
+});
+
+test('status sends a user without a model to setup', async () => {
+  expect(await repository(FILES).ok('status')).toMatch(/none is set up[^]*Next: git agent setup$/);
 });

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { AgentError, messageOf, type ErrorKind } from '../core/errors';
+import { AgentError, codeOf, messageOf, type ErrorKind } from '../core/errors';
 import { inMebibytes, LIMITS } from '../core/limits';
 import { looksSecret, UNSENDABLE, WITHHELD } from '../core/policy/sending';
 import { shellWord } from '../core/quoting';
@@ -26,6 +26,10 @@ async function readBounded(cwd: string, source: string, most: number, tooLarge: 
       if (size > most) break;
     }
   } catch (error) {
+    if (codeOf(error) === 'ENOENT')
+      throw new AgentError('usage', `cannot read ${source}: there is no such file`, [
+        'give a path from the current folder, or - for stdin',
+      ]);
     throw new AgentError('usage', `cannot read ${nameOf(source)}: ${messageOf(error)}`);
   }
   if (size > most) throw new AgentError(tooLarge, `${nameOf(source)} is larger than the limit of ${inMebibytes(most)}`);
@@ -43,7 +47,7 @@ function decode(source: string, bytes: Buffer): string {
 export function createInput(repo: Repository | undefined, context: Context): Input {
   const { cwd } = context;
 
-  /** Logs are often ignored or outside the repository, so only secrets and filtered files stay home. */
+  /** Logs are often ignored or outside the repository, so only secrets and filtered files are withheld. */
   async function reasonToWithhold(source: string, text: string): Promise<string | undefined> {
     const target = await realpath(resolve(cwd, source)).catch(() => source);
     if (looksSecret(source, '') || looksSecret(target, text)) return WITHHELD.secret;

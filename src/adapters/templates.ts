@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { AgentError, messageOf } from '../core/errors';
 import { byPath } from '../core/paths';
-import { reasonToKeep, type Inspected } from '../core/policy/sending';
+import { whyUnsendable, type Inspected } from '../core/policy/sending';
 import type { Named } from '../core/prompt/tags';
 import { showPath } from '../core/quoting';
 import type { LoadedFile } from '../effects/read';
@@ -36,8 +36,8 @@ function ifSendable({ ui }: Context, file: Inspected<LoadedFile>, holdsRules: bo
   if (!file.fault && !file.withheld) return [{ path: file.path, text: file.text }];
   // Going on without the project's rules would give a wrong commit.
   if (holdsRules && file.fault && ['binary', 'encoding', 'unreadable', 'large'].includes(file.fault))
-    throw new AgentError('usage', `${showPath(file.path)} ${reasonToKeep(file)}`);
-  ui.warn(`skipped the template ${showPath(file.path)}, which ${reasonToKeep(file)}`);
+    throw new AgentError('usage', `${showPath(file.path)} ${whyUnsendable(file)}`);
+  ui.warn(`skipped the template ${showPath(file.path)}, which ${whyUnsendable(file)}`);
   return [];
 }
 
@@ -64,7 +64,7 @@ async function rulesIn(
   const [file] = await inspectFiles(repo, [path], true);
   if (file && required && (file.fault || file.withheld)) {
     const kind = !file.fault || file.fault === 'symlink' ? 'policy' : 'usage';
-    throw new AgentError(kind, `agent.rules names ${showPath(path)}, which ${reasonToKeep(file)}`, [
+    throw new AgentError(kind, `agent.rules names ${showPath(path)}, which ${whyUnsendable(file)}`, [
       'name a file of the repository, from its root, or give --rules none',
     ]);
   }
@@ -81,6 +81,7 @@ export function createTemplate(repo: Repository | undefined, context: Context): 
       return {
         builtIn: {
           system: builtIn('system'),
+          removal: builtIn('removal'),
           whole: builtIn('whole'),
           part: builtIn('part'),
           edit: builtIn('edit'),

@@ -56,6 +56,11 @@ const reworded = (complaint: string): string =>
     )
     .replace(/^Not enough arguments following: (.*)/, '--$1 needs a value');
 
+function adviceOnExcess({ usage }: CommandInfo): string {
+  if (usage.join().includes('-- PATH')) return '; put -- before the paths';
+  return /TEXT|MESSAGE/.test(usage.join()) ? '; put the text in quotes' : '';
+}
+
 export function parseArguments(command: CommandInfo, words: readonly string[]): Arguments {
   const options = optionsOf(command);
   const cut = words.includes('--') ? words.indexOf('--') : words.length;
@@ -84,8 +89,7 @@ export function parseArguments(command: CommandInfo, words: readonly string[]): 
   const args = [...valuesOf(parsed._, false), ...(command.passthrough ? [] : after)];
   const [least, most] = command.arity;
   if (args.length < least) complaint ??= `${command.name} needs an argument`;
-  if (args.length > most)
-    complaint ??= `too many arguments for ${command.name}${/TEXT|MESSAGE/.test(command.usage.join()) ? '; put the text in quotes' : ''}`;
+  if (args.length > most) complaint ??= `too many arguments for ${command.name}${adviceOnExcess(command)}`;
   const unfilled = Object.keys(command.options).find((name) => options[name]?.value && values(name).includes(''));
   if (unfilled) complaint ??= `${dashed(unfilled)} needs a value`;
 

@@ -1,5 +1,5 @@
 import type { Context } from '../adapters/context';
-import { findPlace } from '../adapters/git/repository';
+import { findLocation } from '../adapters/git/repository';
 import { cleanUpAll } from '../adapters/temporary';
 import { createTerminal, type Terminal } from '../adapters/terminal';
 import type { Command, Memory, Outcome } from '../commands/define';
@@ -33,11 +33,11 @@ async function perform(
   { host, signal, inherited, memory = { turns: [] } }: Invocation,
 ): Promise<Outcome> {
   const { env } = process;
-  const place = await findPlace(process.cwd(), env);
+  const location = await findLocation(process.cwd(), env);
   const wire = (sources: Parameters<typeof resolveSettings>[0]): Wiring => {
     const wiring: Wiring = {
-      place,
-      context: { ...host, ...resolveSettings(sources), env, ui, cwd: place.cwd, signal },
+      location,
+      context: { ...host, ...resolveSettings(sources), env, ui, cwd: location.cwd, signal },
       session: given.session ?? inherited?.session ?? env.GIT_AGENT_SESSION,
       shell: {
         repl: async () =>
@@ -52,11 +52,11 @@ async function perform(
   if (command.replacesRuck?.(given.flags)) await emptyRuck(await effectsFor(['state'], wire(NO_SETTINGS)));
   if (given.fault) throw given.fault;
   if (given.ignored.length > 0) ui.warn(`${command.name} ignores ${given.ignored.join(', ')}`);
-  if (place.repository instanceof AgentError && !command.anywhere) throw place.repository;
+  if (location.repository instanceof AgentError && !command.anywhere) throw location.repository;
   const wiring = wire(
     command.needs.length === 0
       ? NO_SETTINGS
-      : { flags: { ...inherited?.settingFlags, ...given.settingFlags }, env, config: place.config },
+      : { flags: { ...inherited?.settingFlags, ...given.settingFlags }, env, config: location.config },
   );
   const { settings, origins } = wiring.context;
   const outcome = await command.run(await effectsFor(command.needs, wiring), { ...given, settings, origins, memory });

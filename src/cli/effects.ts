@@ -1,18 +1,18 @@
 import type { Context } from '../adapters/context';
-import type { Place, Repository } from '../adapters/git/repository';
+import type { Location, Repository } from '../adapters/git/repository';
 import { AgentError } from '../core/errors';
 import type { Can, EffectName, Effects } from '../effects';
 import type { Shell } from '../effects/ui';
 
 export interface Wiring {
   context: Context;
-  place: Place;
+  location: Location;
   session: string | undefined;
   shell: Shell;
 }
 
 /** Outside a repository, an effect that needs one fails when it is first used. */
-function inRepository<T extends object>({ repository }: Place, make: (repo: Repository) => T): T {
+function inRepository<T extends object>({ repository }: Location, make: (repo: Repository) => T): T {
   if (!(repository instanceof AgentError)) return make(repository);
   const refuse = (_: T, name: string | symbol): undefined => {
     if (name === 'then') return undefined;
@@ -21,56 +21,63 @@ function inRepository<T extends object>({ repository }: Place, make: (repo: Repo
   return new Proxy({} as T, { get: refuse });
 }
 
-const repositoryIfAny = ({ repository }: Place): Repository | undefined =>
+const repositoryIfAny = ({ repository }: Location): Repository | undefined =>
   repository instanceof AgentError ? undefined : repository;
 
 // Each adapter is loaded only by the commands that need it.
 const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
-  async read({ place, context }) {
+  async read({ location, context }) {
     const [{ createFiles }, { createHistory }] = await Promise.all([
       import('../adapters/git/files'),
       import('../adapters/git/history'),
     ]);
-    return inRepository(place, (repo) => ({ ...createFiles(repo, context), ...createHistory(repo, context) }));
+    return inRepository(location, (repo) => ({ ...createFiles(repo, context), ...createHistory(repo, context) }));
   },
-  search: async ({ place }) => inRepository(place, (await import('../adapters/git/search')).createSearch),
+  async diff({ location, context }) {
+    const { createDiff } = await import('../adapters/git/diff');
+    return inRepository(location, (repo) => createDiff(repo, context));
+  },
+  search: async ({ location }) => inRepository(location, (await import('../adapters/git/search')).createSearch),
   syntax: async ({ context }) => ({
     outline: async (path, text) => (await import('../adapters/syntax')).installedSyntax(context).outline(path, text),
     faults: async (...given) => (await import('../adapters/syntax')).installedSyntax(context).faults(...given),
   }),
-  async input({ place, context }) {
+  async input({ location, context }) {
     const { createInput } = await import('../adapters/input');
-    return createInput(repositoryIfAny(place), context);
+    return createInput(repositoryIfAny(location), context);
   },
-  async state({ place, session }) {
+  async state({ location, session }) {
     const { createState } = await import('../adapters/store/session');
-    return inRepository(place, (repo) => createState(repo, session));
+    return inRepository(location, (repo) => createState(repo, session));
   },
-  async template({ place, context }) {
+  async template({ location, context }) {
     const { createTemplate } = await import('../adapters/templates');
-    return createTemplate(repositoryIfAny(place), context);
+    return createTemplate(repositoryIfAny(location), context);
   },
   post: async ({ context }) => (await import('../adapters/model')).createPost(context),
-  async replies({ place, context }) {
+  async replies({ location, context }) {
     const { createReplies } = await import('../adapters/store/replies');
-    return inRepository(place, (repo) => createReplies(repo, context));
+    return inRepository(location, (repo) => createReplies(repo, context));
   },
-  async journal({ place, context }) {
+  async journal({ location, context }) {
     const { createJournal } = await import('../adapters/store/journal');
-    return inRepository(place, (repo) => createJournal(repo, context));
+    return inRepository(location, (repo) => createJournal(repo, context));
   },
-  async save({ place, context }) {
+  async save({ location, context }) {
     const { createSave } = await import('../adapters/git/save');
-    return inRepository(place, (repo) => createSave(repo, context));
+    return inRepository(location, (repo) => createSave(repo, context));
   },
-  async worktree({ place, context }) {
+  async worktree({ location, context }) {
     const { createWorktree } = await import('../adapters/worktree');
-    return inRepository(place, (repo) => createWorktree(repo, context));
+    return inRepository(location, (repo) => createWorktree(repo, context));
   },
-  async verify({ place, context }) {
+  async verify({ location, context }) {
     const { createVerify } = await import('../adapters/check/verify');
-    return inRepository(place, (repo) => createVerify(repo, context));
+    return inRepository(location, (repo) => createVerify(repo, context));
   },
+  embedded: async ({ context }) => ({
+    chosen: async () => (await import('../adapters/model/embedded/cache')).chosenModel(context),
+  }),
   inspect: async ({ context }) => (await import('../adapters/configure')).createInspect(context),
   configure: async ({ context }) => (await import('../adapters/configure')).createConfigure(context),
   shell: async ({ shell }) => shell,

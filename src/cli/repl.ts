@@ -50,7 +50,7 @@ function askForLines(wiring: Wiring, history: string[]): Promise<string[] | unde
 }
 
 async function attend(wiring: Wiring, conversation: Conversation): Promise<number> {
-  const { repository } = wiring.place;
+  const { repository } = wiring.location;
   if (repository instanceof AgentError) throw repository;
   const file = join(privateFolder(repository.gitDir), 'repl-history');
   const history = existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];

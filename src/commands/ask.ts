@@ -1,10 +1,10 @@
 import { AgentError } from '../core/errors';
 import { withHistory } from '../core/model/window';
 import { buildQuestion } from '../core/prompt/build';
-import { usageReport } from '../core/wording';
+import { usageReport } from '../core/usage';
 import { converse } from '../flows/converse';
-import { readWords } from '../flows/request';
 import { viewOfPile } from '../flows/gather';
+import { readWords } from '../flows/request';
 import { defineCommand } from './define';
 import { ATTACH, SERVER_SETTINGS, USAGE_JSON } from './shared';
 

@@ -1,4 +1,4 @@
-import { notesFor, unmarked } from '../core/proposal';
+import { notesFor, unmarked, verdictOf } from '../core/proposal';
 import { checkFailure } from '../flows/failures';
 import { changesOf, findProposal } from '../flows/proposals';
 import { defineCommand } from './define';
@@ -11,7 +11,7 @@ export const check = defineCommand({
   description: [
     "Runs agent.checkSetup and then agent.check through sh, in a throw-away checkout outside the repository, and records the result. If the check passes it prints the proposal's name; if not, it shows the output and exits with 6. The default is the newest proposal that was neither refused nor failed.",
     'The checkout gets a copy of your node_modules, and Python imports from it ahead of an editable install. It has no .git, and the model key is not in its environment.',
-    'This runs code that a model wrote, with your rights. The manual shows how to wrap it in a sandbox.',
+    'This runs code that a model wrote, with your rights. docs/checks.md shows how to wrap it in a sandbox.',
   ],
   arity: [0, 1],
   options: {},
@@ -25,7 +25,7 @@ export const check = defineCommand({
     const paths = (await changesOf(fx, proposal)).map(({ path }) => path);
     const progress = fx.ui.progress(`checking ${branch}`);
     const result = await fx.verify.check(commit, paths).finally(progress.stop);
-    await fx.verify.record(branch, notesFor(result.passed ? 'passed' : 'failed', commit, unmarked(proposal)));
+    await fx.verify.record(branch, notesFor(verdictOf(result), commit, unmarked(proposal)));
     if (!result.passed) throw checkFailure(result, branch);
     fx.ui.note('the check passed');
     return { text: `${branch}\n`, json: { branch, commit, status: 'passed', output: result.output } };

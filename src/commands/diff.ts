@@ -12,7 +12,7 @@ export const diff = defineCommand({
   arity: [0, 1],
   passthrough: true,
   options: {},
-  needs: ['read'],
+  needs: ['read', 'diff'],
   json: '{branch, commit, base, files, patch}',
   examples: [['git agent diff -- --stat', 'See the size of the newest proposal.']],
   run: async (fx, { args: [name], rest, json }) => {
@@ -20,9 +20,9 @@ export const diff = defineCommand({
     await stepsOf(fx, proposal);
     const { branch, commit, base } = proposal;
     if (json) {
-      const [changes, patch] = await Promise.all([changesOf(fx, proposal), fx.read.patch(proposal, rest)]);
+      const [changes, patch] = await Promise.all([changesOf(fx, proposal), fx.diff.patch(proposal, rest)]);
       return { text: '', json: { branch, commit, base, files: pathsOf(changes), patch } };
     }
-    return { text: '', json: undefined, exitCode: await fx.read.showDiff(proposal, rest) };
+    return { text: '', json: undefined, exitCode: await fx.diff.show(proposal, rest) };
   },
 });

@@ -1,22 +1,22 @@
 import { AgentError } from '../core/errors';
 import { withoutCredentials } from '../core/model/address';
-import { type ModelReport, SPEED_SETTINGS } from '../core/model/report';
+import { SPEED_SETTINGS, type ModelReport } from '../core/model/report';
 import { SETTING_KEYS, type SettingKey, type Settings } from '../core/settings';
 import { asLines, table } from '../core/wording';
 import type { Inspect } from '../effects/configure';
-import { measureSpeed, type Speed, tryModel } from '../flows/trial';
+import { measureSpeed, tryModel, type Speed } from '../flows/probe';
 import { defineCommand } from './define';
 
-interface Finding {
+interface Diagnosis {
   name: string;
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   error?: AgentError;
 }
 
-const ok = (name: string, detail: string): Finding => ({ name, status: 'ok', detail });
+const ok = (name: string, detail: string): Diagnosis => ({ name, status: 'ok', detail });
 
-function failed(name: string, error: unknown): Finding {
+function failed(name: string, error: unknown): Diagnosis {
   if (!(error instanceof AgentError) || error.kind === 'interrupted') throw error;
   return {
     name,
@@ -26,7 +26,7 @@ function failed(name: string, error: unknown): Finding {
   };
 }
 
-function windowFinding({ window, grammar }: ModelReport): Finding {
+function windowFinding({ window, grammar }: ModelReport): Diagnosis {
   if (window) return ok('window', `${window} tokens${grammar ? '; replies can be constrained by a grammar' : ''}`);
   const detail = 'the server does not say; set agent.context, so that a prompt too long is refused before it is sent';
   return { name: 'window', status: 'warning', detail };
@@ -34,7 +34,7 @@ function windowFinding({ window, grammar }: ModelReport): Finding {
 
 const SPECULATION = '--spec-type ngram-simple --spec-ngram-simple-size-n 8 --spec-ngram-simple-size-m 24';
 
-function speedFindings(speed: Speed | undefined): Finding[] {
+function speedFindings(speed: Speed | undefined): Diagnosis[] {
   if (!speed) return [];
   const detail = `llama-server drafted nothing; to copy unchanged lines several times faster, start it with ${SPECULATION}`;
   return [
@@ -44,8 +44,8 @@ function speedFindings(speed: Speed | undefined): Finding[] {
 }
 
 /** Stops at the first failure, since each step rests on the one before. */
-async function examineModel(inspect: Inspect): Promise<Finding[]> {
-  const findings: Finding[] = [];
+async function examineModel(inspect: Inspect): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
   try {
     const backend = await inspect.connect(SPEED_SETTINGS);
     const report = await backend.inspect();

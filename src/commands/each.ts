@@ -5,13 +5,14 @@ import { parseShard } from '../core/job';
 import { shownText } from '../core/parts/extent';
 import { byPath } from '../core/paths';
 import { shellWord, showPath } from '../core/quoting';
-import { describeUsage, plural } from '../core/wording';
+import { describeUsage } from '../core/usage';
+import { plural } from '../core/wording';
 import type { Can } from '../effects';
 import { briefingFor, requestFor, type Briefing } from '../flows/briefing';
 import { Meter } from '../flows/converse';
 import { Dialogue } from '../flows/dialogue';
-import { pieceCharsFor, piecesIn } from '../flows/each/file';
 import { runJob, type Report } from '../flows/each/job';
+import { pieceCharsFor, piecesIn } from '../flows/each/pieces';
 import { selectFiles, type Order } from '../flows/each/plan';
 import { defaultBranch } from '../flows/publish';
 import { readWords, type Words } from '../flows/request';
@@ -84,7 +85,7 @@ export const each = defineCommand({
     with: WITH,
     attach: ATTACH,
     grep: { value: 'PATTERN', describe: 'Only files whose content matches this extended regular expression' },
-    shard: { value: 'I/N', describe: 'Only the Ith of N parts, from 1; every clone splits the files alike' },
+    shard: { value: 'I/N', describe: 'Only the Ith of N shards, from 1; every clone splits the files alike' },
     branch: { ...BRANCH, describe: 'Name the branch, or resume the job on it' },
     'dry-run': { describe: 'Print the files and the estimated tokens, and send nothing' },
     'name-only': { describe: 'With --dry-run, print bare paths, one a line' },
@@ -137,6 +138,7 @@ export const each = defineCommand({
         error: failure && { kind: failure.kind, message: failure.message },
       },
       failure,
+      proposal: landed.branch ?? undefined,
     };
   },
 });

@@ -4,8 +4,8 @@ import { CHARS_PER_TOKEN } from '../core/exchange';
 import { withPile } from '../core/session';
 import { outOfReach, placesIn, USUAL_WINDOW } from '../flows/find/places';
 import { rankFiles } from '../flows/find/rank';
+import { pileEntry } from '../flows/pile';
 import { readWords } from '../flows/request';
-import { pileEntry } from '../flows/select';
 import { defineCommand } from './define';
 import { countOf, LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 

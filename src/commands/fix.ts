@@ -2,17 +2,17 @@ import { describeCheck } from '../core/check-output';
 import { AgentError } from '../core/errors';
 import { isCheckConfiguration, isTestFile } from '../core/find/roles';
 import { withPathArguments } from '../core/quoting';
-import type { ShownFile } from '../core/session';
 import type { Read } from '../effects/read';
 import type { LookUp } from '../flows/attempt';
 import { announceSnapshot } from '../flows/base';
 import { briefingFor, requestFor } from '../flows/briefing';
+import { choose } from '../flows/choose';
 import { viewByFinding } from '../flows/find/gather';
-import { checkAsItStands, latelyChanged, suspectChange } from '../flows/fix';
+import { latelyChanged, suspectChange } from '../flows/find/suspects';
+import { asChecked, checkAsItStands } from '../flows/fix';
 import { partTyped } from '../flows/parts';
 import { readWords, withLogsTrimmed } from '../flows/request';
 import { runRequest } from '../flows/run';
-import { choose } from '../flows/select';
 import { defineCommand } from './define';
 import { RUN_JSON, RUN_NEEDS, RUN_OPTIONS, RUN_SETTINGS, runOptions, runOutcome } from './proposing';
 import { ATTACH, WITH } from './shared';
@@ -23,9 +23,6 @@ function isPath(read: Read, word: string): boolean {
   const path = word === '' ? undefined : read.locate(word);
   return (path !== undefined && read.kindOf(path) !== undefined) || partTyped(read, word) !== undefined;
 }
-
-/** The snapshot that was checked holds every dirty file already. */
-const inSnapshot = (files: readonly ShownFile[]): ShownFile[] => files.map((file) => ({ ...file, dirty: false }));
 
 export const fix = defineCommand({
   name: 'fix',
@@ -80,14 +77,15 @@ export const fix = defineCommand({
     );
     const lookUp: LookUp = async (needs, view) => {
       const more = await found.lookUp(needs, view);
-      return { ...more, files: inSnapshot(more.files) };
+      return { ...more, files: await asChecked(fx, commit, more.files) };
     };
+    const files = await asChecked(fx, commit, found.view.files);
     const instruction = advice.instruction ? `${GOAL}\n\n${advice.instruction}` : GOAL;
     const words = withLogsTrimmed(fx, {
       instruction,
-      attachments: [...log(describeCheck(check)), ...suspectChange(suspects, found.view.files)],
+      attachments: [...log(describeCheck(check)), ...suspectChange(suspects, files)],
     });
-    const request = await requestFor(briefing, words, { head: commit, files: inSnapshot(found.view.files) });
+    const request = await requestFor(briefing, words, { head: commit, files });
     const scope = { ...request.scope, isProtected: protects };
     const result = await runRequest(
       fx,

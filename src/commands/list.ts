@@ -1,7 +1,8 @@
 import { AgentError } from '../core/errors';
 import { byPath, filterMatcher } from '../core/paths';
 import { withPile } from '../core/session';
-import { pileEntry, sendable } from '../flows/select';
+import { pileEntry } from '../flows/pile';
+import { sendable } from '../flows/sendable';
 import { defineCommand } from './define';
 import { LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 
@@ -46,7 +47,7 @@ export const list = defineCommand({
     const where = [`in ${scope.dirs.join(', ')}`, ...scope.masks.map((mask) => `--mask ${mask}`)].join(' ');
     throw new AgentError(
       'nothing',
-      `no file matches ${where}`,
+      args.length > 0 || holding ? `no file matches ${where}` : `there is no text file to pile ${where}`,
       scope.dirs.includes('.') ? [] : ['to look everywhere, add --dir .'],
     );
   },

@@ -1,9 +1,8 @@
 import { unmarked } from '../core/proposal';
-import { describeChange } from '../flows/describe';
 import { checkFailure } from '../flows/failures';
-import { publishReplay, refuseConflicts, replayOnHead, squashed } from '../flows/meld';
-import { findProposals, requireCommit, sendablePatch } from '../flows/proposals';
-import { claimBranch, defaultBranch, type Draft } from '../flows/publish';
+import { findProposals, requireCommit } from '../flows/proposals';
+import { claimBranch, defaultBranch } from '../flows/publish';
+import { described, publishReplay, refuseConflicts, replayOnHead, squashed, withMessage } from '../flows/replay';
 import { defineCommand } from './define';
 import { BRANCH, BRANCH_SETTINGS, CHECK_SETTINGS, MESSAGE, messageGiven, SERVER_SETTINGS } from './shared';
 
@@ -35,28 +34,19 @@ export const meld = defineCommand({
     refuseConflicts(replay);
 
     const { base } = replay;
-    const drafts: Draft[] = [];
-    let parent = base;
-    for (const draft of flags.squash && replay.drafts.length > 0 ? [squashed(replay)] : replay.drafts) {
-      let prose = message;
-      if (prose === undefined && settings.describe) {
-        const range = {
-          base: parent,
-          commit: await fx.save.commits(parent, [{ ...draft, message: 'Trial\n' }], 'trial'),
-        };
-        prose = await describeChange(fx, {
-          patch: await sendablePatch(fx, range),
-          instruction: draft.recipe?.instruction ?? '',
-        });
-        parent = range.commit;
-      }
-      drafts.push({ ...draft, prose: prose ?? draft.prose });
-    }
+    const own = flags.squash && replay.drafts.length > 0 ? [squashed(replay)] : replay.drafts;
+    const drafts =
+      message === undefined && settings.describe ? await described(fx, base, own) : withMessage(own, message);
     const description = message ?? [...new Set(proposals.map(unmarked))].join('; ');
     const { check, commit, files } = await publishReplay(fx, { branch, base, drafts, description }, !!settings.check);
     const json = { branch, commit, base, files };
     if (check?.passed !== false) return { text: `${branch}\n`, json, proposal: branch };
     const failure = checkFailure(check, branch);
-    return { text: '', json: { ...json, error: { kind: failure.kind, message: failure.message } }, failure };
+    return {
+      text: '',
+      json: { ...json, error: { kind: failure.kind, message: failure.message } },
+      failure,
+      proposal: branch,
+    };
   },
 });

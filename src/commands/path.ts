@@ -1,7 +1,7 @@
 import { shownText } from '../core/parts/extent';
 import { viewOfPile } from '../flows/gather';
+import { entryAt } from '../flows/pile';
 import { defineCommand } from './define';
-import { entryAt } from './shared';
 
 export const path = defineCommand({
   name: 'path',

@@ -1,9 +1,8 @@
-import { pathsOf } from '../core/changes';
-import { unmarked } from '../core/proposal';
+import { unmarked, verdictOf } from '../core/proposal';
 import { briefingFor, requestFor } from '../flows/briefing';
-import { publishReplay, replayOnHead } from '../flows/meld';
-import { findProposal, sendablePatch } from '../flows/proposals';
+import { findProposal } from '../flows/proposals';
 import { requestAgain } from '../flows/redo';
+import { previewOf, publishReplay, replayOnHead, withMessage } from '../flows/replay';
 import { runRequest } from '../flows/run';
 import { defineCommand } from './define';
 import { RUN_JSON, RUN_OPTIONS, RUN_SETTINGS, runOptions, runOutcome } from './proposing';
@@ -27,27 +26,15 @@ export const redo = defineCommand({
     const { branch, message, meter } = options;
     const replay = flags.ask || !fx.read.head ? undefined : await replayOnHead(fx, [proposal]);
     if (replay?.conflicts.length === 0) {
-      const { base } = replay;
-      const drafts = replay.drafts.map((draft) => ({ ...draft, prose: message ?? draft.prose }));
-      if (!branch) {
-        const plans = drafts.map(({ changes }) => ({ changes, message: 'Trial\n' }));
-        const patch =
-          plans.length > 0
-            ? await sendablePatch(fx, { base, commit: await fx.save.commits(base, plans, 'trial') })
-            : '';
-        return runOutcome(
-          { files: drafts.flatMap(({ changes }) => pathsOf(changes)), status: 'ready', patch: () => patch },
-          meter,
-        );
-      }
+      if (!branch) return runOutcome(await previewOf(fx, replay), meter);
+      const [{ base }, drafts] = [replay, withMessage(replay.drafts, message)];
       const description = message ?? unmarked(proposal);
       const { files, check, ...range } = await publishReplay(
         fx,
         { branch, base, drafts, description },
         !!settings.check,
       );
-      const status = !check ? 'ready' : check.passed ? 'passed' : 'failed';
-      return runOutcome({ branch, range, files, status, check, patch: () => '' }, meter);
+      return runOutcome({ branch, range, files, status: verdictOf(check), check, patch: () => '' }, meter);
     }
     if (replay) fx.ui.note(`${proposal.branch} no longer applies, so the model is asked again`);
     const briefing = await briefingFor(fx, settings);

@@ -22,7 +22,7 @@ async function ruckFrom(
   const { shown, pile } = await fx.state.load();
   const [view, instruction] = [shown?.view ?? (await viewOfPile(fx, pile)), shown?.instruction ?? ''];
   const outcome = await judgeReply({ ...fx, settings }, reply, instruction, { view, files: view.files, changes: [] });
-  if (outcome.kind !== 'changed') throw replyFailure(outcome, reply, 'mendable');
+  if (outcome.kind !== 'changed') throw replyFailure(outcome, reply, 'ruck');
   return storeRuck(fx, await fx.read.scope(), { instruction, model, view, changes: outcome.changes });
 }
 
@@ -31,7 +31,8 @@ export const ruck = defineCommand({
   summary: 'Print the changes of the last reply, or read a reply from elsewhere',
   usage: ['[--diff]', '--from FILE'],
   description: [
-    'With --from, the reply applies to the files that tmpl showed, or a send whose reply was unusable, if that was since the pile last changed and the last ruck was made. Otherwise it applies to the piled files as they are. If it fails, the ruck is left empty. --model then names the model for the commit.',
+    'Lists the files that the last reply changes; --diff prints the patch.',
+    'With --from, it reads a reply and applies it to the piled files. If tmpl or a failed send has shown them since the pile or the ruck last changed, it uses them as they were shown. If the reply is refused, the ruck is left empty. --model names the model for the commit.',
   ],
   arity: [0, 0],
   options: {

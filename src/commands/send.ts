@@ -44,7 +44,7 @@ export const send = defineCommand({
     });
     const { instruction } = words;
     if (result.kind === 'unusable') await fx.state.update((session) => ({ ...session, shown: { instruction, view } }));
-    if (result.kind !== 'changed') throw replyFailure(result, result.reply, 'mendable');
+    if (result.kind !== 'changed') throw replyFailure(result, result.reply, 'send');
     const { changes, reply } = result;
     await storeRuck(fx, briefing.scope, { instruction, model: reply.model, view, changes });
     return { text: '', json: { reply: reply.text, model: reply.model, files: pathsOf(changes), ...meter.report() } };

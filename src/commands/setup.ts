@@ -4,11 +4,11 @@ import { CATALOGUE, DEFAULT_MODEL } from '../core/model/catalogue';
 import { KEY_HINT, modelHints } from '../core/model/explain';
 import { ollamaUrl } from '../core/model/ollama';
 import { PRESETS } from '../core/model/presets';
-import { type ModelReport, TRIAL_SETTINGS } from '../core/model/report';
+import { TRIAL_SETTINGS, type ModelReport } from '../core/model/report';
 import type { Can } from '../effects';
 import type { Backend, Choice } from '../effects/configure';
-import { tryModel } from '../flows/trial';
-import { type Call, defineCommand, type Options } from './define';
+import { tryModel } from '../flows/probe';
+import { defineCommand, type Call, type Options } from './define';
 
 const TARGETS = ['local', ...PRESETS.keys()];
 

@@ -91,13 +91,6 @@ export function countOf(flag: string, text = '1'): number {
   throw new AgentError('usage', `--${flag} must be a whole number from 1, not '${text}'`);
 }
 
-export function entryAt(pile: readonly PileEntry[], index: string): PileEntry {
-  const entry = /^\d+$/.test(index) ? pile[Number(index)] : undefined;
-  if (entry) return entry;
-  const range = pile.length === 0 ? 'the pile is empty' : `the indexes run from 0 to ${pile.length - 1}`;
-  throw new AgentError('usage', `there is no file '${index}' in the pile: ${range}`, ['git agent pile lists it']);
-}
-
 export function messageGiven(typed: string | undefined): string | undefined {
   if (typed?.trim() === '') throw new AgentError('usage', 'the commit message is empty');
   return typed?.trim();

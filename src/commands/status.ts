@@ -1,5 +1,6 @@
 import { pathsOf } from '../core/changes';
 import { harmless, shellWord, showPath } from '../core/quoting';
+import type { Session } from '../core/session';
 import { asLines, plural, table } from '../core/wording';
 import { pileAsItStands } from '../flows/pile';
 import { listProposals } from '../flows/proposals';
@@ -16,13 +17,14 @@ function section(title: string, lines: readonly string[], command: string): stri
     : [`${title}:`, ...[...lines.slice(0, MOST_LINES), ...more].map((line) => `  ${line}`)];
 }
 
-function nextStep(hasRuck: boolean, hasPile: boolean, newest: Detailed | undefined): string {
+function nextStep({ ruck, pile }: Session, newest: Detailed | undefined, hasModel: boolean): string {
   const name = shellWord(newest?.branch ?? '');
-  if (hasRuck) return 'git agent atom';
+  if (ruck?.changes.length && !ruck.saved) return 'git agent atom';
   if (newest?.stale) return `git agent redo ${name}`;
   if (newest?.status === 'failed') return `git agent run --onto ${name} "Make the check pass"`;
   if (newest) return `git agent take ${name}`;
-  return hasPile ? 'git agent send "TEXT"' : 'git agent run --find "TEXT"';
+  if (!hasModel) return 'git agent setup';
+  return pile.length > 0 ? 'git agent send "TEXT"' : 'git agent run --find "TEXT"';
 }
 
 export const status = defineCommand({
@@ -35,7 +37,7 @@ export const status = defineCommand({
   arity: [0, 0],
   options: {},
   settings: ['url', 'model'],
-  needs: ['read', 'state'],
+  needs: ['read', 'state', 'embedded'],
   json: '{url, model, pile, ruck, proposals: [{branch, description, status, stale}], next}',
   examples: [['git agent status', 'See where you are.']],
   run: async (fx, { settings: { url, model } }) => {
@@ -45,7 +47,8 @@ export const status = defineCommand({
       .reverse();
     const pile = pileOutcome(await pileAsItStands(fx, session.pile), { z: false, 'name-only': false });
     const ruck = pathsOf(session.ruck?.changes ?? []);
-    const next = nextStep(ruck.length > 0 && !session.ruck?.saved, session.pile.length > 0, open[0]);
+    const embedded = url ? undefined : (model ?? (await fx.embedded.chosen()));
+    const next = nextStep(session, open[0], !!(url || embedded));
     // A URL may hold a password or a key.
     const server = url?.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');
     const rows = open.map(({ branch, status: state, stale, description }) => [
@@ -54,7 +57,7 @@ export const status = defineCommand({
       description,
     ]);
     const lines = [
-      `Model: ${[model, server && `at ${server}`].filter(Boolean).join(' ') || 'not set; a local server is looked for, or run git agent setup'}`,
+      `Model: ${server ? `${model ?? "the server's own"} at ${server}` : embedded ? `${embedded}, embedded` : 'none is set up'}`,
       ...section('Pile', pile.text.split('\n').slice(0, -1), 'pile'),
       ...section('Ruck', ruck.map(showPath), 'ruck'),
       ...section(

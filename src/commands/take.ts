@@ -13,7 +13,7 @@ import { defineCommand } from './define';
 import { fileList, LIST_OPTIONS, MESSAGE, messageGiven } from './shared';
 
 function conflictError({ written, conflicts }: Taken, again: string): AgentError {
-  const markable = conflicts.every(({ reason }) => /same lines|other content/.test(reason));
+  const markable = conflicts.every(({ isMarkable }) => isMarkable);
   const remedy = markable ? `for conflict markers: ${again}` : 'move or restore those files, and try again';
   const hint =
     written.length > 0

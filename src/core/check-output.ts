@@ -37,6 +37,9 @@ export function essenceOf(output: string): string {
 export const describeCheck = ({ summary, output }: { summary: string; output: string }): string =>
   `${summary}\n${essenceOf(output)}`.trim();
 
+/** The text without what differs between any two runs: durations and addresses. */
+export const withoutNoise = (output: string): string => output.replace(/\d[\d.]* ?m?s\b|0x[\da-f]{6,}/gi, '');
+
 /** Names files relative to the root, where the output names them by the checkout's folder. */
 export const fromRoot = (output: string, checkout: string): string =>
   output.replaceAll(`file://${checkout}/`, '').replaceAll(`${checkout}/`, '').replaceAll(checkout, '.');

@@ -4,8 +4,11 @@ import { termsIn } from './words';
 // in a language that they lack costs at worst a refusal, and only where the change also does something else.
 
 /** Matches at the start of a word, or anywhere in a script without spaces. */
-const anyOf = (starts: string, unspaced = '$^'): RegExp =>
-  new RegExp(`(?<!\\p{L})(?:${starts.trim().split(/\s+/).join('|')})|${unspaced}`, 'iu');
+function anyOf(starts: string, unspaced = '$^'): Pick<RegExp, 'test'> {
+  // Not \p{L} with the i flag, which takes V8 several milliseconds to compile for each list.
+  const pattern = new RegExp(`(?<![a-zß-ɏа-ӿ])(?:${starts.trim().split(/\s+/).join('|')})|${unspaced}`);
+  return { test: (text) => pattern.test(text.toLowerCase()) };
+}
 
 const REMOVING = anyOf(
   `remov delet drop strip erase prun purg trim rid\\b cut\\b omit eliminat discard kill retire deprecat obsolete revert undo
@@ -68,7 +71,7 @@ const DOCUMENTING =
   /^(?:document\b|(?:add|write)\b(?: [\w-]+){0,3} (?:comments?|docstrings?|haddocks?|jsdoc|javadoc|rustdoc|godoc)\b)/i;
 const MORE_WORK = /\b(?:and|then|also|plus|while|support|field|option|flag|param\w*|column|method|pars\w+)\b|[,&]/i;
 
-const ENGLISH = /\b(?:the|to|of|and|for|with|should|when|that|add|fix|make|use|set)\b/i;
+const ENGLISH = /\b(?:the|to|of|and|for|with|should|when|that|add|fix|make|use|set|give|raise|instead)\b/i;
 
 // Past this an instruction is a pasted report, whose start says what is wanted.
 const LONGEST = 8000;

@@ -1,12 +1,11 @@
 import { diffArrays } from 'diff';
+import { splitLines } from './lines';
 
 // What a three-way merge needs besides git's own. All text here is a file's bytes read as Latin-1, so that a file in
 // any encoding comes back unharmed.
 
 export const asText = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
 export const asBytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
-
-const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 // A diff costs the square of its length. Past this, git's result stands as it is.
 const LONGEST_DIFF = 1000;
@@ -43,10 +42,10 @@ const patched = (lines: string[], hunks: readonly Hunk[]): string[] =>
 
 /**
  * Among equal lines git may place our copy of a change and theirs differently, and then makes the change twice.
- * A real hunk brings our text nearer to theirs, so one whose every line leads away from theirs is left out.
+ * A merged hunk that only increases the diff to their version is that duplicate, and is left out.
  */
 export function withoutDoubles(ours: string, merged: string, theirs: string): string {
-  const [mine, result, goal] = [linesOf(ours), linesOf(merged), linesOf(theirs)];
+  const [mine, result, goal] = [splitLines(ours), splitLines(merged), splitLines(theirs)];
   const hunks = hunksBetween(mine, result);
   if (!hunks) return merged;
   const distance = (lines: string[]): number => sizeOf(hunksBetween(lines, goal));
@@ -68,10 +67,10 @@ export function spelledLike(others: readonly string[], ours: string): string {
 /** Undoes `spelledLike`, which made `plain` of `ours`: kept lines get their own bytes, new ones the usual ending. */
 export function respelled(merged: string, plain: string, ours: string): string {
   if (plain === ours) return merged;
-  const own = linesOf(ours);
+  const own = splitLines(ours);
   const mostlyCrlf = !plain.includes('\r\n') && own.filter((line) => line.endsWith('\r\n')).length * 2 >= own.length;
   const usual = (text: string): string => (mostlyCrlf ? text.replaceAll('\n', '\r\n') : text);
-  const hunks = usual(plain) === ours ? undefined : hunksBetween(linesOf(plain), linesOf(merged));
+  const hunks = usual(plain) === ours ? undefined : hunksBetween(splitLines(plain), splitLines(merged));
   if (!hunks) return usual(merged);
   return patched(
     own,

@@ -46,6 +46,9 @@ const MARKS = { error: '[ERROR]: ', failed: '[FAIL]: ', passed: '', ready: '' };
 
 export type Verdict = keyof typeof MARKS;
 
+export const verdictOf = (check?: { passed: boolean }): Exclude<Verdict, 'error'> =>
+  !check ? 'ready' : check.passed ? 'passed' : 'failed';
+
 const RECORDED = ['error', 'failed', 'passed'] as const;
 
 export const notesFor = (verdict: Verdict, commit: string, message: string): BranchNotes => ({
@@ -127,5 +130,9 @@ export function named(proposals: readonly Proposal[], tips: readonly BranchTip[]
 export function newestGood(proposals: readonly Proposal[]): Proposal {
   const found = proposals.findLast(({ status }) => status !== 'error' && status !== 'failed');
   if (found) return found;
-  throw new AgentError('nothing', 'there is no good proposal', ['make one with git agent run, or with send and atom']);
+  throw proposals.length === 0
+    ? new AgentError('nothing', 'there is no proposal', ['make one with git agent run, or with send and atom'])
+    : new AgentError('nothing', 'every proposal was refused or failed its check', [
+        'to use a failed one, name it; git agent repo --long lists them',
+      ]);
 }

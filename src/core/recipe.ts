@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { mergeRanges } from './lines';
 import { givenFile, type Change, type ShownFile } from './session';
 
 const recipeSchema = z.object({
@@ -23,6 +24,17 @@ export function recipeFiles(
   return files
     .filter(({ path, ranges }) => (changed.has(path) ? ranges : ++unchanged <= MOST_UNCHANGED_FILES))
     .map(({ path, ranges, readOnly }) => ({ path, ranges, readOnly: readOnly || undefined }));
+}
+
+/** What a chain of recipes gave the model. A changed file is writable, in all the parts that any step could write. */
+export function givenIn(recipes: readonly (Recipe | undefined)[], changed: readonly string[]): Recipe['files'] {
+  // The first step comes last and so wins, since its line numbers are the base's.
+  const all = recipes.toReversed().flatMap((recipe) => recipe?.files ?? []);
+  const writable = changed.map((path) => {
+    const ranges = all.flatMap((file) => (file.path === path && !file.readOnly ? (file.ranges ?? []) : []));
+    return { path, ranges: ranges.length > 0 ? mergeRanges(ranges) : undefined };
+  });
+  return [...writable, ...all.filter(({ path }) => !changed.includes(path))];
 }
 
 /** Undefined for a recipe that is damaged; the proposal is then redone from its message and its changed files. */

@@ -3,7 +3,7 @@ import { AgentError } from './errors';
 
 export const FORMATS = ['auto', 'whole', 'edit', 'lines', 'diff'] as const;
 
-export const EFFORTS = ['none', 'low', 'medium', 'high'] as const;
+const EFFORTS = ['none', 'low', 'medium', 'high'] as const;
 
 export interface Settings {
   url?: string;
@@ -69,7 +69,7 @@ const seconds = {
 
 export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K]>> } = {
   url: { ...text, value: 'URL', describe: 'Address of an OpenAI-compatible server' },
-  model: { ...text, value: 'NAME', describe: "Model; by default the server's own or only one" },
+  model: { ...text, value: 'NAME', describe: 'Name of the model; a server that has only one needs none' },
   askModel: { ...text, value: 'NAME', describe: 'Model for ask; by default agent.model' },
   keyCommand: { ...text, value: 'CMD', describe: 'Shell command that prints the API key' },
   dir: { ...list, value: 'DIR', describe: 'Writable folder, repeatable; by default src if there is one, else .' },
@@ -88,7 +88,7 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
     schema: numeric(z.number()),
   },
   maxTokens: { ...count, describe: 'Output cap; by default sized from the job and the window' },
-  context: { ...count, describe: "The model's window in tokens; by default asked of the server" },
+  context: { ...count, describe: "The model's window in tokens; a request otherwise asks the server" },
   timeout: { ...seconds, describe: 'How long the model may stay silent' },
   retries: { ...rounds, describe: 'Repair rounds after an unusable reply or a failed check', default: 2 },
   constrain: {
@@ -96,7 +96,7 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
     describe: 'Hold the reply to a grammar where the server can; --no-constrain does not',
     default: true,
   },
-  check: { ...text, value: 'CMD', describe: 'Shell command that tests a proposal; --no-check runs none' },
+  check: { ...text, value: 'CMD', describe: 'Shell command that tests the code; --no-check sets agent.check aside' },
   checkSetup: { ...text, value: 'CMD', describe: 'Shell command that prepares the checkout for the check' },
   checkTimeout: { ...seconds, describe: 'Time limit of the check, and of its set-up' },
   branchPrefix: { ...text, value: 'TEXT', describe: 'Put before the timestamp in branch names', default: '' },

@@ -1,5 +1,4 @@
 import leven from 'leven';
-import type { Usage } from './exchange';
 import { showPath } from './quoting';
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -48,26 +47,6 @@ export function duration(seconds: number): string {
 export function parseDuration(text: string): number | undefined {
   const [, count, unit] = /^(\d+)([wdhms])$/.exec(text.trim()) ?? [];
   return count === undefined ? undefined : Number(count) * SECONDS[unit as keyof typeof SECONDS];
-}
-
-export const NO_USAGE: Usage = { promptTokens: 0, completionTokens: 0, seconds: 0 };
-
-export const addUsage = (a: Usage, b: Usage): Usage => ({
-  promptTokens: a.promptTokens + b.promptTokens,
-  cachedTokens: a.cachedTokens === undefined ? b.cachedTokens : a.cachedTokens + (b.cachedTokens ?? 0),
-  completionTokens: a.completionTokens + b.completionTokens,
-  seconds: a.seconds + b.seconds,
-});
-
-export const usageReport = (usage: Usage): Usage & { tokensPerSecond: number } => ({
-  ...usage,
-  seconds: Number(usage.seconds.toFixed(3)),
-  tokensPerSecond: usage.seconds > 0 ? Number((usage.completionTokens / usage.seconds).toFixed(1)) : 0,
-});
-
-export function describeUsage(usage: Usage): string {
-  const { promptTokens, completionTokens, seconds, tokensPerSecond } = usageReport(usage);
-  return `${promptTokens} tokens in${usage.cachedTokens ? ` (${usage.cachedTokens} cached)` : ''}, ${completionTokens} out, ${seconds.toFixed(1)} s, ${tokensPerSecond} tokens/s`;
 }
 
 /** Columns padded to their widest cell. */

@@ -25,7 +25,7 @@ export interface Inspect {
   redact: Redact;
 }
 
-export type Scope = 'global' | 'local';
+export type ConfigLevel = 'global' | 'local';
 
 /** Undefined removes a key. */
 export type Choice = Partial<Record<'url' | 'model' | 'keyCommand', string | undefined>>;
@@ -38,5 +38,10 @@ export interface Configure {
   chooseEmbedded(path: string): Promise<void>;
   /** Puts the pages where `man` finds them, and gives that folder. */
   linkManPages(): Promise<string>;
-  save(choice: Choice, scope: Scope): Promise<void>;
+  save(choice: Choice, scope: ConfigLevel): Promise<void>;
+}
+
+export interface Embedded {
+  /** The file of the model that `setup local` chose. */
+  chosen(): Promise<string | undefined>;
 }

@@ -47,10 +47,14 @@ export interface History {
   renames(range: Range): Promise<Map<string, string>>;
   /** The changed files that these typed pathspecs match. */
   changedMatching(range: Range, pathspecs: readonly string[]): Promise<string[]>;
-  /** What `git apply` takes. The flags are the user's own, from `git agent diff`. */
-  patch(range: Range, flags: readonly string[]): Promise<string>;
-  /** The same, for just these files. */
+  /** What `git apply` takes, for just these files. */
   patchFor(range: Range, paths: readonly string[]): Promise<string>;
+}
+
+/** Runs `git diff` with the user's own flags, some of which write files. So it is no part of `read`. */
+export interface Diff {
+  /** What `git apply` takes. */
+  patch(range: Range, flags: readonly string[]): Promise<string>;
   /** Hands stdout to `git diff`, and gives its exit code. */
-  showDiff(range: Range, flags: readonly string[]): Promise<number>;
+  show(range: Range, flags: readonly string[]): Promise<number>;
 }

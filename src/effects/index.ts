@@ -1,16 +1,18 @@
-import type { Configure, Inspect } from './configure';
+import type { Configure, Embedded, Inspect } from './configure';
+import type { Diff } from './history';
 import type { Post } from './post';
 import type { Read } from './read';
 import type { Search } from './search';
 import type { Input, Journal, Replies, State, Template } from './store';
 import type { Syntax } from './syntax';
 import type { Shell, Ui } from './ui';
+import type { Verify } from './verify';
 import type { Worktree } from './worktree';
 import type { Save } from './write';
-import type { Verify } from './verify';
 
 export interface Effects {
   read: Read;
+  diff: Diff;
   search: Search;
   syntax: Syntax;
   input: Input;
@@ -22,6 +24,7 @@ export interface Effects {
   save: Save;
   worktree: Worktree;
   verify: Verify;
+  embedded: Embedded;
   inspect: Inspect;
   configure: Configure;
   shell: Shell;

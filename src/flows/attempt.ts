@@ -74,7 +74,7 @@ export async function judgeReply(
 }
 
 /** Whether only this request went wrong, so that another may fare better. */
-export const isPassing = (error: unknown): error is AgentError =>
+export const isLocalFailure = (error: unknown): error is AgentError =>
   error instanceof AgentError && ['server', 'reply'].includes(error.kind) && !(error instanceof ServerUnusable);
 
 /** The user did not choose what was found, so a model that edits a read-only find is told so, and may answer again. */
@@ -100,7 +100,7 @@ function repair(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | un
         ? outcome.refusals.map(({ path }) => ({ path, reason: 'it is read-only; change only the other files' }))
         : [UNCHANGED];
   dialogue.diagnoses ||= outcome.kind === 'unchanged';
-  dialogue.reject(problems, reply.cutOff || outcome.kind !== 'unusable' || outcome.liftable === true);
+  dialogue.reject(problems, reply.cutOff || outcome.kind !== 'unusable' || outcome.lifting !== undefined);
   return problems.slice(0, 1).map(describeProblem).join();
 }
 
@@ -119,7 +119,7 @@ export async function attempt(request: Request, steps: Steps): Promise<Attempt> 
     try {
       reply = await steps.ask(dialogue.prompt(dialogue.isAtStart ? undefined : await steps.window?.()), round);
     } catch (error) {
-      if (!kept || !(isPassing(error) || error instanceof ServerUnusable)) throw error;
+      if (!kept || !(isLocalFailure(error) || error instanceof ServerUnusable)) throw error;
       steps.gates.ui.note(`no further repair: ${error.message}`);
       return kept;
     }

@@ -1,6 +1,7 @@
 import { pathsOf } from '../core/changes';
 import { allowRecorded } from '../core/policy/writing';
 import type { Change, ShownFile, View } from '../core/session';
+import type { TreeChange } from '../core/tree';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
 
@@ -48,3 +49,15 @@ export async function baseOf(fx: Can<'save'>, { head, onto, files }: View): Prom
 
 export const snapshotPaths = ({ onto, files }: View): string[] =>
   onto ? [] : pathsOf(files.filter((file) => file.dirty));
+
+/** Commits that no branch will hold, only for a check or a diff to look at. Gives the last. */
+export const trialCommit = (
+  { save }: Can<'save'>,
+  parent: string | null,
+  ...steps: (readonly TreeChange[])[]
+): Promise<string> =>
+  save.commits(
+    parent,
+    steps.map((changes) => ({ message: 'Trial\n', changes })),
+    'trial',
+  );

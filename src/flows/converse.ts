@@ -1,14 +1,14 @@
 import { Ending } from '../core/edits/read/ending';
-import { AgentError } from '../core/errors';
+import { AgentError, ServerUnusable } from '../core/errors';
 import { estimateTokens, type Completion, type Prompt, type Usage } from '../core/exchange';
-import { addUsage, describeUsage, NO_USAGE, usageReport } from '../core/wording';
+import { addUsage, describeUsage, NO_USAGE, usageReport } from '../core/usage';
 import type { Can } from '../effects';
 import type { Post, PostOptions, Stage } from '../effects/post';
 import type { Ask } from './attempt';
 
 const THOUGHT_TAIL = 60;
 
-/** Many equal lines may be meant, and more may follow a remark, so a reply is ended only once it also costs time. */
+/** Repeated lines may be meant, and edits may follow prose, so a reply is stopped only after this long without useful output. */
 const PATIENCE_MS = 2000;
 
 /** Stops a reply to a change once it can only go on with remarks, or has begun to loop. A loop counts as cut off. */
@@ -99,6 +99,9 @@ export const keepingAsk =
       return { ...completion, file: await fx.replies.keep(completion.text) };
     } catch (error) {
       if (!(error instanceof AgentError) || partial === '') throw error;
-      throw new AgentError(error.kind, error.message, [...error.hints, ...savedAt(await fx.replies.keep(partial))]);
+      const hints = [...error.hints, ...savedAt(await fx.replies.keep(partial))];
+      throw error instanceof ServerUnusable
+        ? new ServerUnusable(error.message, hints)
+        : new AgentError(error.kind, error.message, hints);
     }
   };

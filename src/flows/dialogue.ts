@@ -1,10 +1,10 @@
 import { afterChanges } from '../core/changes';
-import { describeCheck } from '../core/check-output';
+import { describeCheck, withoutNoise } from '../core/check-output';
 import type { Problem } from '../core/edits';
 import type { Prompt } from '../core/exchange';
 import type { CheckResult } from '../core/gates/gate';
 import { estimatePrompt } from '../core/model/window';
-import { joined } from '../core/parts/extent';
+import { widened } from '../core/parts/extent';
 import { buildPrompt, opener, type Opening } from '../core/prompt/build';
 import {
   changedTexts,
@@ -13,6 +13,7 @@ import {
   formatFeedback,
   lookUpFeedback,
   replyFeedback,
+  SAME_FAILURE,
 } from '../core/prompt/feedback';
 import { chooseFormat, formatAfterFailure, type Format } from '../core/prompt/format';
 import { fileTags, namedTag, type Named } from '../core/prompt/tags';
@@ -37,10 +38,12 @@ export class Dialogue {
   /** The change so far, on which the next reply builds. */
   changes: readonly Change[] = [];
   cutOffs = 0;
-  /** Whether the next reply has a fault to find. */
+  /** True when the model must work out the cause itself, as after a failed check. */
   diagnoses: boolean;
   private opening: Opening;
   private format: Format;
+  /** Grows with each look-up. */
+  private rules: readonly Named[];
   private additions: string[] = [];
   private lastCheck: string[] = [];
   private lastProblems: string[] = [];
@@ -50,7 +53,7 @@ export class Dialogue {
     public lookUpsLeft = 0,
   ) {
     const { view, settings } = request;
-    this.view = view;
+    [this.view, this.rules] = [view, request.rules];
     this.diagnoses = request.diagnoses ?? false;
     this.format = chooseFormat(settings.format, view.files);
     const earlier = view.onto?.instructions ?? [];
@@ -75,7 +78,8 @@ export class Dialogue {
   prompt(window = Infinity): Prompt {
     const prompt = this.build();
     if (estimatePrompt(prompt) + (prompt.minReplyTokens ?? 0) <= window) return prompt;
-    this.opening = { ...this.opening, files: this.files, format: this.format, mayLookUp: this.lookUpsLeft > 0 };
+    const { files, rules, format } = this;
+    this.opening = { ...this.opening, files, rules, format, mayLookUp: this.lookUpsLeft > 0 };
     this.additions = [...this.lastCheck, ...this.lastProblems, ...opener(this.format, this.diagnoses)];
     return this.build();
   }
@@ -94,12 +98,13 @@ export class Dialogue {
 
   /** The change was kept, and has failed the check. */
   buildOn(changes: readonly Change[], check: CheckResult): void {
-    const before = this.files;
+    const [before, failure] = [this.files, describeCheck(check)];
+    const isKnown = withoutNoise(this.evidence).includes(withoutNoise(failure));
     [this.changes, this.diagnoses] = [changes, true];
-    [this.lastCheck, this.lastProblems] = [[checkFeedback(describeCheck(check))], []];
+    [this.lastCheck, this.lastProblems] = [[checkFeedback(failure)], []];
     this.additions.push(
       changeFeedback(changedTexts(before, this.files, this.format)),
-      ...this.lastCheck,
+      ...(isKnown && failure.length > SAME_FAILURE.length ? [SAME_FAILURE] : this.lastCheck),
       ...opener(this.format, this.diagnoses),
     );
   }
@@ -108,11 +113,12 @@ export class Dialogue {
     const known = new Map(this.view.files.map((file) => [file.path, file]));
     for (const file of files) {
       const earlier = known.get(file.path);
-      known.set(file.path, earlier ? joined(earlier, file) : file);
+      known.set(file.path, earlier ? widened(earlier, file) : file);
     }
     this.view = { ...this.view, files: [...known.values()] };
     this.lookUpsLeft -= 1;
-    const newRules = rules.filter(({ path }) => !this.opening.rules.some((sent) => sent.path === path));
+    const newRules = rules.filter(({ path }) => !this.rules.some((sent) => sent.path === path));
+    this.rules = [...this.rules, ...newRules];
     const shown = afterChanges(files, this.changes).filter(({ path }) => files.some((file) => file.path === path));
     const tags = [...newRules.map((file) => namedTag('rules', file)), ...shown.flatMap(fileTags)];
     this.additions.push(lookUpFeedback(tags, missing, this.lookUpsLeft > 0));

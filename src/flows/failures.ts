@@ -11,8 +11,8 @@ import { savedAt } from './converse';
 const MOST_PROBLEMS = 20;
 const LONGEST_REMARK = 800;
 
-/** The error for a reply that gave no change. It is mendable where the session knows what the model saw. */
-export function replyFailure(outcome: Exclude<Outcome, Changed>, reply: Reply, mendable?: 'mendable'): AgentError {
+/** The error for a reply that gave no change. After these two commands the session knows what the model saw, so the reply can be mended. */
+export function replyFailure(outcome: Exclude<Outcome, Changed>, reply: Reply, source?: 'send' | 'ruck'): AgentError {
   const saved = savedAt(reply.file);
   if (outcome.kind === 'unchanged') return new AgentError('nothing', 'the reply changes nothing', saved);
   if (outcome.kind === 'refused') {
@@ -20,12 +20,13 @@ export function replyFailure(outcome: Exclude<Outcome, Changed>, reply: Reply, m
     return new AgentError('policy', message, [...hints, ...saved]);
   }
   const advice =
-    reply.cutOff && !reply.looped
-      ? 'raise --max-tokens, send fewer files, or ask for --format edit'
-      : outcome.liftable
-        ? 'if that is meant, say so in the instruction, or give --no-gates'
-        : 'reword the instruction, or try another --format';
-  const mend = mendable ? ['or mend the reply, and give it to git agent ruck --from'] : [];
+    outcome.lifting ??
+    (source === 'ruck'
+      ? 'git agent tmpl TEXT prints a prompt that asks for the right format; it edits only files in the pile'
+      : reply.cutOff && !reply.looped
+        ? 'raise --max-tokens, send fewer files, or ask for --format edit'
+        : 'reword the instruction, or try another --format');
+  const mend = source ? ['or mend the reply, and give it to git agent ruck --from'] : [];
   const problems = outcome.problems.slice(0, MOST_PROBLEMS).map(describeProblem);
   const remark = outcome.problems[0]?.reason === NO_EDIT ? shorten(answerOf(reply.text).trim(), LONGEST_REMARK) : '';
   const message = [...problems, ...(remark ? [`the model said: ${remark}`] : [])].join('\n');

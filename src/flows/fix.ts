@@ -1,15 +1,10 @@
-import { pathsOf } from '../core/changes';
-import { differences, type Span } from '../core/differences';
-import type { Mention } from '../core/find/query';
-import { roleOf } from '../core/find/roles';
-import type { Named } from '../core/prompt/tags';
-import type { ShownFile } from '../core/session';
-import { contains, splitLines } from '../core/lines';
+import { filesByPath, pathsOf } from '../core/changes';
 import type { CheckResult } from '../core/gates/gate';
+import { followed } from '../core/parts/extent';
+import type { ShownFile } from '../core/session';
 import type { Can } from '../effects';
 import { asChanges, snapshotOn } from './base';
-import { changesOf } from './proposals';
-import { sendable } from './select';
+import { sendable } from './sendable';
 
 export interface Checked {
   /** HEAD, or a snapshot of the files as they are. */
@@ -21,58 +16,28 @@ export interface Checked {
 /** Runs the check on the files as they are. Secrets and binary files never go into a snapshot, so it is without those. */
 export async function checkAsItStands(fx: Can<'read' | 'save' | 'verify'>, paths: readonly string[]): Promise<Checked> {
   const { read } = fx;
-  const loaded = await read.load(await read.uncommitted());
-  const missing = pathsOf(loaded.filter(({ fault }) => fault === 'missing'));
+  // Inspected first, since large binary files would count against the limit on loading.
+  const inspected = await read.inspect(await read.uncommitted());
+  const loaded = await read.load(pathsOf(sendable(fx, inspected, new Set()).filter(({ dirty }) => dirty)));
+  const missing = pathsOf(inspected.filter(({ fault }) => fault === 'missing'));
   const deleted = [...(await read.entries(read.head, missing)).keys()].map((path) => ({ path, after: null }));
-  const changes = [...deleted, ...asChanges(sendable(fx, loaded, new Set()).filter(({ dirty }) => dirty))];
+  const changes = [...deleted, ...asChanges(sendable(fx, loaded, new Set()))];
   const commit = await snapshotOn(fx, read.head, changes);
   if (commit !== read.head) await fx.save.hold(commit);
   const progress = fx.ui.progress('checking the files as they are');
   return { commit, uncommitted: pathsOf(changes), check: await fx.verify.check(commit, paths).finally(progress.stop) };
 }
 
-export interface Suspect extends Required<Mention> {
-  /** What was changed there, as the lines of a diff. */
-  change: string;
-}
-
-/** In a larger change, to have been touched says little of any one place. */
-const MOST_SUSPECTS = 6;
-
-/** The lines of code that a commit changed: the user's uncommitted work, or else their last commit. */
-export async function latelyChanged(fx: Can<'read'>, commit: string): Promise<Suspect[]> {
-  const [base] = (await fx.read.commit(commit))?.parents ?? [];
-  const changes = base ? await changesOf(fx, { base, commit }) : [];
-  const paths = pathsOf(changes.filter(({ path, before, after }) => before && after && roleOf(path) === 'code'));
-  if (!base || paths.length === 0 || paths.length > MOST_SUSPECTS) return [];
-  const [earlier = [], later = []] = await Promise.all([base, commit].map((own) => fx.read.loadFrom(own, paths)));
-  const suspects = later.flatMap((file, index) => {
-    const old = earlier[index];
-    if (file.fault || !old || old.fault) return [];
-    if (file.withheld || old.withheld) return [];
-    const [before, after] = [splitLines(old.text), splitLines(file.text)];
-    const signed = (sign: string, lines: readonly string[], { start, end }: Span): string[] =>
-      lines.slice(start, end).map((line) => sign + line);
-    return differences(before, after).map((hunk) => ({
-      path: file.path,
-      line: hunk.fresh.start + 1,
-      change: [...signed('-', before, hunk.old), ...signed('+', after, hunk.fresh)].join(''),
-    }));
+/** The files as the checked commit has them. The user may have saved others since, and those edits are not the model's. */
+export async function asChecked(
+  { read }: Can<'read'>,
+  commit: string,
+  files: readonly ShownFile[],
+): Promise<ShownFile[]> {
+  const checked = filesByPath(await read.loadFrom(commit, pathsOf(files)));
+  return files.flatMap((file) => {
+    const own = checked.get(file.path);
+    const shown = own && !own.fault ? { ...followed(file, own.text), mode: own.mode } : { ...file, readOnly: true };
+    return shown.ranges?.length === 0 ? [] : { ...shown, dirty: false };
   });
-  return suspects.length > MOST_SUSPECTS ? [] : suspects;
-}
-
-const LONGEST_CHANGE = 1500;
-
-/** The last change to the places that are shown, which is where a person would look first. */
-export function suspectChange(suspects: readonly Suspect[], files: readonly ShownFile[]): Named[] {
-  const isShown = ({ path, line }: Suspect): boolean =>
-    files.some((file) => file.path === path && (file.ranges?.some((range) => contains(range, [line, line])) ?? true));
-  const text = suspects
-    .filter(isShown)
-    .map(({ change }) => change)
-    .join('...\n');
-  return text === '' || text.length > LONGEST_CHANGE
-    ? []
-    : [{ path: 'the last change to this code, which may be the cause', text }];
 }

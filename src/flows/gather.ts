@@ -7,7 +7,8 @@ import { pathWord, shellWord, showPath } from '../core/quoting';
 import type { Parts, PileEntry, ShownFile, View } from '../core/session';
 import type { Can } from '../effects';
 import type { LoadedFile } from '../effects/read';
-import { cannotSend, choose, noMatch, refuseUnwritable, sendable } from './select';
+import { choose } from './choose';
+import { cannotSend, noMatch, refuseUnwritable, sendable } from './sendable';
 
 /** With `parts`, only those are shown, wherever their text now stands. */
 export function asShown(

@@ -9,7 +9,9 @@ export interface Marked {
 }
 
 export type FileMerge =
-  { kind: 'same' } | { kind: 'changed'; after: Version | null } | { kind: 'conflict'; reason: string; marked?: Marked };
+  | { kind: 'same' }
+  | { kind: 'changed'; after: Version | null }
+  | { kind: 'conflict'; reason: string; isMarkable?: boolean; marked?: Marked };
 
 export interface Versions {
   ours: Version | null;
@@ -61,6 +63,7 @@ async function mergeText(
   return {
     kind: 'conflict',
     reason: base ? 'has changed in the same lines' : 'exists, with other content',
+    isMarkable: merged.conflict,
     marked: label && merged.conflict ? { file: file(asText(merged.bytes)), stages: [base, stored, theirs] } : undefined,
   };
 }

@@ -9,11 +9,11 @@ import { conflict, mergeFile, type FileMerge, type Marked } from './merge-file';
 
 type Fx = Can<'read'>;
 
-export type Found = (Version & { untracked?: boolean }) | Obstacle | null;
+export type Occupant = (Version & { untracked?: boolean }) | Obstacle | null;
 
 /** What a change is merged into: a commit, the index or the working files. */
 export interface Destination {
-  look(paths: readonly AllowedPath[]): Promise<Found[]>;
+  look(paths: readonly AllowedPath[]): Promise<Occupant[]>;
   /** The renames that it has seen since that commit: new paths by old path. */
   renamedSince(base: string): Promise<ReadonlyMap<string, string>>;
 }
@@ -21,6 +21,8 @@ export interface Destination {
 export interface Conflict {
   path: AllowedPath;
   reason: string;
+  /** Whether conflict markers can show it. */
+  isMarkable?: boolean;
   marked?: Marked;
 }
 
@@ -48,7 +50,7 @@ export async function changesetOf(
   return { base: range.base, courses, renames: mayRename(courses) ? await read.renames(range) : new Map() };
 }
 
-const versionOf = (found: Found | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
+const versionOf = (found: Occupant | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
 
 /** Where the user has taken an earlier step of a follow-up, the merge starts from that step. */
 async function startOf(fx: Fx, { before, origin, stops }: Move, ours: Version | null): Promise<Entry | null> {
@@ -58,7 +60,7 @@ async function startOf(fx: Fx, { before, origin, stops }: Move, ours: Version | 
   return before;
 }
 
-async function mergeFound(fx: Fx, move: Move, ours: Found, label: string | undefined): Promise<FileMerge> {
+async function mergeFound(fx: Fx, move: Move, ours: Occupant, label: string | undefined): Promise<FileMerge> {
   if (ours && 'obstacle' in ours) return conflict(ours.obstacle);
   const base = await startOf(fx, move, ours);
   const merge = await mergeFile(fx, { ours, base, theirs: move.after }, label);
@@ -69,16 +71,16 @@ async function mergeFound(fx: Fx, move: Move, ours: Found, label: string | undef
 const identical = (a: Version, b: Version): boolean =>
   'oid' in a ? 'oid' in b && sameEntry(a, b) : 'bytes' in b && a.mode === b.mode && sameBytes(a.bytes, b.bytes);
 
-type Outcome = FileMerge & { path: string };
+type PathMerge = FileMerge & { path: string };
 
 /** Merges one file, following a rename on either side. `movedTo` is where the destination has it now. */
 async function mergeMove(
   fx: Fx,
   move: Move,
-  at: (path: string) => Found,
+  at: (path: string) => Occupant,
   movedTo: string | undefined,
   label: string | undefined,
-): Promise<Outcome[]> {
+): Promise<PathMerge[]> {
   const { from, path, after } = move;
   if (movedTo !== undefined) {
     if (after && from === path) return [{ path: movedTo, ...(await mergeFound(fx, move, at(movedTo), label)) }];
@@ -91,9 +93,11 @@ async function mergeMove(
   if (taken && 'obstacle' in taken) return [{ path, ...conflict(taken.obstacle) }];
 
   const merge = await mergeFound(fx, move, source, label);
-  const gone: Outcome = { path: from, kind: 'changed', after: null };
+  const gone: PathMerge = { path: from, kind: 'changed', after: null };
   if (merge.kind === 'conflict')
-    return merge.marked && !taken ? [{ path, ...merge }, gone] : [{ path: from, ...conflict(merge.reason) }];
+    return merge.marked && !taken
+      ? [{ path, ...merge }, gone]
+      : [{ path: from, ...merge, marked: undefined, isMarkable: merge.isMarkable && !taken }];
   const moved = merge.kind === 'same' ? versionOf(source) : merge.after;
   if (!taken) return [{ path, kind: 'changed', after: moved }, gone];
   // Half of the rename is there already, as after an interrupted take.
@@ -107,8 +111,8 @@ export async function mergeInto(
   changeset: Changeset,
   label?: string,
 ): Promise<MergeResult> {
-  const found = new Map<string, Found>();
-  const at = (path: string): Found => found.get(path) ?? null;
+  const found = new Map<string, Occupant>();
+  const at = (path: string): Occupant => found.get(path) ?? null;
   async function look(wanted: readonly { path: string }[]): Promise<void> {
     const paths = allowRecorded(wanted).map(({ path }) => path);
     const files = await destination.look(paths);

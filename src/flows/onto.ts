@@ -6,7 +6,7 @@ import type { Can } from '../effects';
 import { beneathSnapshot } from './base';
 import { asShown } from './gather';
 import { changesOf, findProposal, stepsOf, type Step } from './proposals';
-import { sendable } from './select';
+import { sendable } from './sendable';
 
 /** Narrows a file to the parts that the proposal's last request on it showed, as they stand after its change. */
 async function asLastShown({ read }: Can<'read'>, steps: readonly Step[], file: ShownFile): Promise<ShownFile> {

@@ -1,7 +1,7 @@
 import { AgentError } from '../core/errors';
 import { mergeRanges, splitLines } from '../core/lines';
 import { checkedRange, partReadings, rangeNamed, type PartSpec } from '../core/parts/spec';
-import { reasonToKeep } from '../core/policy/sending';
+import { whyUnsendable } from '../core/policy/sending';
 import { showPath } from '../core/quoting';
 import type { Parts } from '../core/session';
 import type { Can } from '../effects';
@@ -30,7 +30,7 @@ export async function resolveParts(
   if (specs.length === 0) return parts;
   for (const file of await fx.read.load([...new Set(specs.map(({ path }) => path))])) {
     if (file.fault === 'folder')
-      throw new AgentError('usage', `${showPath(file.path)} ${reasonToKeep(file)}, and has no parts`);
+      throw new AgentError('usage', `${showPath(file.path)} ${whyUnsendable(file)}, and has no parts`);
     if (file.fault) continue;
     const { path, text } = file;
     if (text.includes('\r') && !text.includes('\n')) {

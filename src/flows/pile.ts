@@ -1,5 +1,7 @@
 import { filesByPath, pathsOf } from '../core/changes';
+import { AgentError } from '../core/errors';
 import { followed, joined } from '../core/parts/extent';
+import { isWritable, type Scope } from '../core/policy/scope';
 import type { PileEntry } from '../core/session';
 import type { Can } from '../effects';
 
@@ -21,4 +23,23 @@ export function joinedEntry(earlier: PileEntry | undefined, later: PileEntry): P
   const old = { text: later.parts.text, ...earlier.parts, readOnly: earlier.readOnly };
   const { readOnly, ...parts } = joined(old, { ...later.parts, readOnly: later.readOnly });
   return { ...later, readOnly, parts };
+}
+
+export const pileEntry = (
+  scope: Scope,
+  file: { path: string; withheld?: string },
+  { readOnly = false, isNamed = false } = {},
+): PileEntry => ({
+  path: file.path,
+  readOnly: readOnly || file.withheld !== undefined || !isWritable(scope, file.path, isNamed),
+  forced: file.withheld !== undefined,
+});
+
+export function entryAt(pile: readonly PileEntry[], index: string): PileEntry {
+  const entry = /^\d+$/.test(index) ? pile[Number(index)] : undefined;
+  if (entry) return entry;
+  if (pile.length === 0)
+    throw new AgentError('usage', 'the pile is empty', ['choose files with git agent find, list or pile add']);
+  const range = `the indexes run from 0 to ${pile.length - 1}`;
+  throw new AgentError('usage', `there is no file '${index}' in the pile: ${range}`, ['git agent pile lists it']);
 }

@@ -5,9 +5,9 @@ import { parseMessage, type ParsedMessage } from '../core/message';
 import { named, newestGood, proposalsAmong, type Proposal } from '../core/proposal';
 import { shellWord } from '../core/quoting';
 import type { EntryChange, Range } from '../core/tree';
+import { firstLine } from '../core/wording';
 import type { Can } from '../effects';
 import { onItsRealBase, withTrailersBack } from './rewritten';
-import { firstLine } from '../core/wording';
 
 async function branchesOf(fx: Can<'read'>): ReturnType<Can<'read'>['read']['branches']> {
   const { tips, notes } = await fx.read.branches();
@@ -63,11 +63,11 @@ export const changesOf = async ({ read }: Can<'read'>, range: Range): Promise<En
 export async function sendablePatch(fx: Can<'read'>, range: Range): Promise<string> {
   const paths = pathsOf(await changesOf(fx, range));
   const versions = await Promise.all([range.base, range.commit].map((commit) => fx.read.loadFrom(commit, paths)));
-  const kept = new Set(
+  const unsendable = new Set(
     pathsOf(versions.flat().filter((file) => (file.fault ? file.fault !== 'missing' : file.withheld))),
   );
   return fx.read.patchFor(
     range,
-    paths.filter((path) => !kept.has(path)),
+    paths.filter((path) => !unsendable.has(path)),
   );
 }

@@ -16,7 +16,7 @@ export async function claimBranch({ save }: Can<'save'>, branch: string): Promis
 }
 
 /** One commit of a proposal. */
-export interface Draft {
+export interface CommitDraft {
   /** The commit message, without our trailers. */
   prose: string;
   model: string;
@@ -30,7 +30,7 @@ export interface Publication {
   base: string;
   /** The commit that the drafts go on, where that is not the base, as in a follow-up. */
   parent?: string;
-  drafts: Iterable<Draft> | AsyncIterable<Draft>;
+  drafts: Iterable<CommitDraft> | AsyncIterable<CommitDraft>;
   /** Its first line describes the branch. */
   description: string;
   verdict: Exclude<Verdict, 'error'>;

@@ -3,12 +3,13 @@ import { AgentError } from '../core/errors';
 import { followRanges } from '../core/parts/follow';
 import { isWritable, type Scope } from '../core/policy/scope';
 import type { Proposal } from '../core/proposal';
+import { givenIn } from '../core/recipe';
 import type { View } from '../core/session';
 import type { Can } from '../effects';
 import { asShown } from './gather';
 import { changesOf, sendablePatch, stepsOf } from './proposals';
 import type { Words } from './request';
-import { refuseUnwritable, sendable } from './select';
+import { refuseUnwritable, sendable } from './sendable';
 
 /** The name says what it is for, since a small model would else take the diff for the files' state. */
 const OLD_DIFF = 'the same change, as it was made to an older version';
@@ -25,11 +26,12 @@ export async function requestAgain(
   const { read } = fx;
   const [steps, changes] = await Promise.all([stepsOf(fx, proposal), changesOf(fx, proposal)]);
   const renamed = read.head ? await read.renames({ base: proposal.base, commit: read.head }) : undefined;
-  const given = filesByPath([
-    ...changes.filter(({ before }) => before).map(({ path }) => ({ path, ranges: undefined, readOnly: false })),
-    // The first step's line numbers are the base's.
-    ...steps.toReversed().flatMap(({ recipe }) => recipe?.files ?? []),
-  ]);
+  const given = filesByPath(
+    givenIn(
+      steps.map(({ recipe }) => recipe),
+      pathsOf(changes.filter(({ before }) => before)),
+    ),
+  );
   const listed = new Set(await read.filesIn(['.']));
   const oldPaths = new Map(
     [...given.keys()].map((path) => [listed.has(path) ? path : (renamed?.get(path) ?? path), path]),

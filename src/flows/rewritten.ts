@@ -19,8 +19,9 @@ export async function withTrailersBack(
   const made = (await read.madeAs([branch])).get(branch);
   const original = made === undefined ? undefined : await read.commit(made).catch(() => undefined);
   const trailers = original && parseMessage(original.message);
-  // An amend and a rebase keep the author's date. A commit on top has the original beneath it.
+  // An amend and a rebase keep the author date, so another date means another commit.
   if (!original || !trailers || original.authorDate !== tip.authorDate) return tip;
+  // If the original is an ancestor, the user committed on top, which is no rewrite.
   if ((await read.log({ base: tip.commit, commit: original.commit })).length === 0) return tip;
   return {
     ...tip,

@@ -3,14 +3,14 @@ import { AgentError } from '../core/errors';
 import type { CheckResult } from '../core/gates/gate';
 import { proseOf } from '../core/message';
 import { patchOf } from '../core/patch';
-import type { Verdict } from '../core/proposal';
+import { verdictOf, type Verdict } from '../core/proposal';
 import { recipeFiles } from '../core/recipe';
 import type { View } from '../core/session';
 import type { Settings } from '../core/settings';
 import type { Range } from '../core/tree';
 import type { Can } from '../effects';
-import { attempt, isPassing, type Attempt, type Changed, type Steps } from './attempt';
-import { announceSnapshot, baseOf, snapshotPaths, type Base } from './base';
+import { attempt, isLocalFailure, type Attempt, type Changed, type Steps } from './attempt';
+import { announceSnapshot, baseOf, snapshotPaths, trialCommit, type Base } from './base';
 import { keepingAsk, savedAt, type Meter } from './converse';
 import { describeChange } from './describe';
 import { replyFailure } from './failures';
@@ -73,7 +73,7 @@ function gateTools(
       async commit(candidate) {
         const seen = { ...view, files: [...candidate.files] };
         const [{ parent }, changes] = await Promise.all([baseFor(seen), allowed(fx, scope, seen, candidate.changes)]);
-        return { commit: await fx.save.commits(parent, [{ message: 'Trial\n', changes }], 'trial'), alsoChecked };
+        return { commit: await trialCommit(fx, parent, changes), alsoChecked };
       },
     },
   };
@@ -93,9 +93,10 @@ async function bestAttempt(fx: RunFx, request: Request, options: RunOptions, gat
       if (best && best.check?.passed !== false) return best;
       if (count >= tries || (!best && result.kind === 'refused')) return best ?? result;
     } catch (error) {
-      if (!best || !(error instanceof AgentError && ['server', 'reply'].includes(error.kind))) throw error;
+      const mayGoOn = count < tries && isLocalFailure(error);
+      if (!(error instanceof AgentError && ['server', 'reply'].includes(error.kind) && (best || mayGoOn))) throw error;
       fx.ui.warn(`try ${count} failed: ${error.message}`);
-      if (count >= tries || !isPassing(error)) return best;
+      if (best && !mayGoOn) return best;
     }
   }
 }
@@ -110,7 +111,7 @@ export async function runRequest(fx: RunFx, request: Request, options: RunOption
   if (result.kind !== 'changed') throw replyFailure(result, result.reply);
 
   const { view, reply, check } = result;
-  const status = !check ? 'ready' : check.passed ? 'passed' : 'failed';
+  const status = verdictOf(check);
   const patch = (): string => patchOf(view, result.changes);
   const facts = { files: pathsOf(result.changes), status, check, patch } as const;
   if (!branch) return facts;

@@ -1,19 +1,17 @@
-import { harmless } from '../../core/quoting';
 import type { Entry, EntryChange, Range } from '../../core/tree';
 import { asLines, firstLine } from '../../core/wording';
 import type { Commit, History } from '../../effects/history';
 import type { Context } from '../context';
 import { batched } from './batched';
 import { createBranches } from './branches';
-import { committerName } from './identity';
 import { loadCommitted } from './committed';
+import { createDiff, diffArguments } from './diff';
+import { committerName } from './identity';
 import { createMerge } from './merge';
 import { objectSizes, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
-import { orNone, splitNul } from './run';
+import { splitNul } from './run';
 
-// What `git apply` takes, whatever the user's config says.
-const PLAIN_PATCH = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/'];
 const COMMIT_LINE = /^[0-9a-f]+$/;
 
 /** One `git diff-tree` for all the ranges; gives each range's fields. A `raw` record has two, of which one is a path. */
@@ -49,25 +47,9 @@ async function commitsOf({ git }: Repository, ...revisions: string[]): Promise<C
   });
 }
 
-export function createHistory(repo: Repository, { cwd, ui }: Context): History {
-  const { git } = repo;
-  // The range goes first, so that the flags may end in `-- PATH`.
-  const diff = ({ base, commit }: Range, flags: readonly string[]): string[] => [
-    '-c',
-    'diff.relative=false',
-    'diff',
-    base,
-    commit,
-    ...flags,
-  ];
-  const patch: History['patch'] = async (range, flags) =>
-    (
-      await git(['-c', 'diff.context=3', ...diff(range, [...PLAIN_PATCH, ...flags])], {
-        ...orNone,
-        cwd,
-        env: { GIT_DIFF_OPTS: undefined },
-      })
-    ).text;
+export function createHistory(repo: Repository, context: Context): History {
+  const [{ git }, { cwd }] = [repo, context];
+  const { patch } = createDiff(repo, context);
   const blob = batched((oids: string[]) => readObjects(repo, oids));
   return {
     ...createBranches(repo),
@@ -106,17 +88,10 @@ export function createHistory(repo: Repository, { cwd, ui }: Context): History {
       return new Map(Array.from(text.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g), ([, from = '', to = '']) => [from, to]));
     },
     changedMatching: async (range, pathspecs) =>
-      splitNul((await git(diff(range, ['--name-only', '-z', '--no-renames', '--', ...pathspecs]), { cwd })).text),
+      splitNul(
+        (await git(diffArguments(range, ['--name-only', '-z', '--no-renames', '--', ...pathspecs]), { cwd })).text,
+      ),
     patchFor: async (range, paths) =>
       paths.length === 0 ? '' : patch(range, ['--', ...paths.map((path) => `:(top,literal)${path}`)]),
-    patch,
-    async showDiff(range, flags) {
-      const plain = process.stdout.isTTY ? await patch(range, []) : '';
-      if (harmless(plain) === plain)
-        return (await git(diff(range, flags), { ...orNone, cwd, interactive: 'pages' })).code;
-      ui.warn('the change holds control characters, which are spelt out here');
-      ui.stream(await patch(range, flags));
-      return 0;
-    },
   };
 }

@@ -12,7 +12,7 @@ const PATIENCE_MS = 5000;
 const FEWEST_TRIES = 40;
 
 /** Git does not wait for config.lock, so parallel commands must. */
-export async function writeConfig({ git, commonDir }: Repository, ui: Ui, args: readonly string[]): Promise<boolean> {
+async function writeConfig({ git, commonDir }: Repository, ui: Ui, args: readonly string[]): Promise<boolean> {
   const deadline = Date.now() + PATIENCE_MS;
   for (let tries = 1; ; tries += 1) {
     const { code, stderr } = await git(['config', '--local', ...args], {

@@ -16,7 +16,7 @@ export interface Repository {
   config: readonly ConfigEntry[];
 }
 
-export interface Place {
+export interface Location {
   /** Where the user stands. */
   cwd: string;
   config: ConfigEntry[];
@@ -50,7 +50,7 @@ function withAbsoluteGitPaths(cwd: string, env: Environment): Environment {
 
 const LOCATE = ['--path-format=absolute', '--show-toplevel', '--git-dir', '--git-common-dir', '--show-object-format'];
 
-export async function findPlace(started: string, givenEnv: Environment): Promise<Place> {
+export async function findLocation(started: string, givenEnv: Environment): Promise<Location> {
   const cwd = resolve(started, givenEnv.LLM_PATH_CWD ?? '.');
   if (!existsSync(cwd)) throw new AgentError('usage', `LLM_PATH_CWD names ${cwd}, which does not exist`);
   const env = withAbsoluteGitPaths(cwd, givenEnv);

@@ -2,6 +2,7 @@ import type { EffectName } from '../../effects';
 
 export const EFFECTS: Record<EffectName, string> = {
   read: 'reads the working tree, commits and branches',
+  diff: 'runs git diff with your flags',
   search: 'searches the working tree and the recent history',
   syntax: 'parses source files, with the parsers that come in the package',
   input: 'reads stdin and the files that you name',
@@ -13,6 +14,7 @@ export const EFFECTS: Record<EffectName, string> = {
   save: 'writes commits, branches and their descriptions',
   worktree: 'writes working files, and on request the index and a commit on the current branch',
   verify: 'runs your check command in a throw-away checkout, and records the result',
+  embedded: 'reads which model setup local chose',
   inspect: 'reads your git identity, and sends test requests to the model',
   configure: 'writes git config, links the man pages, and downloads a model and its engine to your cache folder',
   shell: 'runs other git agent commands, each with its own effects',

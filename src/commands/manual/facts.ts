@@ -18,15 +18,21 @@ export const COMMON_OPTIONS = {
 
 export const EXIT_STATUS: readonly (readonly [string, string])[] = [
   ['0', 'Done.'],
-  ['1', 'nothing: no file matched, the pile or the ruck is empty, or the reply changes nothing.'],
+  [
+    '1',
+    'nothing: no file matched, the pile or the ruck is empty, there is no proposal, or there is nothing to change.',
+  ],
   [
     '2',
     'usage: the arguments, the settings or the repository, or a missing or unreadable file. git: a git command failed.',
   ],
   ['3', 'server: the server failed or dropped the stream, or the prompt does not fit its window.'],
-  ['4', 'reply: it holds no edit, was cut off, is ambiguous or does not apply.'],
+  ['4', 'reply: it holds no edit, was cut off, is ambiguous, does not apply, or fails a gate.'],
   ['5', 'policy: refused by the file policy, for sending or for writing.'],
-  ['6', 'check, conflict or partial: a check failed, take or meld conflicts, or some files of each failed.'],
+  [
+    '6',
+    'check, conflict or partial: a check failed, take or meld conflicts, a hook refused take --commit, or some files of each failed.',
+  ],
   ['130, 143', 'interrupted.'],
 ];
 

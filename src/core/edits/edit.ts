@@ -45,7 +45,7 @@ export type Edit =
   | { kind: 'rename' | 'copy'; path: string; to: string }
   | { kind: 'mode'; path: string; mode: FileMode };
 
-export interface Refusal {
+export interface BadBlock {
   kind: 'refusal';
   path?: string;
   reason: string;
@@ -60,16 +60,16 @@ export interface Unnamed {
   introduction: string;
 }
 
-export type Block = Edit | Refusal | Unnamed;
+export type Block = Edit | BadBlock | Unnamed;
 export type Numbered<T> = T & { block: number };
 
-export const refusal = (reason: string, path?: string): Refusal => ({
+export const refusal = (reason: string, path?: string): BadBlock => ({
   kind: 'refusal',
   reason,
   ...(path === undefined ? {} : { path }),
 });
 
-export const cutOff = (what: string, path?: string): Refusal => refusal(`the reply is cut off: ${what}`, path);
+export const cutOff = (what: string, path?: string): BadBlock => refusal(`the reply is cut off: ${what}`, path);
 
 export const oldSide = (hunk: Hunk): HunkLine[] => hunk.lines.filter((line) => line.sign !== '+');
 export const newSide = (hunk: Hunk): HunkLine[] => hunk.lines.filter((line) => line.sign !== '-');

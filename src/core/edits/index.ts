@@ -1,7 +1,7 @@
 import { Intent } from '../intent';
 import { inMebibytes, LIMITS } from '../limits';
 import { planChanges } from './apply/plan';
-import type { Edit, Files, Numbered, Refusal } from './edit';
+import type { BadBlock, Edit, Files, Numbered } from './edit';
 import { copiedExamples } from './guards/example';
 import { settleUnnamed } from './guards/unnamed';
 import { scanAnswer } from './read/answer';
@@ -22,11 +22,11 @@ const isTooLarge = (reply: string): boolean =>
   reply.length > LIMITS.replyBytes ||
   (reply.length * 3 > LIMITS.replyBytes && new TextEncoder().encode(reply).length > LIMITS.replyBytes);
 
-function toProblem({ path, block, reason, nearest }: Numbered<Refusal>): Problem {
+function toProblem({ path, block, reason, nearest }: Numbered<BadBlock>): Problem {
   return { ...(path !== undefined && { path }), block, reason, ...(nearest !== undefined && { nearest }) };
 }
 
-export type Reading = { kind: 'edits'; edits: Numbered<Edit | Refusal>[] } | Exclude<ReplyResult, { kind: 'changes' }>;
+export type Reading = { kind: 'edits'; edits: Numbered<Edit | BadBlock>[] } | Exclude<ReplyResult, { kind: 'changes' }>;
 
 /** Finds the edits in a model's reply, and the file that each is for. */
 export function readReply(reply: string, files: Files): Reading {
@@ -44,7 +44,11 @@ export function readReply(reply: string, files: Files): Reading {
 }
 
 /** Gives the new state of each file that the edits change: all of it, exactly, or none of it. */
-export function applyEdits(numbered: readonly Numbered<Edit | Refusal>[], files: Files, instruction = ''): ReplyResult {
+export function applyEdits(
+  numbered: readonly Numbered<Edit | BadBlock>[],
+  files: Files,
+  instruction = '',
+): ReplyResult {
   const shown = new Shown(files);
   const intent = new Intent(instruction);
   const plan = planChanges(
@@ -58,11 +62,6 @@ export function applyEdits(numbered: readonly Numbered<Edit | Refusal>[], files:
   const copies = copiedExamples(plan.changes, files, intent);
   if (copies.length > 0) return { kind: 'unusable', problems: copies };
   return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged', echoed: true };
-}
-
-export function applyReply(reply: string, files: Files, instruction = ''): ReplyResult {
-  const reading = readReply(reply, files);
-  return reading.kind === 'edits' ? applyEdits(reading.edits, files, instruction) : reading;
 }
 
 /** One line, for the user and the model alike. */

@@ -23,8 +23,8 @@ export interface CheckResult {
 
 /** Why a change may not go on. */
 export type Finding =
-  /** The change is dropped, and the model answers again. `liftable` says that --no-gates would let it through. */
-  | { kind: 'unusable'; problems: Problem[]; liftable?: boolean }
+  /** The change is dropped, and the model answers again. `lifting` tells the user how to let it through. */
+  | { kind: 'unusable'; problems: Problem[]; lifting?: string }
   /** The attempt ends. */
   | { kind: 'refused'; refusals: Refusal[] }
   /** The change is kept, and the model builds on it. */

@@ -27,7 +27,7 @@ const scratch = new Float32Array(1);
 const scratchBits = new Int32Array(scratch.buffer);
 
 /** The bits of the nearest 16-bit float, with ties going to the even one. */
-export function toHalf(value: number): number {
+function toHalf(value: number): number {
   scratch[0] = value;
   const sign = ((scratchBits[0] as number) >>> 16) & 0x8000;
   const bits = (scratchBits[0] as number) & WITHOUT_SIGN;
@@ -39,7 +39,7 @@ export function toHalf(value: number): number {
   return sign | ((scratchBits[0] as number) - 0x3f000000);
 }
 
-export function fromHalf(bits: number): number {
+function fromHalf(bits: number): number {
   const exponent = (bits >> 10) & 0x1f;
   const fraction = bits & 0x3ff;
   const sign = bits & 0x8000 ? -1 : 1;

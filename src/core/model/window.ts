@@ -14,7 +14,7 @@ export interface Room {
 }
 
 /** Role markers and the like, which a chat template adds. */
-export const TEMPLATE_TOKENS = 32;
+const TEMPLATE_TOKENS = 32;
 const TURN_TOKENS = 12;
 const ANSWER_TOKENS = 4096;
 const MIN_ANSWER_TOKENS = 64;

@@ -46,3 +46,13 @@ export function joined<T extends Extent>(earlier: Extent, later: T): T {
   const context = subtractRanges(all, writable);
   return { ...later, readOnly: false, ranges: writable, readOnlyRanges: context.length > 0 ? context : undefined };
 }
+
+/** A file with more of it shown. Unlike in `joined`, the lines that were shown before stay writable or read-only. */
+export function widened<T extends Extent>(earlier: T, later: T): T {
+  if (!earlier.readOnly && !later.readOnly && !earlier.readOnlyRanges?.length) return joined(earlier, later);
+  const old = followed(earlier, later.text);
+  const guarded = old.readOnlyRanges?.length
+    ? joined(later, { ...old, readOnly: true, ranges: old.readOnlyRanges })
+    : later;
+  return joined(guarded, { ...old, readOnlyRanges: undefined });
+}

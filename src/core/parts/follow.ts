@@ -26,7 +26,7 @@ function mapped(changes: readonly Difference[], start: number, end: number, grow
  * Where each range's text stands in a later version of the file; undefined for one that is gone.
  * With `grow`, lines that were added at its edge join it, as what a model wrote for a part does.
  */
-export function followEach(
+function followEach(
   before: string,
   after: string,
   ranges: readonly LineRange[],

@@ -60,8 +60,8 @@ export function looksSecret(path: string, text: string): boolean {
   return KEY_MATERIAL.test(text) || (name === '.npmrc' && REGISTRY_TOKEN.test(text));
 }
 
-/** Why this file stays home unless forced, or in any case; undefined if it may go. */
-export const reasonToKeep = (file: Inspected): string | undefined =>
+/** Why this file may not be sent, or needs --force; undefined if it may be sent. */
+export const whyUnsendable = (file: Inspected): string | undefined =>
   file.fault ? UNSENDABLE[file.fault] : file.withheld && WITHHELD[file.withheld];
 
 export function checkPileSize(files: readonly { path: string; bytes: number }[]): void {

@@ -1,12 +1,14 @@
 import { estimateTokens, type Prompt } from '../exchange';
+import { Intent } from '../intent';
 import { shownText, textsAt } from '../parts/extent';
+import { baseName } from '../paths';
 import type { Scope } from '../policy/scope';
 import { fenceFor, rewrites, type Format } from './format';
 import { grammarFor } from './grammar';
 import { fileTags, namedTag, tagged, type File, type Named } from './tags';
 
 export interface Templates {
-  builtIn: Record<'system' | 'part' | Format, string>;
+  builtIn: Record<'system' | 'removal' | 'part' | Format, string>;
   instructions: string[];
   examples: Named[];
 }
@@ -49,7 +51,11 @@ const asShown = (files: readonly File[]): Named[] => files.map((file) => ({ path
 export function formatText({ builtIn }: Templates, format: Format, files: readonly File[]): string {
   const writable = files.filter(({ readOnly }) => !readOnly);
   const onlyParts = writable.length > 0 && writable.every(({ ranges }) => ranges);
-  return builtIn[format === 'whole' && onlyParts ? 'part' : format].trim().replaceAll('```', fenceFor(files));
+  const text = builtIn[format === 'whole' && onlyParts ? 'part' : format].trim().replaceAll('```', fenceFor(files));
+  // It indents its reply as the example is, and spoils the docstrings on the way.
+  const isFlush =
+    onlyParts && writable.some((file) => textsAt(file.text, file.ranges).some((part) => /^\S/.test(part)));
+  return format === 'whole' && isFlush ? text.replace(/^ {4}/gm, '').replace('self, ', '') : text;
 }
 
 function systemText({ templates, rules, scope, format, files }: Opening): string {
@@ -72,13 +78,26 @@ function systemText({ templates, rules, scope, format, files }: Opening): string
 
 const MOST_REMINDED = 5;
 export const IN_FULL = 'Only parts are shown. Write each part that you change in full, and nothing around it.';
+const KEEP_READ_ONLY = 'Never change a read-only file.';
 const LOOK_UP = 'If the code to change is not shown, reply only "NEED: " and its name or path.';
 
+/** A small model that is told how to delete a file does so unasked, so it is told only where that may be wanted. */
+function mayRemoveFiles(instruction: string, files: readonly File[]): boolean {
+  const wholes = files.filter(({ readOnly, ranges }) => !readOnly && !ranges);
+  const intent = new Intent(instruction);
+  const speaksOfFiles =
+    /\b(?:file|module|folder|director)/i.test(instruction) || wholes.some(({ path }) => intent.spells(baseName(path)));
+  return wholes.length > 0 && (speaksOfFiles || intent.removes || intent.reshapes || !intent.isEnglish);
+}
+
 /** A small model forgets a path that stands far above, and makes one up. */
-function reminders({ format, mayLookUp, diagnoses = false }: Opening, writable: readonly File[]): string[] {
+function reminders(opening: Opening, writable: readonly File[]): string[] {
+  const { templates, instruction, files, format, mayLookUp, diagnoses = false } = opening;
   const paths = writable.map(({ path }) => JSON.stringify(path));
   const lines = [
     ...(paths.length > 0 && paths.length <= MOST_REMINDED ? [`You may change: ${paths.join(', ')}`] : []),
+    ...(files.some(({ readOnly, readOnlyRanges }) => readOnly || readOnlyRanges?.length) ? [KEEP_READ_ONLY] : []),
+    ...(mayRemoveFiles(instruction, files) ? [templates.builtIn.removal.trim()] : []),
     ...(rewrites(format) && writable.some(({ ranges }) => ranges) ? [IN_FULL] : []),
     ...(mayLookUp ? [LOOK_UP] : []),
     ...(paths.length > 0 ? opener(format, diagnoses) : []),
@@ -129,11 +148,12 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     .filter((file) => !file.readOnly)
     .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
   const fence = fenceFor(round.files);
+  const mayRemove = mayRemoveFiles(opening.instruction, round.files);
   return {
     system: systemText(opening),
     user: [user, ...round.additions].join('\n\n'),
     opening: user.length,
-    grammar: round.constrain ? grammarFor(round.format, fence, round.files, round) : undefined,
+    grammar: round.constrain ? grammarFor(round.format, fence, round.files, { ...round, mayRemove }) : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),
     ...replySize(round.format, texts),

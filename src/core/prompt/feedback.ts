@@ -65,6 +65,9 @@ export const checkFeedback = (output: string): string =>
     'Fix this error. Do not repeat the files as they are.',
   ].join('\n');
 
+export const SAME_FAILURE =
+  'With your last change it fails the check just as before. Look for the fault in another line of the code.';
+
 export const UNCHANGED: Problem = {
   reason: 'it leaves the text as it is; make the change that the instruction asks for',
 };

@@ -81,7 +81,7 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  { mayLookUp = false, diagnoses = false } = {},
+  { mayLookUp = false, diagnoses = false, mayRemove = false } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
@@ -91,7 +91,7 @@ export function grammarFor(
     ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,
-    'item ::= block | "*** Delete File: " path | "*** Move File: " path " -> " path',
+    `item ::= block${mayRemove ? ' | "*** Delete File: " path | "*** Move File: " path " -> " path' : ''}`,
     ...opening,
     ...pathRules(files),
     'lang ::= [a-zA-Z0-9+#_-]{1,20}',

@@ -1,21 +1,16 @@
 import { AgentError, ServerUnusable, type ErrorKind } from '../../core/errors';
-import { CHARS_PER_TOKEN } from '../../core/exchange';
 import type { JobPlan, StoredReply } from '../../core/job';
-import { splitLines, subtractRanges, type LineRange } from '../../core/lines';
-import { followDown } from '../../core/parts/follow';
 import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
 import { allowChanges } from '../../core/policy/writing';
-import { SMALL_PARTS_CHARS } from '../../core/prompt/format';
 import type { Change, Content, ShownFile } from '../../core/session';
-import { piecesOf } from '../../core/syntax/pieces';
 import type { TreeChange } from '../../core/tree';
 import type { Can } from '../../effects';
 import type { JobLog } from '../../effects/store';
 import { attempt, type Ask, type Attempt } from '../attempt';
+import { trialCommit } from '../base';
 import { requestFor, type Briefing } from '../briefing';
 import { endingEarly, type Meter } from '../converse';
 import { checkFailure, replyFailure } from '../failures';
-import { runGates } from '../gates';
 import type { GateTools } from '../gates/tools';
 import { withContext } from '../gather';
 import type { Words } from '../request';
@@ -67,7 +62,7 @@ export function ownFileOnly(scope: Scope, path: string, changes: readonly Change
   }));
 }
 
-function gateTools(fx: FileFx, { plan: { base }, briefing: { scope, settings } }: Job, path: string): GateTools {
+export function gateTools(fx: FileFx, { plan: { base }, briefing: { scope, settings } }: Job, path: string): GateTools {
   const silent = { update: () => undefined, stop: () => undefined };
   return {
     ...fx,
@@ -77,11 +72,7 @@ function gateTools(fx: FileFx, { plan: { base }, briefing: { scope, settings } }
       // The job has one spinner for all its files.
       ...{ ...fx, ui: { ...fx.ui, progress: () => silent } },
       commit: async ({ changes }) => ({
-        commit: await fx.save.commits(
-          base,
-          [{ message: 'Trial\n', changes: ownFileOnly(scope, path, changes) }],
-          'trial',
-        ),
+        commit: await trialCommit(fx, base, ownFileOnly(scope, path, changes)),
         setUpOn: base,
       }),
     },
@@ -89,7 +80,7 @@ function gateTools(fx: FileFx, { plan: { base }, briefing: { scope, settings } }
 }
 
 /** Replays the replies that an interrupted run stored for this request, and only then asks. */
-const storingAsk =
+export const storingAsk =
   (
     { post }: FileFx,
     { log, meter, largestBytes }: Job,
@@ -108,7 +99,13 @@ const storingAsk =
   };
 
 /** What is wrong with one request is its result; what would be wrong with every request is thrown. */
-async function ask(fx: FileFx, job: Job, file: ShownFile, gates: GateTools, send: Ask): Promise<Attempt | AgentError> {
+export async function askAbout(
+  fx: FileFx,
+  job: Job,
+  file: ShownFile,
+  gates: GateTools,
+  send: Ask,
+): Promise<Attempt | AgentError> {
   const view = { head: job.plan.base, files: withContext(job.plan.context, [file]) };
   try {
     const result = await attempt(await requestFor(job.briefing, job.words, view), {
@@ -125,7 +122,7 @@ async function ask(fx: FileFx, job: Job, file: ShownFile, gates: GateTools, send
   }
 }
 
-const errorOf = ({ kind, message }: FileError): FileError => ({ kind, message });
+export const errorOf = ({ kind, message }: FileError): FileError => ({ kind, message });
 
 export async function workOnFile(
   fx: FileFx,
@@ -134,67 +131,8 @@ export async function workOnFile(
   stored: readonly StoredReply[],
 ): Promise<FileResult> {
   const { path } = file;
-  const result = await ask(fx, job, file, gateTools(fx, job, path), storingAsk(fx, job, path, stored));
+  const result = await askAbout(fx, job, file, gateTools(fx, job, path), storingAsk(fx, job, path, stored));
   if (result instanceof AgentError) return { path, status: 'failed', error: errorOf(result) };
   if (result.kind !== 'changed') return { path, status: 'unchanged' };
   return { path, status: 'changed', model: result.reply.model, after: result.changes[0]?.after ?? null };
-}
-
-/** A piece is read and written back, beside the instructions and a repair round. */
-export const pieceCharsFor = (window = Infinity): number =>
-  Math.floor(Math.min(SMALL_PARTS_CHARS, (window * CHARS_PER_TOKEN) / 4));
-
-export async function piecesIn(
-  { syntax }: Can<'syntax'>,
-  file: Pick<ShownFile, 'path' | 'text' | 'ranges'>,
-  chars: number,
-): Promise<LineRange[]> {
-  const { path, text, ranges } = file;
-  const hidden = ranges ? subtractRanges([[1, splitLines(text).length]], ranges) : [];
-  return subtractRanges(
-    piecesOf(text, await syntax.outline(path, text), chars).map(({ range }) => range),
-    hidden,
-  );
-}
-
-/** One request for each piece, each on the result of the last. The formatter and the check run once, at the end. */
-export async function workOnPieces(
-  fx: FileFx,
-  job: Job,
-  file: ShownFile,
-  stored: readonly StoredReply[],
-  chars: number,
-): Promise<FileResult> {
-  const { path, mode } = file;
-  const tools = gateTools(fx, job, path);
-  const pieces = await piecesIn(fx, file, chars);
-  const failures: (FileError & { piece: number })[] = [];
-  let [text, model] = [file.text, ''];
-  for (const [piece, first] of pieces.entries()) {
-    // A piece that an earlier one's change has swallowed stands nowhere, and is skipped.
-    const range = followDown(file.text, text, first);
-    if (!range) continue;
-    const send = storingAsk(fx, job, path, stored, piece);
-    const result = await ask(fx, job, { ...file, text, ranges: [range] }, { ...tools, trials: undefined }, send);
-    if (result instanceof AgentError)
-      failures.push({ piece, kind: result.kind, message: `lines ${first.join('-')}: ${result.message}` });
-    else if (result.kind === 'changed') {
-      [text, model] = [result.changes[0]?.after?.text ?? text, result.reply.model];
-    }
-  }
-
-  const error = failures[0] && { kind: failures[0].kind, message: failures.map(({ message }) => message).join('\n') };
-  const candidate = { instruction: job.words.instruction, files: [file], changes: [{ path, after: { text, mode } }] };
-  const judged =
-    text === file.text
-      ? undefined
-      : await runGates({ ...tools, settings: { ...tools.settings, gates: false } }, candidate);
-  if (judged?.finding?.kind === 'failed')
-    return { path, status: 'failed', error: errorOf(checkFailure(judged.finding.check)) };
-  const after = judged?.changes[0]?.after;
-  if (!after) return error ? { path, status: 'failed', error } : { path, status: 'unchanged' };
-  const failed = failures.map(({ piece }) => piece);
-  return error
-    ? { path, status: 'failed', error, partly: { model, after, failed } }
-    : { path, status: 'changed', model, after };
 }

@@ -11,8 +11,9 @@ import type { Can } from '../../effects';
 import type { JobLog } from '../../effects/store';
 import { describeChange } from '../describe';
 import { changesOf, listProposals } from '../proposals';
-import { publish, type Draft } from '../publish';
-import { ownFileOnly, pieceCharsFor, type FileFx, type Job } from './file';
+import { publish, type CommitDraft } from '../publish';
+import { ownFileOnly, type FileFx, type Job } from './file';
+import { pieceCharsFor } from './pieces';
 import { jobId, planJob, resumedPlan, selectFiles, type Order } from './plan';
 import { workThrough, type Failure } from './work';
 
@@ -71,7 +72,7 @@ async function publishJob(
     const described = patch === undefined ? undefined : await describeChange(fx, { patch, instruction }, meter);
     return described ?? proseOf(`${subjectOf(instruction)} (${showPath(path)})`, instruction);
   }
-  async function* drafts(): AsyncGenerator<Draft> {
+  async function* drafts(): AsyncGenerator<CommitDraft> {
     for (const path of plan.paths) {
       const model = progress.changed.get(path);
       if (model === undefined) continue;

@@ -7,8 +7,9 @@ import type { TextFile } from '../../core/policy/sending';
 import type { PileEntry, ShownFile } from '../../core/session';
 import type { Can } from '../../effects';
 import { announceSnapshot, asChanges, snapshotOn } from '../base';
-import { choose, noMatch, refuseUnwritable, reportSkipped, sendable } from '../select';
+import { choose } from '../choose';
 import { contextFiles, viewOfPile } from '../gather';
+import { noMatch, refuseUnwritable, reportSkipped, sendable } from '../sendable';
 
 /** What the user asked for, as it was typed. */
 export interface Order {

@@ -1,14 +1,15 @@
 import pMap from 'p-map';
 import { filesByPath } from '../../core/changes';
 import { advance, type JobEvent, type JobProgress } from '../../core/job';
-import { reasonToKeep, type Inspected } from '../../core/policy/sending';
+import { whyUnsendable, type Inspected } from '../../core/policy/sending';
 import { showPath } from '../../core/quoting';
 import type { ShownFile } from '../../core/session';
 import { duration } from '../../core/wording';
 import type { Can } from '../../effects';
 import type { LoadedFile } from '../../effects/read';
 import { asShown } from '../gather';
-import { workOnFile, workOnPieces, type FileFx, type FileResult, type Job } from './file';
+import { workOnFile, type FileFx, type FileResult, type Job } from './file';
+import { workOnPieces } from './pieces';
 
 const FILES_PER_READ = 100;
 
@@ -69,7 +70,7 @@ export async function workThrough(fx: FileFx & Can<'read'>, job: Job, progress: 
     const { path } = file;
     const result: FileResult =
       file.fault || file.withheld
-        ? { path, status: 'failed', error: { kind: 'policy', message: `${showPath(path)} ${reasonToKeep(file)}` } }
+        ? { path, status: 'failed', error: { kind: 'policy', message: `${showPath(path)} ${whyUnsendable(file)}` } }
         : await workOn({ ...asShown(file, false), ranges: parts.get(path)?.ranges });
     await log.record(eventOf(result));
     advance(progress, eventOf(result));

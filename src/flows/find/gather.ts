@@ -8,9 +8,10 @@ import type { ShownFile, View } from '../../core/session';
 import type { Can } from '../../effects';
 import type { LookUp } from '../attempt';
 import type { Briefing } from '../briefing';
+import { choose } from '../choose';
 import { asShown, contextFiles, withContext } from '../gather';
 import { LONGEST_LOG, type Words } from '../request';
-import { choose, noMatch, refuseUnwritable, sendable } from '../select';
+import { noMatch, refuseUnwritable, sendable } from '../sendable';
 import { lookUpFor, type Bounds } from './look-up';
 import { describePlace, outOfReach, placesIn, USUAL_WINDOW, type Found } from './places';
 import { rankFiles, type FindFx, type Hunt } from './rank';
@@ -65,7 +66,7 @@ export async function viewByFinding(
   const ranking = await rankFiles(fx, { text, within, required, suspects });
 
   const mayWrite = (path: string): boolean =>
-    named.has(path) || (isWritable(scope, path, false) && !protects?.(path) && !skipped.has(path));
+    named.has(path) ? !parts.has(path) : isWritable(scope, path, false) && !protects?.(path) && !skipped.has(path);
   const ranked = ranking.files.filter(({ file }) => !skipped.has(file.path));
   const writable = ranked.filter(({ file }) => mayWrite(file.path));
   const refusal =
@@ -81,6 +82,7 @@ export async function viewByFinding(
   if (writable.length + given.length === 0 && !mayFindNothing) {
     throw new AgentError('nothing', 'found no file that the model may change for this', [
       'name a function, a message or a file in the instruction, or give the path of the file',
+      'to let the model only create files, give --allow-empty in place of --find',
     ]);
   }
 

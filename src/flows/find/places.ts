@@ -1,10 +1,10 @@
+import type { AgentError } from '../../core/errors';
 import { choosePlaces, type Allowance, type Place } from '../../core/find/places';
 import { isTestFile } from '../../core/find/roles';
 import { showPart } from '../../core/parts/spec';
 import { policyError, scopeRefusal, type Scope } from '../../core/policy/scope';
 import { SMALL_FILE_CHARS } from '../../core/prompt/format';
 import { showPath } from '../../core/quoting';
-import type { AgentError } from '../../core/errors';
 import type { FindFx, RankedFile, Ranking } from './rank';
 
 export type Found = Place & RankedFile;
@@ -46,7 +46,7 @@ export function describePlace({ path, ranges, names }: Place): string {
   return where === undefined ? showPath(path) : where + (names.length > 0 ? ` (${some.join(', ')})` : '');
 }
 
-/** Says that the best place may not be written, with the flag that allows it. A test is mostly just the way to it. */
+/** The error for a best place that may not be written. Tests are skipped, since they mostly just point at the code to change. */
 export function outOfReach(scope: Scope, ranked: readonly RankedFile[]): AgentError | undefined {
   const best = ranked.find(({ file }) => !isTestFile(file.path)) ?? ranked[0];
   const refusal = best && scopeRefusal(scope, best.file.path);

@@ -15,7 +15,11 @@ export const collateralGate: Gate = async (tools, candidate) => {
   }
   const { problems, changes, mended } = judgeCollateral(candidate, comparisons);
   const refuse = (found: typeof problems): Awaited<ReturnType<Gate>> => ({
-    finding: { kind: 'unusable', problems: found, liftable: true },
+    finding: {
+      kind: 'unusable',
+      problems: found,
+      lifting: 'if that is meant, say so in the instruction, or give --no-gates',
+    },
   });
   if (problems.length > 0) return refuse(problems);
   if (mended.length === 0) return {};

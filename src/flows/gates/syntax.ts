@@ -20,5 +20,7 @@ export const syntaxGate: Gate = async ({ settings, syntax }, { files, changes })
     if (after && fault && (await isHeld(syntax, path, before, after.text)))
       problems.push(syntaxProblem(path, before, after.text, fault));
   }
-  return problems.length > 0 ? { finding: { kind: 'unusable', problems, liftable: true } } : {};
+  return problems.length > 0
+    ? { finding: { kind: 'unusable', problems, lifting: 'if the file is valid as it is, give --no-gates' } }
+    : {};
 };

@@ -18,7 +18,7 @@ export interface Taken {
 
 const MOST_TRIES = 3;
 
-/** To enter a conflict replaces the file's entry, so a version that only the index holds is left alone. */
+/** Recording a conflict overwrites the index entry, so a file whose staged content exists nowhere else is skipped. */
 async function markUnmerged({ read, worktree, ui }: TakeFx, conflicts: readonly Conflict[]): Promise<void> {
   const paths = pathsOf(conflicts);
   const [staged, committed] = await Promise.all([worktree.staged(paths), read.entries(read.head, paths)]);

@@ -12,6 +12,7 @@ export interface Engine {
 }
 
 export interface Llama {
+  readonly gpu: string | false;
   maxThreads: number;
   readonly cpuMathCores: number;
   loadModel(options: {
@@ -37,6 +38,8 @@ export interface Model {
   isEogToken(token: number): boolean;
   createContext(options: {
     contextSize: { min: number; max: number };
+    flashAttention?: boolean;
+    batchSize?: number;
     createSignal: AbortSignal;
   }): Promise<ModelContext>;
 }

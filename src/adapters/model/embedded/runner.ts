@@ -178,7 +178,9 @@ export class Runner {
     await this.sequence?.context.dispose();
     this.sequence = undefined;
     const contextSize = { min: promptTokens, max: windowFor(needed * 1.5, window) };
-    const made = await this.loaded.model.createContext({ contextSize, createSignal: context.signal });
+    // On a CPU, flash attention verifies a draft more slowly. Without it, memory grows with the batch.
+    const tuning = this.loaded.llama.gpu ? {} : { flashAttention: false, batchSize: READ_AT_ONCE };
+    const made = await this.loaded.model.createContext({ ...tuning, contextSize, createSignal: context.signal });
     return (this.sequence = made.getSequence());
   }
 }

@@ -1,4 +1,4 @@
-import { oldSide, refusal, type Hunk, type Refusal } from '../edit';
+import { oldSide, refusal, type BadBlock, type Hunk } from '../edit';
 import { isCutOff } from '../guards/cut-off';
 import { placeholderInHunk } from '../guards/placeholder';
 import { isBlank, type Document } from '../text';
@@ -38,7 +38,7 @@ export class Draft {
     private matcher = new Matcher(document.lines),
   ) {}
 
-  apply(written: Hunk): Refusal | undefined {
+  apply(written: Hunk): BadBlock | undefined {
     const hunk = this.isRenumbered ? withoutNumbers(written) : written;
     // An exact match in an earlier block's lines outranks a tolerant one in the original.
     const continued = this.quotesAddedLines(hunk) ? this.placeInEdited(hunk, true) : undefined;
@@ -52,7 +52,7 @@ export class Draft {
   }
 
   /** A number that chose between equal matches may have hit one by chance, if the diff's others are wrong. */
-  doubt(): Refusal | undefined {
+  doubt(): BadBlock | undefined {
     if (!this.numbersHaveErred || !this.reliesOnNumbers) return undefined;
     return refusal('a hunk fits several places and the line numbers are wrong; include more of the lines around it');
   }
@@ -78,7 +78,7 @@ export class Draft {
   }
 
   /** If the hunk has a place in the text as edited so far, that text becomes the one to work on. */
-  private placeInEdited(hunk: Hunk, exactly: boolean): Placement | Refusal | undefined {
+  private placeInEdited(hunk: Hunk, exactly: boolean): Placement | BadBlock | undefined {
     if (++this.rebuilds > MOST_REBUILDS)
       return refusal('too many blocks build on one another; send fewer, larger ones');
     const document = this.result();
@@ -93,7 +93,7 @@ export class Draft {
     return found;
   }
 
-  private commit(found: Placement | Refusal, written: Hunk): Refusal | undefined {
+  private commit(found: Placement | BadBlock, written: Hunk): BadBlock | undefined {
     if (found.kind === 'refusal') {
       if (found.reason !== NOT_FOUND || ++this.excerpts > MOST_EXCERPTS) return found;
       const nearest = nearestLines(this.matcher, wantedBy(written));
@@ -114,7 +114,7 @@ export class Draft {
     return this.claim(hunk, splicesFor(hunk, this.document, start));
   }
 
-  private claim(hunk: Hunk, splices: Splice[]): Refusal | undefined {
+  private claim(hunk: Hunk, splices: Splice[]): BadBlock | undefined {
     const keysOf = ({ start, end }: Splice): number[] =>
       start === end ? [2 * start] : Array.from({ length: 2 * (end - start) - 1 }, (_, at) => 2 * start + 1 + at);
     // Models repeat themselves; the same change twice is one change.

@@ -1,5 +1,5 @@
 import type { Intent } from '../../intent';
-import { refusal, textsOf, type Edit, type Hunk, type Numbered, type Refusal } from '../edit';
+import { refusal, textsOf, type BadBlock, type Edit, type Hunk, type Numbered } from '../edit';
 import type { Shown } from '../shown';
 import { parseDocument, printDocument, sameLines, type Document } from '../text';
 import { Draft } from './draft';
@@ -23,7 +23,7 @@ export interface Surroundings {
 
 export interface Outcome {
   text: string | null;
-  problems: Numbered<Refusal>[];
+  problems: Numbered<BadBlock>[];
 }
 
 export const NOT_SHOWN = 'the file was not shown, so it cannot be edited';
@@ -59,7 +59,7 @@ export class FileEditor {
     return { text: this.draft ? printDocument(this.draft.result()) : null, problems };
   }
 
-  private take(edit: Edit): Refusal | undefined {
+  private take(edit: Edit): BadBlock | undefined {
     if (edit.kind === 'delete') return this.delete(edit.hunk);
     if (edit.kind === 'whole' || edit.kind === 'create') return this.replace(edit);
     if (!this.draft) return refusal(this.isDeleted ? 'the reply both edits and deletes the file' : NOT_SHOWN);
@@ -67,14 +67,14 @@ export class FileEditor {
     return edit.kind === 'hunk' ? this.draft.apply(edit.hunk) : undefined;
   }
 
-  private delete(hunk: Hunk | undefined): Refusal | undefined {
+  private delete(hunk: Hunk | undefined): BadBlock | undefined {
     const { path, source = path } = this.target;
     if (this.replacement || source !== path) return refusal('the reply both writes and deletes the file');
     return checkDeletion(hunk, path, this.surroundings.shown);
   }
 
   /** Models repeat a file, or show it again after editing it. That is harmless only if the two agree. */
-  private replace(edit: Replacement): Refusal | undefined {
+  private replace(edit: Replacement): BadBlock | undefined {
     const earlier = this.hasHunks ? this.draft?.result().lines : this.replacement && linesIn(this.replacement);
     if (earlier) return sameLines(earlier, linesIn(edit)) ? undefined : refusal(TWO_TEXTS);
     const { path } = this.target;

@@ -1,4 +1,4 @@
-import { oldSide, refusal, textsOf, type Hunk, type Refusal } from '../edit';
+import { oldSide, refusal, textsOf, type BadBlock, type Hunk } from '../edit';
 import { seek } from '../read/cursor';
 import { indentOf, isBlank, withoutBom } from '../text';
 import { EXACT, firstWhere, IGNORING_INDENT, type Matcher, type Matches } from './match';
@@ -63,7 +63,7 @@ function withoutBlankEdges(hunk: Hunk): Hunk {
   return { ...hunk, lines, claimedStart: hunk.claimedStart === undefined ? undefined : hunk.claimedStart + first };
 }
 
-function placeInsertion(hunk: Hunk, lineCount: number, anchors: number[]): Placement | Refusal {
+function placeInsertion(hunk: Hunk, lineCount: number, anchors: number[]): Placement | BadBlock {
   const placed = (start: number, byNumber = false): Placement => ({
     kind: 'placed',
     hunk,
@@ -85,7 +85,7 @@ function choose(
   { starts, step }: Matches,
   lines: readonly string[],
   anchors: number[],
-): Placement | Refusal {
+): Placement | BadBlock {
   const length = oldSide(hunk).length;
   const [anchor] = anchors;
   let left = starts;
@@ -113,7 +113,7 @@ function choose(
 }
 
 /** The one place in a text that a hunk means, or why there is not exactly one. */
-export function place(hunk: Hunk, matcher: Matcher): Placement | Refusal {
+export function place(hunk: Hunk, matcher: Matcher): Placement | BadBlock {
   const anchors = findAnchors(matcher, hunk.anchors ?? []);
   if (hunk.anchors?.length && anchors.length === 0) {
     return refusal(`the @@ line ${JSON.stringify(hunk.anchors.join(' / ').slice(0, 80))} is not in the file`);

@@ -1,5 +1,5 @@
 import type { Intent } from '../../intent';
-import { refusal, textsOf, type Edit, type Numbered, type Refusal } from '../edit';
+import { refusal, textsOf, type BadBlock, type Edit, type Numbered } from '../edit';
 import { leaked } from '../guards/leak';
 import { residueIn } from '../guards/residue';
 import type { FileChange } from '../result';
@@ -11,7 +11,7 @@ type Move = Numbered<Extract<Edit, { to: string }>>;
 
 export interface Plan {
   changes: FileChange[];
-  problems: Numbered<Refusal>[];
+  problems: Numbered<BadBlock>[];
 }
 
 const isMove = (edit: Numbered<Edit>): edit is Move => 'to' in edit;
@@ -35,7 +35,7 @@ function lineMover(edits: readonly Edit[]): Surroundings['movesLine'] {
 }
 
 /** Renames happen together and first, as in git, so two files can swap names. */
-function readMoves(edits: Numbered<Edit>[], shown: Shown, problems: Numbered<Refusal>[]): Map<string, Move> {
+function readMoves(edits: Numbered<Edit>[], shown: Shown, problems: Numbered<BadBlock>[]): Map<string, Move> {
   const moves = edits.filter(isMove).filter(({ path, to }) => path !== to);
   const vacated = new Set(edits.filter(({ kind }) => kind === 'rename' || kind === 'delete').map(({ path }) => path));
   const byDestination = new Map<string, Move>();
@@ -62,7 +62,7 @@ const isStorable = (text: string): boolean => !/[\0\uD800-\uDFFF]/.test(text) ||
 
 /** Works out every file's new state in memory. */
 export function planChanges(edits: Numbered<Edit>[], shown: Shown, intent: Intent): Plan {
-  const problems: Numbered<Refusal>[] = [];
+  const problems: Numbered<BadBlock>[] = [];
   const moves = readMoves(edits, shown, problems);
   const renames = new Map(
     [...moves.values()].filter(({ kind }) => kind === 'rename').map(({ path, to }) => [path, to]),

@@ -1,5 +1,5 @@
 import type { Intent } from '../../intent';
-import { cutOff, newSide, refusal, textsOf, type Edit, type Hunk, type Refusal } from '../edit';
+import { cutOff, newSide, refusal, textsOf, type BadBlock, type Edit, type Hunk } from '../edit';
 import { isCutOff } from '../guards/cut-off';
 import { fragmentIn } from '../guards/fragment';
 import { leakIn } from '../guards/leak';
@@ -21,7 +21,7 @@ function rewrite(document: Document, newLines: string[]): Document {
   return applySplices(document, splicesFor({ lines: align(document.lines, lines) }, document, 0));
 }
 
-export function create(hunk: Hunk, path: string, existing: Document): Document | Refusal {
+export function create(hunk: Hunk, path: string, existing: Document): Document | BadBlock {
   if (hunk.lines.some(({ sign, text }) => sign === '-' || (sign === ' ' && text !== ''))) {
     return refusal('every line of a new file must start with +');
   }
@@ -34,7 +34,7 @@ export function create(hunk: Hunk, path: string, existing: Document): Document |
   return problem ?? applySplices(empty, splicesFor(added, empty, 0));
 }
 
-export function checkDeletion(hunk: Hunk | undefined, path: string, shown: Shown): Refusal | undefined {
+export function checkDeletion(hunk: Hunk | undefined, path: string, shown: Shown): BadBlock | undefined {
   if (!hunk || !shown.has(path)) return undefined;
   const isPartial = hunk.lines.length < shown.document(path).lines.length;
   if (hunk.tail && isPartial) return cutOff('it ends before the last line of the deleted file');
@@ -60,7 +60,7 @@ export function rewriteChecked(
   before: Document,
   intent: Intent,
   moved: (line: string) => boolean,
-): Document | Refusal {
+): Document | BadBlock {
   const edit = withoutPathComment(written, before, intent);
   if (before.lines.length > 0 && saysNoChanges(edit.lines)) return before;
   return (

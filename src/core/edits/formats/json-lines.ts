@@ -1,4 +1,4 @@
-import { cutOff, refusal, type Block, type Refusal } from '../edit';
+import { cutOff, refusal, type BadBlock, type Block } from '../edit';
 import { skipBlanks, type Parser } from '../read/cursor';
 import { startsStringArray } from '../read/markers';
 import type { Shown } from '../shown';
@@ -25,7 +25,7 @@ function closingQuote(line: string, opening: number): number {
 }
 
 /** Forgives a trailing comma and invalid escapes, and nothing that could hide a missing line. */
-function readArray(lines: readonly string[], from: number): { strings: string[] | Refusal; end: number } {
+function readArray(lines: readonly string[], from: number): { strings: string[] | BadBlock; end: number } {
   const strings: string[] = [];
   let expected = '[';
   for (let row = from; row < lines.length; row++) {
@@ -65,7 +65,7 @@ function isJsonContainer(text: string): boolean {
 }
 
 /** A JSON file may itself be an array of strings; they are its lines only if they spell out JSON. */
-function isTheFileItself(strings: string[] | Refusal, path: string, shown: Shown): boolean {
+function isTheFileItself(strings: string[] | BadBlock, path: string, shown: Shown): boolean {
   const { lines } = shown.document(path);
   const wasArray = lines.length > 0 && startsStringArray(lines, 0);
   if (!wasArray && !/\.json[c5l]?$/i.test(path)) return false;

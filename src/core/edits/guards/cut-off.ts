@@ -1,4 +1,4 @@
-import { cutOff, type Hunk, type Refusal, type Tail } from '../edit';
+import { cutOff, type BadBlock, type Hunk, type Tail } from '../edit';
 import { isBlank } from '../text';
 
 const GIT_CONTEXT = 3;
@@ -29,7 +29,7 @@ function stopsShort(
 }
 
 /** `following` gives the file's lines after the hunk. */
-export function isCutOff(hunk: Hunk, following: () => readonly string[] = () => []): Refusal | undefined {
+export function isCutOff(hunk: Hunk, following: () => readonly string[] = () => []): BadBlock | undefined {
   return hunk.tail && stopsShort(hunk, hunk.tail, following())
     ? cutOff('its last hunk is unfinished, or has fewer lines than its @@ header counts')
     : undefined;

@@ -1,5 +1,5 @@
 import type { Intent } from '../../intent';
-import { refusal, type Refusal } from '../edit';
+import { refusal, type BadBlock } from '../edit';
 import { indentOf, isBlank, significant, stemOf } from '../text';
 
 const BINDING =
@@ -76,7 +76,7 @@ export function fragmentIn(
   oldLines: readonly string[],
   newLines: readonly string[],
   { moved, intent, guessed }: { moved: (line: string) => boolean; intent: Intent; guessed: boolean },
-): Refusal | undefined {
+): BadBlock | undefined {
   const [everything, after] = [significant(oldLines), significant(newLines)];
   if (oldLines.every(isBlank)) return undefined;
   if (newLines.every(isBlank)) return refusal('the block is empty; to delete the file, write "*** Delete File: path"');

@@ -1,4 +1,4 @@
-import { refusal, type Refusal } from '../edit';
+import { refusal, type BadBlock } from '../edit';
 import { fenceOn } from '../read/fence';
 import { isDirective, isReplaceMarker, isSearchMarker } from '../read/markers';
 import { isLoneClosingTag, opensReasoning } from '../read/reasoning';
@@ -28,21 +28,21 @@ function isUnmarkedDiff(oldLines: readonly string[], newLines: readonly string[]
   return removes && fresh.some((line) => line.startsWith('+'));
 }
 
-export const leaked = (line: string): Refusal =>
+export const leaked = (line: string): BadBlock =>
   refusal(`the line ${JSON.stringify(line.slice(0, 80))} is reply syntax, and would be written into the file`);
 
 function markerIn(
   oldLines: readonly string[],
   newLines: readonly string[],
   isMarker: (line: string) => boolean,
-): Refusal | undefined {
+): BadBlock | undefined {
   const line = newLines.find(isMarker);
   if (line === undefined || oldLines.some(isMarker)) return undefined;
   return leaked(line);
 }
 
 /** The prompt's file tags, or the end of the model's reasoning, among lines for a file that had neither. */
-export function tagIn(oldLines: readonly string[], newLines: readonly string[]): Refusal | undefined {
+export function tagIn(oldLines: readonly string[], newLines: readonly string[]): BadBlock | undefined {
   const isOwnXml = newLines.some((line) => /<file(?:>| (?!path="))/.test(line));
   return (
     (isOwnXml ? undefined : markerIn(oldLines, outsideFences(newLines), isFileTag)) ??
@@ -51,7 +51,7 @@ export function tagIn(oldLines: readonly string[], newLines: readonly string[]):
 }
 
 /** Any reply syntax in what claims to be a whole file. */
-export function leakIn(oldLines: readonly string[], newLines: readonly string[], path: string): Refusal | undefined {
+export function leakIn(oldLines: readonly string[], newLines: readonly string[], path: string): BadBlock | undefined {
   if (isPatchFile(path)) return undefined;
   const exposed = isProseFile(path) ? outsideFences(newLines) : newLines;
   return (

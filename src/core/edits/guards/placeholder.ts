@@ -1,4 +1,4 @@
-import { newSide, oldSide, refusal, textsOf, type Hunk, type Refusal } from '../edit';
+import { newSide, oldSide, refusal, textsOf, type BadBlock, type Hunk } from '../edit';
 import { isBlank, isProseFile, significant, stemOf } from '../text';
 
 /** How plainly a line says that something is left out: only dots, words that may mean it, or nothing else. */
@@ -123,7 +123,7 @@ function findLoss(
   return shrankOverall ? after[kinds.findIndex((kind) => kind && kind !== 'dots')] : undefined;
 }
 
-const standIn = (line: string): Refusal =>
+const standIn = (line: string): BadBlock =>
   refusal(`the line ${JSON.stringify(line)} stands for code that is left out; write that code in full`);
 
 /** A new line that says something is left out, where something is. */
@@ -131,7 +131,7 @@ export function placeholderInFile(
   oldLines: readonly string[],
   newLines: readonly string[],
   path: string,
-): Refusal | undefined {
+): BadBlock | undefined {
   const after = newLines.map((line) => line.trim());
   const suspects = after.map(kindOf);
   if (!suspects.some(Boolean) && !after.some((line) => LINE_COMMENT.test(line))) return undefined;
@@ -147,7 +147,7 @@ export function placeholderInFile(
 }
 
 /** Git's diffs hold real code, comments and all, so there only a wordy placeholder alone in place of code counts. */
-export function placeholderInHunk(hunk: Hunk, path: string): Refusal | undefined {
+export function placeholderInHunk(hunk: Hunk, path: string): BadBlock | undefined {
   if (!hunk.fromGit) return placeholderInFile(textsOf(oldSide(hunk)), textsOf(newSide(hunk)), path);
   const changed = (sign: string): string[] => significant(textsOf(hunk.lines.filter((line) => line.sign === sign)));
   const added = changed('+');

@@ -1,6 +1,5 @@
-import { refusal, textsOf, type Block, type Edit, type Refusal, type Unnamed } from '../edit';
+import { refusal, textsOf, type BadBlock, type Block, type Edit, type Unnamed } from '../edit';
 import { fileFrom } from '../formats/json-lines';
-
 import { isLoneClosingTag } from '../read/reasoning';
 import type { Shown } from '../shown';
 import { significant } from '../text';
@@ -56,7 +55,7 @@ function asOnlyFile({ lines, language }: Unnamed, shown: Shown): Edit | undefine
 }
 
 /** Decides what each block without a name is. Undefined stands for advice and quotations, which change nothing. */
-export function settleUnnamed(blocks: readonly Block[], shown: Shown): (Edit | Refusal | undefined)[] {
+export function settleUnnamed(blocks: readonly Block[], shown: Shown): (Edit | BadBlock | undefined)[] {
   const candidates = new Set(blocks.filter((block) => block.kind !== 'unnamed' || !isAdvice(block, shown)));
   let written: Set<string> | undefined;
   return blocks.map((block) => {

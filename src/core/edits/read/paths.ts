@@ -1,9 +1,9 @@
-import { refusal, type Edit, type Numbered, type Refusal } from '../edit';
+import { refusal, type BadBlock, type Edit, type Numbered } from '../edit';
 import { isNewVersionOf } from '../guards/fragment';
 import type { Shown } from '../shown';
 import { escapesProject } from './names';
 
-type Block = Numbered<Edit | Refusal>;
+type Block = Numbered<Edit | BadBlock>;
 
 /** `util.py` where `src/util.py` was shown: that file if the block bears it out, and never a twin beside it. */
 function resolveShortPath(edit: Block, shown: Shown, settled: Set<string>): Block {

@@ -1,5 +1,4 @@
 import type { Difference, Span } from '../../differences';
-import { indentOf } from '../../edits/text';
 import type { Problem } from '../../edits/result';
 import { linesNamed, quoted } from '../quote';
 import {
@@ -12,9 +11,10 @@ import {
   type Respelling,
   type Side,
 } from './comparison';
-import { essenceOfLine, withoutTrailingComment } from './spelling';
-import { likeness } from './likeness';
 import { holderOf, ownName, type Concern } from './concern';
+import { likeness } from './likeness';
+import { followers, hangers } from './shifts';
+import { essenceOfLine, withoutTrailingComment } from './spelling';
 
 /** Old lines to put back in place of new ones. */
 export interface Mend extends Difference {
@@ -29,31 +29,6 @@ const asHunk = ({ old, fresh }: Respelling): Difference => ({
   old: { start: old, end: old + 1 },
   fresh: { start: fresh, end: fresh + 1 },
 });
-
-/** Lines that were shifted or aligned to go with a change: those that touch it, through others of their kind. */
-function followers(file: Comparison): Set<number> {
-  const { before, after, respellings } = file;
-  const usesTabs = (line = ''): boolean | undefined => (indentOf(line) === '' ? undefined : line.startsWith('\t'));
-  const mayFollow = ({ kind, old, fresh }: Respelling): boolean => {
-    const [was = '', is = ''] = [before.lines[old], after.lines[fresh]];
-    if (kind === 'spacing') return /\S(?: {2,}|\t)\S|[-|] +\|/.test(was + is) && was.trim() !== is.trim();
-    return kind === 'indentation' && (usesTabs(was) ?? usesTabs(is)) === (usesTabs(is) ?? usesTabs(was));
-  };
-  const movable = new Map(respellings.filter(mayFollow).map((line) => [line.fresh, line.kind]));
-  const found = new Set<number>();
-  const isPassable = (at: number): boolean =>
-    at in after.lines && (!/[\p{L}\p{N}]/u.test(after.essences[at] ?? '') || after.isComment[at] === true);
-  for (const { fresh } of substanceOf(file)) {
-    for (const [from, step] of [
-      [fresh.start - 1, -1],
-      [fresh.end, 1],
-    ] as const) {
-      for (let at = from; !found.has(at) && (movable.has(at) || isPassable(at)); at += step)
-        if (movable.has(at)) found.add(at);
-    }
-  }
-  return found;
-}
 
 function isAskedFor(concern: Concern, { before }: Comparison, line: Respelling): boolean {
   const { intent } = concern;
@@ -148,8 +123,11 @@ export function mendsFor(concern: Concern, file: Comparison): { mends: Mend[]; p
     return { mends: inOrder([...codeChanges(file, file.hunks), ...blanks]), problems: [] };
   }
   const following = followers(file);
-  const unasked = respellings.filter((line) => !following.has(line.fresh) && !isAskedFor(concern, file, line));
-  const shifted = unasked.filter(({ kind }) => kind === 'indentation');
+  const hanging = concern.intent.concernsSpacing ? new Set<number>() : hangers(file);
+  const unasked = respellings.filter(
+    (line) => hanging.has(line.fresh) || (!following.has(line.fresh) && !isAskedFor(concern, file, line)),
+  );
+  const shifted = unasked.filter(({ kind, fresh }) => kind === 'indentation' && !hanging.has(fresh));
   const isIndented = ({ fresh }: Difference): boolean =>
     positionsIn(fresh).some((at) => /^[ \t]+\S/.test(after.lines[at] ?? ''));
   const changesDepth = ({ old, fresh }: Respelling): boolean =>

@@ -2,19 +2,22 @@ import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
 import type { CheckResult } from '../core/gates/gate';
 import { squashedProse } from '../core/message';
-import { notesFor, type Proposal } from '../core/proposal';
+import { notesFor, verdictOf, type Proposal } from '../core/proposal';
 import { shellWord, showPath } from '../core/quoting';
 import type { Range } from '../core/tree';
 import type { Can } from '../effects';
+import { trialCommit } from './base';
+import { describeChange } from './describe';
 import { changesetOf } from './merge';
-import { stepsOf, type Step } from './proposals';
-import { publish, type Draft } from './publish';
+import { sendablePatch, stepsOf, type Step } from './proposals';
+import { publish, type CommitDraft } from './publish';
+import type { RunResult } from './run';
 import { Stack } from './stack';
 
 export interface Replay {
   base: string;
   /** One for each commit that still changes something. */
-  drafts: (Draft & Pick<Step, 'instruction'>)[];
+  drafts: (CommitDraft & Pick<Step, 'instruction'>)[];
   conflicts: { branch: string; text: string }[];
 }
 
@@ -57,7 +60,7 @@ export function refuseConflicts({ conflicts }: Replay): void {
   ]);
 }
 
-export function squashed({ drafts }: Replay): Draft {
+export function squashed({ drafts }: Replay): CommitDraft {
   const distinct = (texts: readonly string[]): string[] => [...new Set(texts)];
   const changes = new Map(drafts.flatMap((draft) => draft.changes.map((change) => [change.path, change])));
   const instruction = distinct(drafts.map((draft) => draft.instruction)).join('\n\n');
@@ -78,7 +81,7 @@ export interface Replayed extends Range {
 /** Makes the branch, and then checks it where a check is set: changes that pass apart may fail together. */
 export async function publishReplay(
   fx: Can<'save' | 'verify'>,
-  publication: { branch: string; base: string; drafts: readonly Draft[]; description: string },
+  publication: { branch: string; base: string; drafts: readonly CommitDraft[]; description: string },
   checks: boolean,
 ): Promise<Replayed> {
   const { branch, drafts, description } = publication;
@@ -88,6 +91,35 @@ export async function publishReplay(
   if (!checks) return { ...range, files };
   const progress = fx.ui.progress(`checking ${branch}`);
   const check = await fx.verify.check(range.commit, files).finally(progress.stop);
-  await fx.save.annotate(branch, notesFor(check.passed ? 'passed' : 'failed', range.commit, description));
+  await fx.save.annotate(branch, notesFor(verdictOf(check), range.commit, description));
   return { ...range, files, check };
+}
+
+/** Gives each draft the message that the model writes from its patch. */
+export async function described(
+  fx: Can<'read' | 'template' | 'post' | 'save'>,
+  base: string,
+  drafts: readonly CommitDraft[],
+): Promise<CommitDraft[]> {
+  const result: CommitDraft[] = [];
+  let parent = base;
+  for (const draft of drafts) {
+    const commit = await trialCommit(fx, parent, draft.changes);
+    const patch = await sendablePatch(fx, { base: parent, commit });
+    const prose = await describeChange(fx, { patch, instruction: draft.recipe?.instruction ?? '' });
+    result.push({ ...draft, prose: prose ?? draft.prose });
+    parent = commit;
+  }
+  return result;
+}
+
+export const withMessage = (drafts: readonly CommitDraft[], message: string | undefined): CommitDraft[] =>
+  drafts.map((draft) => ({ ...draft, prose: message ?? draft.prose }));
+
+/** What a replay would change, for a dry run. */
+export async function previewOf(fx: Can<'read' | 'save'>, { base, drafts }: Replay): Promise<RunResult> {
+  const steps = drafts.map(({ changes }) => changes);
+  const patch =
+    steps.length > 0 ? await sendablePatch(fx, { base, commit: await trialCommit(fx, base, ...steps) }) : '';
+  return { files: steps.flatMap(pathsOf), status: 'ready', patch: () => patch };
 }

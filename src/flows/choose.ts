@@ -1,10 +1,8 @@
 import { pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
 import { isGlob } from '../core/paths';
-import { choiceRefusal, isWritable, policyError, type Scope } from '../core/policy/scope';
-import { reasonToKeep, type Inspected } from '../core/policy/sending';
-import { cUnquote, pathWord, showPath } from '../core/quoting';
-import type { Parts, PileEntry } from '../core/session';
+import { cUnquote, shellWord, showPath } from '../core/quoting';
+import type { Parts } from '../core/session';
 import { somePaths } from '../core/wording';
 import type { Can } from '../effects';
 import type { Read } from '../effects/read';
@@ -27,6 +25,15 @@ export function locate(read: Read, typed: string): string {
   return path;
 }
 
+function likelyCause(read: Read, typed: string): string {
+  const [, file = '', name] = /^(.+):([^:\d][^:]*)$/.exec(typed) ?? [];
+  const path = file && read.locate(file);
+  if (path && read.kindOf(path)) return `a definition takes two colons: ${shellWord(`${file}::${name}`)}`;
+  return /\s|^[^./]*$/.test(typed)
+    ? 'an instruction comes first, in quotes: git agent run "TEXT" PATH...'
+    : 'a path starts from the current folder; git agent find TEXT looks for a file';
+}
+
 /** The name of a file means that file, whatever characters it holds. */
 async function expand(read: Read, typed: readonly string[]): Promise<Omit<Chosen, 'parts'>> {
   const named = new Set<string>();
@@ -36,7 +43,8 @@ async function expand(read: Read, typed: readonly string[]): Promise<Omit<Chosen
     if (kind === 'file') named.add(path);
     if (kind) return [`:(top,literal)${path === '.' ? '' : path}`];
     if (text.startsWith(':')) return [text];
-    if (!/[*?[]/.test(text)) throw new AgentError('usage', `${showPath(text)} does not exist`);
+    if (!/[*?[]/.test(text))
+      throw new AgentError('usage', `${showPath(text)} does not exist`, [likelyCause(read, text)]);
     return isGlob(text) && !text.includes('/') ? [`:(glob)**/${text}`] : [text];
   });
   const onlyFiles = typed.every((text) => named.has(locate(read, text)));
@@ -96,73 +104,3 @@ export async function chooseListed(
   if (absent.length > 0) ui.warn(`skipped what has been deleted: ${somePaths(absent)}`);
   return { paths: [...new Set(paths)], parts };
 }
-
-/** The error for files that the user asked for and that may not be sent. */
-export function cannotSend(files: readonly Inspected[], remedy?: (path: string) => string): AgentError {
-  const error = policyError(
-    files.map((file) => ({
-      path: file.path,
-      reason: reasonToKeep(file) ?? '',
-      hint: file.fault
-        ? remedy?.(file.path)
-        : `send takes it, read-only, after: git agent pile add --force ${pathWord(file.path)}`,
-    })),
-  );
-  const unreadable = files.every(({ fault }) => fault === 'missing' || fault === 'unreadable');
-  return unreadable ? new AgentError('usage', error.message, error.hints) : error;
-}
-
-export function reportSkipped({ ui }: Can<never>, skipped: readonly { path: string; reason?: string }[]): void {
-  const groups = new Map<string | undefined, string[]>();
-  for (const { path, reason } of skipped)
-    groups
-      .set(reason, groups.get(reason) ?? [])
-      .get(reason)
-      ?.push(path);
-  for (const [reason, paths] of groups)
-    ui.warn(`skipped ${somePaths(paths)}: ${paths.length > 1 ? 'each' : 'it'} ${reason}`);
-}
-
-/** The files that may be sent; it refuses the named ones that may not, and reports the rest. */
-export function sendable<T extends Inspected>(
-  fx: Can<never>,
-  files: readonly T[],
-  named: ReadonlySet<string>,
-  force = false,
-): Exclude<T, { fault: string }>[] {
-  const mayGo = (file: Inspected): boolean => !file.fault && (force || !file.withheld);
-  const kept = files.filter((file) => !mayGo(file));
-  const refused = kept.filter(({ path }) => named.has(path));
-  if (refused.length > 0) throw cannotSend(refused);
-  // Git also lists tracked files that are deleted or outside a sparse checkout, and names that are not UTF-8.
-  const worthSaying = kept.filter(({ path, fault }) => fault !== 'missing' || path.includes('\ufffd'));
-  reportSkipped(
-    fx,
-    worthSaying.map((file) => ({
-      path: file.path,
-      reason: file.fault === 'missing' ? 'has a name that is not UTF-8' : reasonToKeep(file),
-    })),
-  );
-  return files.filter((file): file is Exclude<T, { fault: string }> => mayGo(file));
-}
-
-export const pileEntry = (
-  scope: Scope,
-  file: { path: string; withheld?: string },
-  { readOnly = false, isNamed = false } = {},
-): PileEntry => ({
-  path: file.path,
-  readOnly: readOnly || file.withheld !== undefined || !isWritable(scope, file.path, isNamed),
-  forced: file.withheld !== undefined,
-});
-
-/** For `run` and `each`, which know before any request that a named file may not be written. */
-export function refuseUnwritable(scope: Scope, paths: Iterable<string>, named: ReadonlySet<string>): void {
-  const refusals = [...paths].flatMap((path) => choiceRefusal(scope, path, named.has(path)) ?? []);
-  if (refusals.length === 0) return;
-  const { message, hints } = policyError(refusals);
-  throw new AgentError('policy', message, [...hints, 'to send a file as read-only context, use --with']);
-}
-
-export const noMatch = (typed: readonly string[], hints: readonly string[] = []): AgentError =>
-  new AgentError('nothing', `no file that can be sent matches ${typed.map(showPath).join(', ')}`, hints);

@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { widened } from '../../src/core/parts/extent';
+import { buildPrompt } from '../../src/core/prompt/build';
+import { givenIn } from '../../src/core/recipe';
+
+const names = ['system', 'removal', 'whole', 'part'];
+const builtIn = Object.fromEntries(
+  names.map((name) => [name, readFileSync(`${__dirname}/../../llm/${name}.txt`, 'utf8')]),
+);
+const text = 'def one():\n    pass\nclass Two:\n    def three(self):\n        pass\n';
+
+function promptFor(instruction, extent = {}) {
+  const round = {
+    format: 'whole',
+    files: [{ path: 'a.py', text, readOnly: false, ...extent }],
+    additions: [],
+    constrain: true,
+  };
+  const templates = { builtIn, instructions: [], examples: [] };
+  const scope = { dirs: ['.'], masks: [] };
+  return buildPrompt({ ...round, templates, scope, rules: [], attachments: [], earlier: [], instruction }, round);
+}
+
+test.each([
+  ['Make one return the number 1', {}, false],
+  ['Get rid of the old code', {}, true],
+  ['We have no use for a.py', {}, true],
+  ['Diese Datei muss weg', {}, true],
+  ['Remove the function', { ranges: [[1, 2]] }, false],
+])('for "%s" on %j, whether prompt and grammar offer to delete a file is %s', (instruction, extent, offers) => {
+  const { user, grammar } = promptFor(instruction, extent);
+  expect([user.includes('Delete File'), grammar.includes('Delete File')]).toEqual([offers, offers]);
+});
+
+test('the example of a part is indented only where the parts are', () => {
+  expect(promptFor('x', { ranges: [[1, 2]] }).system).toContain('\ndef say_hello(name):\n    print');
+  expect(promptFor('x', { ranges: [[4, 5]] }).system).toContain('\n    def say_hello(self, name):\n        print');
+});
+
+test.each([
+  [{ ranges: [[1, 2]] }, { readOnly: true }, { ranges: [[1, 2]], readOnlyRanges: [[3, 5]] }],
+  [{ ranges: [[1, 2]], readOnly: true }, {}, { ranges: [[3, 5]], readOnlyRanges: [[1, 2]] }],
+  [
+    { ranges: [[1, 2]], readOnlyRanges: [[3, 3]] },
+    { ranges: [[3, 5]] },
+    {
+      ranges: [
+        [1, 2],
+        [4, 5],
+      ],
+      readOnlyRanges: [[3, 3]],
+    },
+  ],
+])('a look-up leaves the lines of %j as they were, when it adds %j', (earlier, later, result) => {
+  const file = { text, readOnly: false };
+  expect(widened({ ...file, ...earlier }, { ...file, ...later })).toEqual({ ...file, ...result });
+});
+
+test('a chain is redone with every changed file writable, in the parts of all its steps', () => {
+  const first = {
+    files: [
+      { path: 'a', ranges: [[1, 2]] },
+      { path: 'b', readOnly: true },
+      { path: 'c', readOnly: true },
+    ],
+  };
+  expect(givenIn([first, { files: [{ path: 'a', ranges: [[8, 9]] }] }], ['a', 'b'])).toEqual([
+    {
+      path: 'a',
+      ranges: [
+        [1, 2],
+        [8, 9],
+      ],
+    },
+    { path: 'b' },
+    { path: 'c', readOnly: true },
+  ]);
+});
