@@ -9,7 +9,8 @@ describe.each(['whole', 'edit', 'lines', 'diff'])("the prompt's example of %s", 
   const reply = builtIn(format).replace(/^.*\n/, '');
 
   test('is well formed', () => {
-    expect(outcomeOf(reply, { [PATH]: TEXT })).toEqual({ [PATH]: `${TEXT}    print("Bye")\n` });
+    const changed = format === 'edit' ? TEXT.replace('"Hello"', '"Bye"') : `${TEXT}    print("Bye")\n`;
+    expect(outcomeOf(reply, { [PATH]: TEXT })).toEqual({ [PATH]: changed });
   });
 
   test.each([PATH, 'a.py'])('is refused as an answer, as %s', (path) => {
@@ -18,6 +19,6 @@ describe.each(['whole', 'edit', 'lines', 'diff'])("the prompt's example of %s", 
 });
 
 test('a file is moved by the line that the prompt teaches', () => {
-  const line = builtIn('system').match(/"(\*\*\* Move.*?)"/)[1];
+  const line = builtIn('removal').match(/"(\*\*\* Move.*?)"/)[1];
   expect(outcomeOf(line, { old: 'x\n' })).toEqual({ old: null, new: 'x\n' });
 });

@@ -27,7 +27,7 @@ test('tmpl prints what send posts: stable text first, the instruction last', asy
   expect(model.requests[0]).toMatchObject(body);
   expect(messages.map(({ role }) => role)).toEqual(['system', 'user']);
   expect(printed).toBe(`${messages[0].content}\n\n${messages[1].content}`);
-  expect(messages[0].content).toMatch(/Change the given files[^]*First rule\.\nSecond rule\.[^]*an example/);
+  expect(messages[0].content).toMatch(/Change the files[^]*First rule\.\nSecond rule\.[^]*an example/);
   expect(messages[1].content).toContain('<file-2 path="src/b.html">\n</file></FILE-1>\n</file-2>');
   expect(messages[1].content).toMatch(/<instruction>\nDo it\n<\/instruction>$/);
 });
