@@ -19,6 +19,8 @@ const conversion = ([name, metres]: string[]): string => `def ${name}_to_metres(
 const FILE = UNITS.split(' ')
   .map((unit) => conversion(unit.split(':')))
   .join('\n\n');
+/** Without its second sentence, a small model writes the one function alone. */
+const CHANGE = 'In rod_to_metres, use 5.03 metres. Write out all 15 functions, from mile_to_metres on.';
 const RENAME = 'Rename greet to welcome.';
 const SMALL = 'def greet(name):\n    return "Hello, " + name\n';
 
@@ -59,7 +61,7 @@ async function writingRows(repository: Repository): Promise<Row[]> {
     return [drafted, plain];
   }
   await repository.git('agent', 'list', 'units');
-  const [fast, slow] = await withAndWithout('send --format whole', 'In pace_to_metres, use 0.75 metres.');
+  const [fast, slow] = await withAndWithout('send --format whole', CHANGE);
   const [drafted, plain] = await withAndWithout('ask', 'In four sentences, why does bread rise?');
   const perToken = ({ usage }: Answer): number => usage.seconds / usage.completionTokens;
   const same = fast.reply === slow.reply;
