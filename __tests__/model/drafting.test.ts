@@ -54,18 +54,22 @@ const SOURCE = range(1, 900);
 const EDITED = [...range(1, 300), 5000, 5001, ...range(310, 700), ...range(750, 900)];
 
 test('a copy with edits is the same text in a fraction of the batches', async () => {
-  const [drafted, plain] = [await decoded(EDITED, new Drafter(SOURCE, true)), await decoded(EDITED)];
+  const [drafted, plain] = [await decoded(EDITED, new Drafter(SOURCE, [])), await decoded(EDITED)];
   expect([drafted.tokens, plain.tokens]).toEqual([EDITED, EDITED]);
   expect(drafted.batches).toBeLessThan(plain.batches / 15);
 });
 
 test('a token that the grammar forbids is sampled again under it, in the midst of a draft too', async () => {
-  const { tokens, accepted } = await decoded(EDITED, new Drafter(SOURCE, true), { stumblesAt: 100 });
+  const { tokens, accepted } = await decoded(EDITED, new Drafter(SOURCE, []), { stumblesAt: 100 });
   expect([tokens, accepted]).toEqual([EDITED, EDITED]);
 });
 
+test('a draft ends with the expected reply, and does not run on into the prompt', () => {
+  expect(new Drafter([1, 2], [3, 4, 5]).draft(99)).toEqual([1, 2]);
+});
+
 test('a reply with nothing to copy gets no drafts', () => {
-  const drafter = new Drafter(SOURCE, false);
+  const drafter = new Drafter([], SOURCE);
   const drafts = range(2000, 2050).flatMap((token) => (drafter.learn([token], 0), drafter.draft(99)));
   expect(drafts).toEqual([]);
 });

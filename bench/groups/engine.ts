@@ -36,6 +36,7 @@ const answer = z.object({
 });
 type Answer = z.infer<typeof answer>;
 
+const perToken = ({ usage }: Answer): number => usage.seconds / usage.completionTokens;
 const answersIn = (stdout: string): Answer[] => linesOf(stdout).map((line) => answer.parse(JSON.parse(line)));
 
 function readAgain(measure: string, known: number, cached: number): Row {
@@ -50,20 +51,19 @@ function readAgain(measure: string, known: number, cached: number): Row {
 
 /** Each pair is asked in one repl, after a request that has read the prompt, so that only the writing is timed. */
 async function writingRows(repository: Repository): Promise<Row[]> {
-  async function withAndWithout(command: string, text: string): Promise<[Answer, Answer]> {
-    const script = ['--speculate', '--speculate', '--no-speculate']
-      .map((flag) => `/${command} ${flag} ${text}\n`)
-      .join('');
-    const [, drafted, plain] = answersIn(
-      await repository.pipe(script.replaceAll('\n', '\n/new\n'), 'agent', 'repl', '--json'),
-    );
+  async function withAndWithout(command: string, text: string, pairs: number): Promise<[Answer, Answer]> {
+    const line = (flag: string): string => `/${command} ${flag} ${text}\n/new\n`;
+    const script = line('--speculate') + (line('--speculate') + line('--no-speculate')).repeat(pairs);
+    const answers = answersIn(await repository.pipe(script, 'agent', 'repl', '--json')).slice(1);
+    const middleOf = (side: number): Answer | undefined =>
+      answers.filter((_, at) => at % 2 === side).sort((a, b) => perToken(a) - perToken(b))[Math.floor(pairs / 2)];
+    const [drafted, plain] = [middleOf(0), middleOf(1)];
     assert.ok(drafted && plain);
     return [drafted, plain];
   }
   await repository.git('agent', 'list', 'units');
-  const [fast, slow] = await withAndWithout('send --format whole', CHANGE);
-  const [drafted, plain] = await withAndWithout('ask', 'In four sentences, why does bread rise?');
-  const perToken = ({ usage }: Answer): number => usage.seconds / usage.completionTokens;
+  const [fast, slow] = await withAndWithout('send --format whole', CHANGE, 1);
+  const [drafted, plain] = await withAndWithout('ask', 'In four sentences, why does bread rise?', 3);
   const same = fast.reply === slow.reply;
   return [
     judged(

@@ -1,6 +1,6 @@
 const SHORTEST_DRAFT = 3;
-/** With the token before it, a batch of 32. A longer one gains little, and loses more when it is wrong. */
-const LONGEST_DRAFT = 31;
+/** With the token before it, a batch of 64, from which llama.cpp's attention on a CPU runs at its reading speed. */
+const LONGEST_DRAFT = 63;
 const LONGEST_MATCH = 32;
 const MOST_CANDIDATES = 200;
 /** This many drafts in a row that were all wrong mean that the model is not copying. */
@@ -8,6 +8,7 @@ const PATIENCE = 3;
 
 /** Guesses a reply's next tokens from a text that it is likely to copy. */
 export class Drafter {
+  private readonly source: readonly number[];
   private readonly written: number[] = [];
   /** For each pair of tokens, the places just after it. */
   private readonly places = new Map<string, number[]>();
@@ -15,14 +16,16 @@ export class Drafter {
   private cursor = 0;
   private isCopying: boolean;
   private length = SHORTEST_DRAFT;
-  private misses = 0;
+  private misses: number;
 
-  /** With `opensReply`, the reply is expected to start as the source does. */
+  /** `expected` is the reply if it changed nothing, or empty where that is not known. */
   constructor(
-    private readonly source: readonly number[],
-    opensReply: boolean,
+    private readonly expected: readonly number[],
+    prompt: readonly number[],
   ) {
-    this.isCopying = opensReply;
+    const source = (this.source = [...expected, ...prompt]);
+    this.isCopying = expected.length > 0;
+    this.misses = this.isCopying ? 0 : PATIENCE;
     for (let at = 2; at < source.length; at++) {
       const key = `${source[at - 2]} ${source[at - 1]}`;
       this.places
@@ -34,7 +37,8 @@ export class Drafter {
 
   draft(most: number): number[] {
     if (!this.isCopying) this.findPlace();
-    return this.isCopying ? this.source.slice(this.cursor, this.cursor + Math.min(this.length, most)) : [];
+    const text = this.cursor <= this.expected.length ? this.expected : this.source;
+    return this.isCopying ? text.slice(this.cursor, this.cursor + Math.min(this.length, most)) : [];
   }
 
   /** Takes the tokens that the model gave for a draft: those of it that were right, and one more. */
@@ -46,7 +50,7 @@ export class Drafter {
     }
     if (drafted === 0) return;
     this.misses = tokens.length > 1 ? 0 : this.misses + 1;
-    this.length = this.isCopying ? Math.min(LONGEST_DRAFT, this.length * 2 + 1) : SHORTEST_DRAFT;
+    this.length = this.isCopying ? Math.min(LONGEST_DRAFT, this.length * 4 + 3) : SHORTEST_DRAFT;
   }
 
   /** The place that ends most like the reply. Among equals, the first after where the copying stopped. */

@@ -12,7 +12,6 @@ export interface Engine {
 }
 
 export interface Llama {
-  readonly gpu: string | false;
   maxThreads: number;
   readonly cpuMathCores: number;
   loadModel(options: {
@@ -38,8 +37,6 @@ export interface Model {
   isEogToken(token: number): boolean;
   createContext(options: {
     contextSize: { min: number; max: number };
-    flashAttention?: boolean;
-    batchSize?: number;
     createSignal: AbortSignal;
   }): Promise<ModelContext>;
 }

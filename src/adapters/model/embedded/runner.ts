@@ -101,9 +101,8 @@ export class Runner {
 
     const { attempt = 0 } = options;
     const reply = new Reply(prompt, options);
-    const source = [...model.tokenize(prompt.expected ?? ''), ...tokens];
-    const drafter =
-      settings.speculate && !sequence.needsCheckpoints ? new Drafter(source, !!prompt.expected) : undefined;
+    const expected = model.tokenize(prompt.expected ?? '');
+    const drafter = settings.speculate && !sequence.needsCheckpoints ? new Drafter(expected, tokens) : undefined;
     const evaluate = sequence.evaluate;
     const decoding = { llama, model, sequence, drafter, evaluate: evaluate.bind(sequence) };
     // To sample again under the grammar takes a token back, which such a model cannot do cheaply.
@@ -178,9 +177,7 @@ export class Runner {
     await this.sequence?.context.dispose();
     this.sequence = undefined;
     const contextSize = { min: promptTokens, max: windowFor(needed * 1.5, window) };
-    // On a CPU, flash attention verifies a draft more slowly. Without it, memory grows with the batch.
-    const tuning = this.loaded.llama.gpu ? {} : { flashAttention: false, batchSize: READ_AT_ONCE };
-    const made = await this.loaded.model.createContext({ ...tuning, contextSize, createSignal: context.signal });
+    const made = await this.loaded.model.createContext({ contextSize, createSignal: context.signal });
     return (this.sequence = made.getSequence());
   }
 }
