@@ -37,6 +37,19 @@ describe('llama-server', () => {
     expect(chats()[0].body).toHaveProperty('grammar');
   });
 
+  // The chat template of ibm-granite/granite-3.3-2b-instruct asks for thought only in a system message of its own.
+  test.each([
+    ['low', ['user']],
+    ['none', ['system', 'user']],
+  ])('Granite at the effort %s gets the roles %j, and all of the prompt', async (effort, roles) => {
+    const chat_template = '{%- elif thinking %}\n{%- set system_message = system_message + " Think." %}';
+    const { url, chats } = await llama({ '/props': llamaProps({ chat_template }) });
+    await expectCommit(project(url, { GIT_AGENT_EFFORT: effort }));
+    const { messages } = chats()[0].body;
+    expect(messages.map(({ role }) => role)).toEqual(roles);
+    expect(messages.map(({ content }) => content).join()).toMatch(/^Change the files[^]*<instruction>/);
+  });
+
   test('counts a prompt that comes near the window', async () => {
     const { url, chats } = await llama({ '/tokenize': answer(200, { tokens: Array(5000).fill(1) }) });
     await expectFailure(project(url, {}, { 'src/dense.txt': '1 2 3 4\n'.repeat(700) }), 3, 'about 5032');

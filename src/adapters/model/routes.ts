@@ -2,13 +2,12 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Prompt } from '../../core/exchange';
 import { messagesRequest, readMessagesChunk } from '../../core/model/anthropic';
-import { vendorFields } from '../../core/model/dialects';
-import { readResponsesChunk, responsesRequest } from '../../core/model/responses';
-import type { PostOptions } from '../../effects/post';
 import type { Chunk } from '../../core/model/chunks';
+import { asksForThought, vendorFields } from '../../core/model/dialects';
 import { ollamaRequest } from '../../core/model/ollama';
-import { ollamaModelOf, type OllamaModel, type Profile, windowOf } from '../../core/model/profile';
-import type { ChatRequest } from '../../core/model/request';
+import { ollamaModelOf, windowOf, type OllamaModel, type Profile } from '../../core/model/profile';
+import { messagesOf, withoutSystem, type ChatRequest } from '../../core/model/request';
+import { readResponsesChunk, responsesRequest } from '../../core/model/responses';
 import {
   allocatedTokens,
   estimatePrompt,
@@ -18,6 +17,7 @@ import {
   windowFor,
 } from '../../core/model/window';
 import type { Settings } from '../../core/settings';
+import type { PostOptions } from '../../effects/post';
 import type { Connection } from './connection';
 import { readEvents, readOllama } from './streams';
 import type { Answer } from './transport';
@@ -77,6 +77,8 @@ function openAiRoute(
       const { kind } = profile;
       return {
         max_tokens: cap,
+        ...(profile.thinksOnlyWithoutSystem &&
+          asksForThought(settings.effort) && { messages: messagesOf(withoutSystem(prompt)) }),
         ...vendorFields(profile, prompt.grammar, settings.effort),
         prediction: settings.predict && prompt.expected ? { type: 'content', content: prompt.expected } : undefined,
         // Requests with one key reach the machine that has their common start.

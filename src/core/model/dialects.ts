@@ -1,8 +1,10 @@
 import type { Settings } from '../settings';
-import { type Profile, takesGrammar } from './profile';
+import { takesGrammar, type Profile } from './profile';
 import type { ChatRequest } from './request';
 
 type Effort = Settings['effort'];
+
+export const asksForThought = (effort: Effort): boolean => (effort ?? 'none') !== 'none';
 
 /** llama-server and vLLM can only switch thinking on and off. Granite's template calls the switch `thinking`. */
 const thinking = (on: boolean): Partial<ChatRequest> => ({
@@ -17,7 +19,7 @@ function effortFields({ kind }: Profile, effort: Effort): Partial<ChatRequest> {
 
 /** A grammar holds from the first token, so it gives way to thinking that the user asked for. */
 function grammarFields(profile: Profile, grammar: string | undefined, effort: Effort): Partial<ChatRequest> {
-  const thinks = effort !== undefined && effort !== 'none' && profile.reasoning !== 'never';
+  const thinks = asksForThought(effort) && profile.reasoning !== 'never';
   if (!grammar || !takesGrammar(profile) || thinks) return {};
   if (profile.kind === 'vllm') return { structured_outputs: { grammar } };
   return { grammar, ...(profile.reasoning === 'switchable' && thinking(false)) };

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { lenient } from './json';
-import { type Reasoning, reasoningOf } from './window';
+import { reasoningOf, thinksOnlyWithoutSystem, type Reasoning } from './window';
 
 /** What is known about a server before the first request. */
 export interface Profile {
@@ -12,6 +12,7 @@ export interface Profile {
   /** For a server that runs one model, under any name. */
   window?: number;
   reasoning?: Reasoning;
+  thinksOnlyWithoutSystem?: boolean;
   /** The largest window of each model that the server would load on first use. */
   unloaded?: Map<string, number>;
 }
@@ -89,6 +90,7 @@ export function profileOf(probes: Probes): Profile {
     ]),
     window: props?.default_generation_settings.n_ctx,
     reasoning: props?.chat_template === undefined ? undefined : reasoningOf(props.chat_template),
+    thinksOnlyWithoutSystem: thinksOnlyWithoutSystem(props?.chat_template ?? ''),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Prompt } from '../exchange';
 import type { Settings } from '../settings';
-import { type Fault, mentions } from './fault';
+import { mentions, type Fault } from './fault';
 import { wantedTokens } from './window';
 
 export interface Message {
@@ -27,6 +27,24 @@ export interface ChatRequest {
   plugins?: { id: string; enabled: boolean }[];
 }
 
+export const messagesOf = (prompt: Prompt): Message[] => [
+  ...(prompt.system ? [{ role: 'system', content: prompt.system } as const] : []),
+  ...(prompt.history ?? []).flatMap(({ user, reply }): Message[] => [
+    { role: 'user', content: user },
+    { role: 'assistant', content: reply },
+  ]),
+  { role: 'user', content: prompt.user },
+];
+
+/** The same prompt, with its system text at the start of the user's first turn. */
+export function withoutSystem({ system, ...prompt }: Prompt): Prompt {
+  const led = (user: string): string => (system ? `${system}\n\n${user}` : user);
+  const [first, ...later] = prompt.history ?? [];
+  return first
+    ? { ...prompt, system: '', history: [{ ...first, user: led(first.user) }, ...later] }
+    : { ...prompt, system: '', user: led(prompt.user) };
+}
+
 /** The body as far as it can be known without asking a server, which may add a model, a grammar and a tighter cap. */
 export function chatRequest(
   prompt: Prompt,
@@ -34,14 +52,7 @@ export function chatRequest(
 ): ChatRequest {
   return {
     model: settings.model,
-    messages: [
-      ...(prompt.system ? [{ role: 'system', content: prompt.system } as const] : []),
-      ...(prompt.history ?? []).flatMap(({ user, reply }): Message[] => [
-        { role: 'user', content: user },
-        { role: 'assistant', content: reply },
-      ]),
-      { role: 'user', content: prompt.user },
-    ],
+    messages: messagesOf(prompt),
     stream: true,
     stream_options: { include_usage: true },
     temperature: settings.temperature,

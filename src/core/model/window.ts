@@ -31,6 +31,10 @@ const hasThinkingSwitch = (chatTemplate: string): boolean =>
   chatTemplate.includes('enable_thinking') ||
   (/\{%-? *(el)?if (not )?thinking\b/.test(chatTemplate) && !/\bset thinking\b/.test(chatTemplate));
 
+/** Granite's switch adds to its own system message, so any other turns thinking off. */
+export const thinksOnlyWithoutSystem = (chatTemplate: string): boolean =>
+  /if thinking\s*-?%\}\s*\{%-? *set system_message\b/.test(chatTemplate);
+
 export function reasoningOf(chatTemplate: string): Reasoning {
   if (hasThinkingSwitch(chatTemplate)) return 'switchable';
   return /<think>|\[THINK\]|<\|channel\|>/.test(chatTemplate) ? 'always' : 'never';

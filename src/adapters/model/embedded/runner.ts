@@ -2,17 +2,19 @@ import { randomInt } from 'node:crypto';
 import { basename } from 'node:path';
 import { AgentError } from '../../../core/errors';
 import type { Completion, Prompt } from '../../../core/exchange';
+import { asksForThought } from '../../../core/model/dialects';
 import { Drafter } from '../../../core/model/drafting';
 import { memoise } from '../../../core/model/memoise';
 import { Reply } from '../../../core/model/reply';
-import { temperatureFor } from '../../../core/model/request';
+import { temperatureFor, withoutSystem } from '../../../core/model/request';
 import {
   allocatedTokens,
   outputCap,
-  type Reasoning,
   reasoningOf,
   shrinkingHints,
+  thinksOnlyWithoutSystem,
   windowFor,
+  type Reasoning,
 } from '../../../core/model/window';
 import type { PostOptions } from '../../../effects/post';
 import type { Context } from '../../context';
@@ -35,6 +37,7 @@ const NO_THINKING = {
   gemma4: { reasoning: false },
   jinjaTemplate: { reasoning: false },
 };
+const THINKING = { jinjaTemplate: { additionalRenderParameters: { thinking: true } } };
 const FINISH: Record<string, string | undefined> = {
   eogToken: 'stop',
   stopGenerationTrigger: 'stop',
@@ -54,16 +57,15 @@ const historyOf = ({ system, history = [], user }: Prompt): HistoryItem[] => [
 /** One loaded model. It answers one prompt at a time, and reads only what the last one lacked. */
 export class Runner {
   readonly reasoning: Reasoning;
-  private readonly wrapper = memoise((mayThink: boolean): ChatWrapper =>
-    this.loaded.engine.resolveChatWrapper(this.loaded.model, {
-      warningLogs: false,
-      customWrapperSettings: mayThink ? {} : NO_THINKING,
-    }),
+  private readonly wrapper = memoise((customWrapperSettings: object | undefined): ChatWrapper =>
+    this.loaded.engine.resolveChatWrapper(this.loaded.model, { warningLogs: false, customWrapperSettings }),
   );
+  private readonly template: string;
   private sequence?: Sequence;
 
   constructor(readonly loaded: Loaded) {
-    this.reasoning = reasoningOf(loaded.model.fileInfo.metadata.tokenizer?.chat_template ?? '');
+    this.template = loaded.model.fileInfo.metadata.tokenizer?.chat_template ?? '';
+    this.reasoning = reasoningOf(this.template);
   }
 
   windowUnder({ settings }: Context): number {
@@ -74,11 +76,14 @@ export class Runner {
     const { settings, signal } = context;
     const { engine, llama, model, path } = this.loaded;
     const wantsThought =
-      this.reasoning === 'always' || (this.reasoning === 'switchable' && (settings.effort ?? 'none') !== 'none');
+      this.reasoning === 'always' || (this.reasoning === 'switchable' && asksForThought(settings.effort));
     const grammar = wantsThought ? undefined : prompt.grammar;
-    const chatWrapper = this.wrapper(wantsThought || (grammar === undefined && settings.effort !== 'none'));
+    const mayThink = grammar === undefined && settings.effort !== 'none';
+    const chatWrapper = this.wrapper(wantsThought ? THINKING : mayThink ? undefined : NO_THINKING);
+    const chatOf = (own: Prompt): HistoryItem[] =>
+      historyOf(wantsThought && thinksOnlyWithoutSystem(this.template) ? withoutSystem(own) : own);
     const tokensOf = (own: Prompt): number[] =>
-      chatWrapper.generateContextState({ chatHistory: historyOf(own) }).contextText.tokenize(model.tokenizer);
+      chatWrapper.generateContextState({ chatHistory: chatOf(own) }).contextText.tokenize(model.tokenizer);
     const tokens = tokensOf(prompt);
     const room = {
       promptTokens: tokens.length + GUARD_TOKENS,
@@ -111,7 +116,7 @@ export class Runner {
     const enough = new AbortController();
     let completionTokens = 0;
     try {
-      const { metadata } = await chat.generateResponse(historyOf(prompt), {
+      const { metadata } = await chat.generateResponse(chatOf(prompt), {
         signal: AbortSignal.any([signal, enough.signal]),
         maxTokens,
         temperature: temperatureFor(attempt, settings.temperature ?? (attempt ? 0 : undefined)) ?? TEMPERATURE,
