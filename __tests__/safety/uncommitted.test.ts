@@ -1,9 +1,10 @@
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
-import { findPlace } from '../../src/adapters/git/repository';
+import { findLocation } from '../../src/adapters/git/repository';
 import { uncommittedPaths } from '../../src/adapters/git/uncommitted';
 import { repository } from '../helpers/sandbox';
 
-const uncommitted = async (repo, cwd = '.') => uncommittedPaths((await findPlace(repo.path(cwd), repo.env)).repository);
+const uncommitted = async (repo, cwd = '.') =>
+  uncommittedPaths((await findLocation(repo.path(cwd), repo.env)).repository);
 
 test('every kind of uncommitted file is listed once, from the root, and the index is not written', async () => {
   const names = ['same', 'd/edited one', 'staged', 'deleted', 'moved', 'dropped'];
