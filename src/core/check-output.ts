@@ -6,11 +6,14 @@ const TAIL = 8;
 const ANSI = /\x1b\[[0-9;?]*[ -/]*[@-~]/g;
 const LIBRARY_FRAME = /^\s*(at .*(node:|node_modules)|File ".*(site-packages|\/lib\/python))/;
 const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|●|^E /i;
+/** Beside a failure, pytest's warnings name files and words that have nothing to do with it. */
+const WARNINGS = /^=+ warnings summary =+\r?\n(?:(?!=).*\r?\n)*/m;
+const FAILURES = /^=+ (?:FAILURES|ERRORS) =+\r?$/m;
 
 /** What matters in a failed check's output: the end, then the lines from each sign of trouble on. */
 export function essenceOf(output: string): string {
-  const lines = output
-    .replace(ANSI, '')
+  const plain = output.replace(ANSI, '');
+  const lines = (FAILURES.test(plain) ? plain.replace(WARNINGS, '') : plain)
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '' && !LIBRARY_FRAME.test(line.slice(0, LONGEST_LINE)))
     .map((line) => line.slice(0, LONGEST_LINE));

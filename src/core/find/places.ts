@@ -53,6 +53,9 @@ const LONGEST_WINDOW = 1500;
 const TAG_CHARS = 80;
 const LONGEST_BLOCK = 700;
 const MOST_QUOTED = 50;
+/** A list of exports holds the words of every definition, and the code of none. */
+const EXPORT_LIST = /^(?:module\.exports = |export (?:default )?|__all__ = )[{[(][\w\s$,:'"]*[}\])];?\s*$/;
+const EXPORT_LIST_SHARE = 0.3;
 
 /** The largest indented block around a line that is still short, within `range`. */
 function blockAround(lines: Lines, line: number, [top, bottom]: LineRange): LineRange | undefined {
@@ -84,7 +87,9 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least, le
     const own = [];
     while ((hits.at(-1)?.line ?? Infinity) <= range[1]) own.push(...hits.splice(-1));
     const ownNames = names.map((name) => name.slice(name.lastIndexOf('.') + 1)).join(' ');
-    return worthOf(own, worth, 0.6 + lines.size(range) / 3000) + worthOfWords(ownNames, worth) * 0.4;
+    const match = worthOf(own, worth, 0.6 + lines.size(range) / 3000) + worthOfWords(ownNames, worth) * 0.4;
+    const isExportList = !query.terms.has('export') && EXPORT_LIST.test(lines.text(range));
+    return isExportList ? match * EXPORT_LIST_SHARE : match;
   });
   const best = matches.reduce((top, match) => Math.max(top, match), 0) || 1;
   const offers = pieces.map(({ range, names }, at): Offer => {

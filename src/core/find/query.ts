@@ -1,6 +1,6 @@
 import { essenceOf } from '../check-output';
 import { firstLine } from '../wording';
-import { isStopWord, stem, wordsIn } from '../words';
+import { isStopWord, stem, termsIn, wordsIn } from '../words';
 
 /** A path that a text names, as it spells it. */
 export interface Mention {
@@ -20,6 +20,8 @@ export interface Query {
   names: Map<string, number>;
   /** Text in quotes, which the code may hold letter for letter. */
   literals: string[];
+  /** Stems of the things whose default the text speaks of. */
+  defaults: string[];
   /** Innermost first, where the text is a trace. */
   mentions: Mention[];
 }
@@ -57,6 +59,18 @@ const literalsIn = (text: string): string[] =>
     .filter((literal) => /\p{L}{3}/u.test(literal) && !/^[a-z]+$|^[\w./-]+\/[\w.-]+$/.test(literal))
     .slice(0, MOST_LITERALS);
 
+const DEFAULT_OF = /\bdefault (?:value )?(?:(?:of|for) )?(?:the )?`?(\w+)|(\w+)`? (?:should |must )?defaults? to\b/gi;
+
+/** Where a sentence puts a name, so that a plain word such as `second` there is not taken for prose. */
+const PLACES_OF_NAMES = [
+  /(?:^|[.;:] )(\w+)(?:(?:,| and| or) (\w+))? (?:should|must|needs|does|returns|raises|throws|fails|crashes)\b/gi,
+  /(?:^(?:make|let|have)|\b(?:in|inside)) (\w+)(?: and (\w+))?/gi,
+  /\b(\w+) (?:function|method)\b/gi,
+];
+
+const namedBySentence = (sentence: string): string[] =>
+  PLACES_OF_NAMES.flatMap((pattern) => [...sentence.matchAll(pattern)]).flatMap((match) => match.slice(1));
+
 const raise = (weights: Map<string, number>, key: string, weight: number): unknown =>
   weights.set(key, Math.max(weight, weights.get(key) ?? 0) + (weights.has(key) ? weight / 5 : 0));
 
@@ -82,16 +96,19 @@ function readLine(query: Query, line: string, weight: number): void {
 
 /** Each of `hints` is code up to a line that the text points at, as in a failing test. Its names count too. */
 export function queryOf(text: string, hints: readonly string[] = []): Query {
+  const summary = firstLine(text.slice(0, 300));
   const query: Query = {
-    summary: firstLine(text.slice(0, 300)),
+    summary,
     terms: new Map(),
     phrases: new Map(),
     names: new Map(),
     literals: literalsIn(text.slice(0, LONGEST_TEXT)),
+    defaults: [...summary.matchAll(DEFAULT_OF)].flatMap((match) => termsIn(match[1] ?? match[2] ?? '').slice(-1)),
     mentions: mentionsIn(text),
   };
   const essence = text.length > LONGEST_TEXT ? `${text.slice(0, 300)}\n${essenceOf(text)}` : text;
   for (const [at, line] of essence.trim().split('\n').entries()) readLine(query, line, at === 0 ? FIRST_LINE : 1);
+  for (const name of namedBySentence(summary)) if (query.names.has(name)) query.names.set(name, 1);
   for (const hint of hints)
     for (const [at, line] of hint.trimEnd().split('\n').reverse().entries()) readLine(query, line, at === 0 ? 1 : 0.5);
   return { ...query, terms: heaviest(query.terms, MOST_TERMS), phrases: heaviest(query.phrases, MOST_PHRASES) };

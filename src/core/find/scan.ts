@@ -16,7 +16,7 @@ export interface Scan {
   hits: Hit[];
   /** The query's names that the file defines, each with its line. */
   defined: Hit[];
-  /** The query's literals. */
+  /** The query's literals, and its defaults where they are given a constant. */
   quoted: Hit[];
 }
 
@@ -33,6 +33,8 @@ const DEFINING = new RegExp(
   'gm',
 );
 
+const GIVEN_CONSTANT = /\b(\w{1,60})['"]?(?:: \w+)? ?[:=] ?(?:-?\d|['"]|(?:[Tt]rue|[Ff]alse)\b)/g;
+
 function* matchesByLine(text: string, pattern: RegExp): Generator<[number, RegExpExecArray]> {
   let [line, next, count] = [1, text.indexOf('\n'), 0];
   for (const match of text.matchAll(pattern)) {
@@ -42,7 +44,7 @@ function* matchesByLine(text: string, pattern: RegExp): Generator<[number, RegEx
   }
 }
 
-export function scannerFor({ terms, phrases, names, literals }: Query): (text: string) => Scan {
+export function scannerFor({ terms, phrases, names, literals, defaults }: Query): (text: string) => Scan {
   const patterns = [terms, phrases]
     .filter(({ size }) => size > 0)
     .map((keys) => new RegExp(patternFor([...keys.keys()]), 'g'));
@@ -58,7 +60,10 @@ export function scannerFor({ terms, phrases, names, literals }: Query): (text: s
     const quoted = (held.length > 0 ? text.split('\n') : []).flatMap((line, at) =>
       held.filter((literal) => line.includes(literal)).map((key) => ({ line: at + 1, key })),
     );
-    return { hits: hits.sort((a, b) => a.line - b.line), defined, quoted };
+    const assigned = (defaults.length > 0 ? [...matchesByLine(text, GIVEN_CONSTANT)] : [])
+      .map(([line, [, name = '']]) => ({ line, key: termsIn(name).at(-1) ?? '' }))
+      .filter(({ key }) => defaults.includes(key));
+    return { hits: hits.sort((a, b) => a.line - b.line), defined, quoted: [...quoted, ...assigned] };
   };
 }
 

@@ -1,4 +1,4 @@
-import { splitLines, type LineRange } from '../lines';
+import { splitLines, textAt, type LineRange } from '../lines';
 import { topLevel, type Entry } from './definitions';
 import type { Outline } from './outline';
 
@@ -38,6 +38,10 @@ export class Lines {
 
   at(line: number): string {
     return this.lines[line - 1] ?? '';
+  }
+
+  text(range: LineRange): string {
+    return textAt(this.lines, range);
   }
 
   size([first, last]: LineRange): number {

@@ -1,0 +1,90 @@
+import { essenceOf } from '../../src/core/check-output';
+import { choosePlaces } from '../../src/core/find/places';
+import { queryOf } from '../../src/core/find/query';
+import { scannerFor } from '../../src/core/find/scan';
+import { syntax } from '../syntax/real-syntax';
+
+const padding = (line) => Array.from({ length: 300 }, (_, at) => line(at)).join('\n');
+
+/** The definitions that a small window is shown, where every term is as rare as any other. */
+async function shownFor(instruction, path, text, hints = []) {
+  const query = queryOf(instruction, hints);
+  const outline = await syntax.outline(path, text);
+  const source = { path, text, outline, score: 1, scan: scannerFor(query)(text), lines: [], required: true };
+  const [place] = choosePlaces([source], query, query.terms, { chars: 5000, least: 0.45, leastGuess: 0.97 });
+  return place.names;
+}
+
+const PYTHON = `${padding((at) => `def pad${at}():\n    return ${at}\n`)}
+def last(rows):
+    return rows[-1]
+
+def unrelated():
+    pass
+
+def grouped(rows, size):
+    """Raises IndexError for an empty sequence, or a size below zero."""
+    if size < 0 or not rows:
+        raise IndexError("empty sequence, or size below zero")
+`;
+
+test.each([
+  'last should raise IndexError for an empty sequence',
+  'Make last raise IndexError for an empty sequence',
+  'Raise IndexError in last for an empty sequence',
+  'For an empty sequence, the last function has to raise IndexError',
+])('a plain word names a definition by its place in "%s"', async (instruction) => {
+  expect(await shownFor(instruction, 'a.py', PYTHON)).toEqual(['last']);
+});
+
+test('the same word as prose names nothing', async () => {
+  const instruction = 'Raise IndexError for an empty sequence or a last size below zero';
+  expect(await shownFor(instruction, 'a.py', PYTHON)).toEqual(['grouped']);
+});
+
+const SCRIPT = `var presets = {
+  separator: ';',
+  maxWidth: 3,
+};
+
+${padding((at) => `function pad${at}() {\n  return ${at};\n}\n`)}
+function join(a, b) {
+  return b + a;
+}
+
+function unrelated() {}
+
+function readOptions(options) {
+  // The default separator and default width apply when wrapping text.
+  return { separator: options.separator ?? presets.separator, width: options.maxWidth ?? presets.maxWidth };
+}
+
+function spare() {}
+
+module.exports = {
+  join: join,
+  joinedStrings: readOptions,
+  stringOrder: spare,
+};
+`;
+
+test.each([
+  "The default separator for wrapping text must be ','",
+  'Change the default value of maxWidth to 5 when wrapping text',
+  'When wrapping text, separator should default to a comma',
+])('"%s" is about where the constant is given, not where it is read', async (instruction) => {
+  expect(await shownFor(instruction, 'a.js', SCRIPT)).toEqual(['presets']);
+});
+
+test('a list of exports gives way to the definition, unless exports are the subject', async () => {
+  const hint = 'const both = text.join(a, b);\nassert(both)';
+  expect(await shownFor('not ok: joined strings are in order', 'a.js', SCRIPT, [hint])).toEqual(['join']);
+  expect(await shownFor('Export the joined strings in order', 'a.js', SCRIPT)).toEqual(['exports']);
+});
+
+test.each(['\n', '\r\n'])("pytest's warnings are left out beside a failure, and kept without one", (end) => {
+  const warnings = ['=== warnings summary ===', 'conftest.py:8', '  OldWarning: path is deprecated', ''];
+  const [failure, summary] = [['=== FAILURES ===', 'E   assert 0 == 1'], ['=== short test summary info ===']];
+  expect(essenceOf([...failure, ...warnings, ...summary].join(end))).toBe([...failure, ...summary].join('\n'));
+  expect(essenceOf([...warnings, ...summary].join(end))).toContain('path is deprecated');
+});
