@@ -1,4 +1,5 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
+import { edit } from '../edits/outcome';
 import { repository, Sandbox } from '../helpers/sandbox';
 import { scriptedModel, whole } from '../helpers/server';
 import { userState } from '../helpers/state';
@@ -181,4 +182,17 @@ test.each([
 
 test('status sends a user without a model to setup', async () => {
   expect(await repository(FILES).ok('status')).toMatch(/none is set up[^]*Next: git agent setup$/);
+});
+
+test.each([
+  ['found', ['--find', 'Raise the colour']],
+  ['named whole', ['Raise the colour', 'src/other.js']],
+])('the lines of --with stay read-only in a file that is %s', async (_, words) => {
+  const text = 'exports.shade = 1;\nexports.colour = 1;\n';
+  const replies = [edit('src/other.js', 'exports.shade = 1;\n', 'exports.shade = 2;\n')];
+  const { repo } = await project([...replies, edit('src/other.js', 'exports.colour = 1;\n', 'exports.colour = 2;\n')], {
+    'src/other.js': text,
+  });
+  const branch = await repo.ok('run', ...words, '--with', 'src/other.js:1-1');
+  expect(repo.show(branch, 'src/other.js')).toBe(text.replace('colour = 1', 'colour = 2'));
 });

@@ -1,6 +1,6 @@
 import { filesByPath, pathsOf } from '../core/changes';
 import { AgentError } from '../core/errors';
-import { followed, joined } from '../core/parts/extent';
+import { followed, joined, widened } from '../core/parts/extent';
 import { isWritable, type Scope } from '../core/policy/scope';
 import type { Inspected } from '../core/policy/sending';
 import { pathWord, shellWord, showPath } from '../core/quoting';
@@ -62,12 +62,13 @@ export async function contextFiles(fx: Can<'read' | 'syntax'>, typed: readonly s
   return files.map((file) => asShown(file, true, parts.get(file.path)));
 }
 
-/** The files with their context before them. A file that is in both is shown once. */
+/** The files with their context before them. A file that is in both is shown once, and a part outranks the whole. */
 export function withContext(context: readonly ShownFile[], files: readonly ShownFile[]): ShownFile[] {
   const all = filesByPath(context);
   for (const file of files) {
     const earlier = all.get(file.path);
-    all.set(file.path, earlier ? joined(earlier, file) : file);
+    const join = earlier?.ranges && !file.ranges ? widened : joined;
+    all.set(file.path, earlier ? join(earlier, file) : file);
   }
   return [...all.values()];
 }

@@ -2,7 +2,7 @@ import { pathsOf } from '../../core/changes';
 import { AgentError } from '../../core/errors';
 import { CHARS_PER_TOKEN } from '../../core/exchange';
 import type { Allowance } from '../../core/find/places';
-import { shownText } from '../../core/parts/extent';
+import { shownText, widened } from '../../core/parts/extent';
 import { isWritable } from '../../core/policy/scope';
 import type { ShownFile, View } from '../../core/session';
 import type { Can } from '../../effects';
@@ -101,12 +101,16 @@ export async function viewByFinding(
     { ...ranking, files: readable.slice(0, 1) },
     { chars: allowance.chars / 3, least: 0.9 },
   );
-  const list = (found: readonly Found[]): string => found.map(describePlace).join(', ');
+  const list = (some: readonly Found[]): string => some.map(describePlace).join(', ');
   if (places.length > 0) fx.ui.note(`found ${list(places)}${beside.length > 0 ? `; read-only: ${list(beside)}` : ''}`);
 
   const show: Bounds['show'] = ({ file, ranges }): ShownFile => ({ ...asShown(file, !mayWrite(file.path)), ranges });
+  const found = [...beside, ...places.toReversed()].map(show).map((file) => {
+    const guarded = extra.find(({ path, ranges }) => ranges && path === file.path);
+    return guarded ? widened(guarded, file) : file;
+  });
   // The best place goes last, next to the instruction, where a small model attends most.
-  const files = withContext(extra, [...beside.map(show), ...places.toReversed().map(show), ...given]);
+  const files = withContext(extra, [...found, ...given]);
   const lookUp = lookUpFor(fx, briefing, { text, within, chars: allowance.chars, show });
   return { view: { head: fx.read.head, files }, lookUp };
 }
