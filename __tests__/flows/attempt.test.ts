@@ -9,7 +9,8 @@ const withLimit = (value) => whole('a.js', OLD.replace('1', value));
 const builtIn = { system: 'SYSTEM', removal: 'REMOVAL', whole: 'WHOLE', part: 'PART', edit: 'EDIT' };
 
 /** One attempt, with plain objects for effects. The check passes where the file holds `passing`. */
-async function attempted(replies, { passing, output = () => 'too low', settings: own, ...steps } = {}) {
+async function attempted(replies, options = {}) {
+  const { passing, output = () => 'too low', before = OLD, format, settings: own, ...steps } = options;
   const prompts = [];
   const settings = { retries: 2, lookups: 1, format: 'auto', gates: true, check: passing && 'test', ...own };
   const ui = { note() {}, progress: () => ({ stop() {} }) };
@@ -21,12 +22,15 @@ async function attempted(replies, { passing, output = () => 'too low', settings:
     trials: {
       ui,
       commit: async ({ changes }) => ({ commit: changes[0].after.text }),
-      verify: { check: async (text) => ({ passed: text.includes(passing), summary: 'failed', output: output(text) }) },
+      verify: {
+        check: async (text) => ({ passed: text.includes(passing), summary: 'failed', output: output(text) }),
+        format: async (text) => ({ result: { passed: true }, texts: new Map([['a.js', format(text)]]) }),
+      },
     },
   };
   const request = {
     instruction: 'Raise the limit',
-    view: { head: null, files: shown({ 'a.js': OLD }) },
+    view: { head: null, files: shown({ 'a.js': before }) },
     templates: { builtIn, instructions: [], examples: [] },
     scope: { dirs: ['.'], masks: [] },
     attachments: [],
@@ -105,4 +109,12 @@ test("a look-up's rules are sent once, and outlast a prompt that starts again", 
     const { prompts } = await attempted(['NEED: b.js', 'NEED: c.js', withLimit('2')], steps);
     expect((prompts[2].system + prompts[2].user).match(/inner rule/g)).toHaveLength(1);
   }
+});
+
+test("a repair round is not blamed for the formatter's work", async () => {
+  const format = (text) => text.replace(/^ {2}/gm, '\t');
+  const before = `${OLD}\nfunction other() {\n  start();\n  stop();\n}\n`;
+  const replies = [edit('a.js', '  return 1;\n', '  return 2;\n'), edit('a.js', '  return 2;\n', '  return 3;\n')];
+  const { text } = await attempted(replies, { passing: '3', before, format, settings: { formatter: 'tabs' } });
+  expect(text).toBe(format(before.replace('1', '3')));
 });

@@ -39,7 +39,7 @@ export interface Steps {
 }
 
 /** `check` is absent where none ran. */
-export type Changed = { kind: 'changed'; changes: Change[]; check?: CheckResult };
+export type Changed = { kind: 'changed'; changes: Change[]; check?: CheckResult; unformatted?: readonly Change[] };
 export type Outcome = Changed | { kind: 'unchanged'; echoed?: boolean } | Exclude<Finding, { kind: 'failed' }>;
 
 /** How an attempt ended, with the reply behind that and all that the model had seen by then. */
@@ -61,7 +61,7 @@ export async function judgeReply(
   if (result.kind !== 'changes') return result;
   const proposed = accumulate(view.files, earlier, result.changes);
   if (proposed.length === 0) return { kind: 'unchanged' };
-  const { finding, changes, notes, check } = await runGates(gates, {
+  const { finding, changes, notes, check, unformatted } = await runGates(gates, {
     instruction,
     evidence,
     files: view.files,
@@ -70,7 +70,7 @@ export async function judgeReply(
   if (finding && finding.kind !== 'failed') return finding;
   notes.forEach(gates.ui.note);
   if (changes.length === 0) return { kind: 'unchanged', echoed: true };
-  return { kind: 'changed', changes, check: finding?.check ?? check };
+  return { kind: 'changed', changes, check: finding?.check ?? check, unformatted };
 }
 
 /** Whether only this request went wrong, so that another may fare better. */
@@ -86,7 +86,8 @@ const editsReadOnlyFind = (outcome: Outcome, { files }: View): boolean =>
 function repair(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | undefined {
   if (outcome.kind === 'changed') {
     if (outcome.check?.passed !== false) return undefined;
-    dialogue.buildOn(outcome.changes, outcome.check);
+    // The gates would take the formatter's respellings for the model's.
+    dialogue.buildOn(outcome.unformatted ?? outcome.changes, outcome.check);
     return outcome.check.summary;
   }
   if (reply.cutOff && !reply.looped) {

@@ -34,6 +34,8 @@ export interface Judgement {
   finding?: Finding;
   /** The change, where the gate has put something right in it. */
   changes?: Change[];
+  /** The change before the formatter had it. */
+  unformatted?: readonly Change[];
   /** What it put right, for the user. */
   notes?: string[];
   /** The check, where it passed. */

@@ -9,6 +9,7 @@ export const formatterGate: Gate = async ({ settings, trials }, candidate) => {
   const { result, texts } = await trials.verify.format(commit, pathsOf(changes), setUpOn).finally(progress.stop);
   if (!result.passed) return { finding: { kind: 'failed', check: result } };
   return {
+    unformatted: changes,
     changes: accumulate(
       files,
       changes,
