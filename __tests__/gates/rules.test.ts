@@ -140,3 +140,13 @@ test('a shifted docstring or continuation line is put back, also in the function
   const { outcome } = await judge({ instruction: 'Make clamp assert its argument', files, reply: reply(spoilt) });
   expect(outcome).toEqual({ 'harbour.py': right });
 });
+
+test.each([
+  ['Double the rate in berth_fee', 'one ``night``'],
+  ['Double the rate in berth_fee, and use Markdown in its docstring', 'one `night`'],
+])("a comment's code marks stay, unless comments are the task: %s", async (instruction, kept) => {
+  const marked = (text, words) => text.replace('one night', words);
+  const files = { 'harbour.py': marked(FILE, 'one ``night``') };
+  const { outcome } = await judge({ instruction, files, reply: reply(marked(RIGHT, 'one `night`')) });
+  expect(outcome).toEqual({ 'harbour.py': marked(RIGHT, kept) });
+});

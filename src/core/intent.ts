@@ -45,7 +45,7 @@ const SPACING = anyOf(
 );
 
 const LETTERING = anyOf(
-  `quot apostroph typograph dash hyphen accent diacrit ascii unicode utf escap unescap entit(?:y|ies) encod punctuat ellips
+  `quot backtick apostroph typograph dash hyphen accent diacrit ascii unicode utf escap unescap entit(?:y|ies) encod punctuat ellips
   anführung umlaut guillemet comilla acento virgolett aspas кавыч`,
   '引号|转义|引用符|クォート|エスケープ|따옴표',
 );

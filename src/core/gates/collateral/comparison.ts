@@ -1,7 +1,7 @@
 import { differences, type Difference, type Span } from '../../differences';
 import { splitLines } from '../../lines';
 import type { Outline } from '../../syntax/outline';
-import { essenceOfLine, withoutSpace, withoutTrailingComment } from './spelling';
+import { essenceOfLine, withoutCodeMarks, withoutSpace, withoutTrailingComment } from './spelling';
 
 /** One version of a file. Its lists have an entry for each line. */
 export interface Side {
@@ -45,7 +45,9 @@ function commentsOf(path: string, lines: readonly string[], outline: Outline | u
 
 function sideOf(path: string, { text = '', outline }: { text?: string; outline?: Outline } = {}): Side {
   const lines = splitLines(text);
-  return { text, lines, essences: lines.map(essenceOfLine), isComment: commentsOf(path, lines, outline), outline };
+  const isComment = commentsOf(path, lines, outline);
+  const essences = lines.map((line, at) => essenceOfLine(isComment[at] ? withoutCodeMarks(line) : line));
+  return { text, lines, essences, isComment, outline };
 }
 
 const bare = (line: string): string => line.replace(/^\ufeff|\r?\n$/g, '');

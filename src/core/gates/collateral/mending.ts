@@ -30,10 +30,12 @@ const asHunk = ({ old, fresh }: Respelling): Difference => ({
   fresh: { start: fresh, end: fresh + 1 },
 });
 
-function isAskedFor(concern: Concern, { before }: Comparison, line: Respelling): boolean {
+function isAskedFor(concern: Concern, { before, after }: Comparison, line: Respelling): boolean {
   const { intent } = concern;
   const text = before.lines[line.old] ?? '';
   if (line.kind === 'comment') return intent.concernsComments || PASSING_REMARK.test(text) || concern.singlesOut(text);
+  const marksIn = (own = ''): number => own.split('`').length;
+  if (intent.concernsComments && marksIn(text) !== marksIn(after.lines[line.fresh])) return true;
   if (line.kind === 'lettering' ? intent.concernsLettering : intent.concernsSpacing) return true;
   const holder = line.kind === 'indentation' ? holderOf(before, asHunk(line).old) : undefined;
   return concern.singlesOut(text) || (!!holder && intent.spells(ownName(holder.name)));

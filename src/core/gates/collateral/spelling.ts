@@ -24,6 +24,9 @@ const LONGEST = 2000;
 
 export const withoutSpace = (line: string): string => line.replace(/[\s\u200b-\u200d\u2060\u00ad]+/g, '');
 
+/** A comment without the backticks around its words. A fence stays. */
+export const withoutCodeMarks = (line: string): string => line.replace(/(?<!`)``?(?!`)/g, '');
+
 function decoded(line: string): string {
   return line
     .replace(ESCAPE, (_, ...digits: unknown[]) => String.fromCodePoint(parseInt(String(digits.find(Boolean)), 16)))
