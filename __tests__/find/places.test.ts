@@ -7,11 +7,12 @@ import { syntax } from '../syntax/real-syntax';
 const padding = (line) => Array.from({ length: 300 }, (_, at) => line(at)).join('\n');
 
 /** The definitions that a small window is shown, where every term is as rare as any other. */
-async function shownFor(instruction, path, text, hints = []) {
+async function shownFor(instruction, path, text, hints = [], longestCaller = 400) {
   const query = queryOf(instruction, hints);
   const outline = await syntax.outline(path, text);
   const source = { path, text, outline, score: 1, scan: scannerFor(query)(text), lines: [], required: true };
-  const [place] = choosePlaces([source], query, query.terms, { chars: 5000, least: 0.45, leastGuess: 0.97 });
+  const allowance = { chars: 5000, least: 0.45, leastGuess: 0.97, longestCaller };
+  const [place] = choosePlaces([source], query, query.terms, allowance);
   return place.names;
 }
 
@@ -87,4 +88,53 @@ test.each(['\n', '\r\n'])("pytest's warnings are left out beside a failure, and 
   const [failure, summary] = [['=== FAILURES ===', 'E   assert 0 == 1'], ['=== short test summary info ===']];
   expect(essenceOf([...failure, ...warnings, ...summary].join(end))).toBe([...failure, ...summary].join('\n'));
   expect(essenceOf([...warnings, ...summary].join(end))).toContain('path is deprecated');
+});
+
+test('a warning beside a failure points at no place', () => {
+  const query = queryOf(
+    '=== FAILURES ===\ntest_a.py:4: in test_a\n=== warnings summary ===\n  old.py:8: zip_equal is deprecated\n=== 1 failed ===\n',
+  );
+  expect([query.mentions, query.names.has('zip_equal')]).toEqual([[{ path: 'test_a.py', line: 4 }], false]);
+});
+
+test.each([
+  'ok 12 parseHost works',
+  '    ✓ parseHost works (3 ms)',
+  '--- PASS: parseHost (0.00s)',
+  'test url::parseHost ... ok',
+  'tests/test_url.py::parseHost PASSED   [ 50%]',
+])('"%s" is neither searched for nor sent beside a failure', (passed) => {
+  const output = `${passed}\r\nnot ok 13 joinPath works\r\n`;
+  const { names } = queryOf(output);
+  expect([names.has('parseHost'), names.has('joinPath')]).toEqual([false, true]);
+  expect(essenceOf(output)).toBe('not ok 13 joinPath works');
+  expect(queryOf(`${passed}\n`).names.has('parseHost')).toBe(true);
+});
+
+const CHAIN = `def steps(start):
+    """Like this:
+
+    >>> print(spare(1))
+    """
+    return list(each_step(start))
+
+${padding((at) => `def pad${at}():\n    return ${at}\n`)}
+def each_step(start):
+    yield doubled(start)
+
+def spare(value):
+    return value
+
+def doubled(value):
+    return value * 3
+`;
+
+test('a failing test leads through short functions to what they call, but not to their examples', async () => {
+  const [output, hints] = ['assert [3] == [2]', ['got = steps(1)\nassert got == [2]']];
+  expect((await shownFor(output, 'a.py', CHAIN, hints)).sort()).toEqual(['doubled', 'each_step', 'steps']);
+  expect(await shownFor(output, 'a.py', CHAIN, hints, 20)).toEqual(['steps']);
+});
+
+test('an instruction gets the function that it names, and not what that calls', async () => {
+  expect(await shownFor('steps should return a tuple', 'a.py', CHAIN)).toEqual(['steps']);
 });

@@ -102,6 +102,13 @@ test('fix makes a failing check pass, keeps the test read-only, and is silent on
   expect([await repo.ok(...command), model.requests.length, (await repo.agent('fix')).code]).toEqual(['', 2, 2]);
 });
 
+test('fix finds the call below an assertion that expects an error', async () => {
+  const test = "const text = require('../src/text');\n\nexpectError(() => {\n  text.shorten('x', -1);\n});\n";
+  const { repo } = await project(['NO CHANGES'], { 'test/text.js': test });
+  const { stderr } = await repo.agent('fix', '--check', 'echo nothing raised at test/text.js:3; false');
+  expect(stderr).toMatch(/found src\/text.js:\S+ \(shorten\)/);
+});
+
 test('where the output names no code, fix starts from the lines that were changed last', async () => {
   const { model, repo } = await project(['NO CHANGES']);
   repo.write({ 'src/text.js': BIG.replace('value + 777;', 'value - 777;') });

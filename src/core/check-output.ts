@@ -10,10 +10,20 @@ const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|�
 const WARNINGS = /^=+ warnings summary =+\r?\n(?:(?!=).*\r?\n)*/m;
 const FAILURES = /^=+ (?:FAILURES|ERRORS) =+\r?$/m;
 
+/** A test that passed, as TAP, jest, mocha, go, cargo and pytest print it. */
+const PASSED =
+  /^(?:[ \t]*(?:ok \d+ |[✓✔] |--- PASS: |PASS \S)|=== RUN |test \S+ \.\.\. ok\b|\S{1,200}::.{0,200} PASSED\b).*\r?\n/gm;
+
+/** The output without its colours, and without what it says of anything but the failure. */
+export function withoutAsides(output: string): string {
+  const plain = output.replace(ANSI, '');
+  const rest = (FAILURES.test(plain) ? plain.replace(WARNINGS, '') : plain).replace(PASSED, '');
+  return TROUBLE.test(rest) ? rest : plain;
+}
+
 /** What matters in a failed check's output: the end, then the lines from each sign of trouble on. */
 export function essenceOf(output: string): string {
-  const plain = output.replace(ANSI, '');
-  const lines = (FAILURES.test(plain) ? plain.replace(WARNINGS, '') : plain)
+  const lines = withoutAsides(output)
     .split(/\r?\n/)
     .filter((line) => line.trim() !== '' && !LIBRARY_FRAME.test(line.slice(0, LONGEST_LINE)))
     .map((line) => line.slice(0, LONGEST_LINE));

@@ -3,6 +3,7 @@ import { importsOf } from '../parts/imports';
 import { SMALL_FILE_CHARS } from '../prompt/format';
 import type { Outline } from '../syntax/outline';
 import { Lines, singlePieces } from '../syntax/pieces';
+import { callsIn, codeOf } from './calls';
 import type { Query } from './query';
 import { worthOf, worthOfWords, type Scan, type Worth } from './scan';
 
@@ -34,6 +35,8 @@ export interface Allowance {
   least: number;
   /** The same for a piece that the text does not point at by a name, a quote or a line. */
   leastGuess?: number;
+  /** After a failing test, a piece with no more code than this brings in what it calls. */
+  longestCaller?: number;
 }
 
 interface Offer {
@@ -56,6 +59,8 @@ const MOST_QUOTED = 50;
 /** A list of exports holds the words of every definition, and the code of none. */
 const EXPORT_LIST = /^(?:module\.exports = |export (?:default )?|__all__ = )[{[(][\w\s$,:'"]*[}\])];?\s*$/;
 const EXPORT_LIST_SHARE = 0.3;
+
+const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
 /** The largest indented block around a line that is still short, within `range`. */
 function blockAround(lines: Lines, line: number, [top, bottom]: LineRange): LineRange | undefined {
@@ -86,7 +91,7 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least, le
   const matches = pieces.map(({ range, names }) => {
     const own = [];
     while ((hits.at(-1)?.line ?? Infinity) <= range[1]) own.push(...hits.splice(-1));
-    const ownNames = names.map((name) => name.slice(name.lastIndexOf('.') + 1)).join(' ');
+    const ownNames = names.map(ownName).join(' ');
     const match = worthOf(own, worth, 0.6 + lines.size(range) / 3000) + worthOfWords(ownNames, worth) * 0.4;
     const isExportList = !query.terms.has('export') && EXPORT_LIST.test(lines.text(range));
     return isExportList ? match * EXPORT_LIST_SHARE : match;
@@ -150,6 +155,13 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least, le
   return [...offers.map((offer) => ({ ...offer, value: offer.value / top })), ...header];
 }
 
+/** The pieces of the same file that a piece calls. A failing test names only the first function on the way to the fault. */
+function calleesOf({ source, range }: Offer, offers: readonly Offer[], longestCaller = Infinity): Offer[] {
+  const code = range && source.outline ? codeOf(new Lines(source.text), source.outline, range) : '';
+  const called = callsIn(code.length <= longestCaller ? code : '');
+  return offers.filter((offer) => offer.source === source && offer.names.some((name) => called.has(ownName(name))));
+}
+
 /** Parts with only blank lines between them are one. */
 function placeOf(source: Source, offers: readonly Offer[]): Place {
   const names = [...new Set(offers.flatMap((offer) => offer.names))];
@@ -179,13 +191,19 @@ export function choosePlaces(sources: readonly Source[], query: Query, worth: Wo
   );
   const chosen = new Set(first.filter(({ source, chars }) => source.required || chars <= allowance.chars));
   let room = allowance.chars - [...chosen].reduce((sum, { chars }) => sum + chars, 0);
+  const take = (offer: Offer): void => {
+    if (chosen.has(offer) || offer.chars > room) return;
+    chosen.add(offer);
+    room -= offer.chars;
+  };
   const density = ({ value, chars }: Offer): number => value / chars ** 0.4;
   for (const offer of offers.toSorted((a, b) => density(b) - density(a))) {
     const least = offer.isPointedAt ? allowance.least : (allowance.leastGuess ?? allowance.least);
-    if (chosen.has(offer) || offer.chars > room || offer.value < least) continue;
-    chosen.add(offer);
-    room -= offer.chars;
+    if (offer.value >= least) take(offer);
   }
+  // A set's iteration reaches what is added meanwhile, so a chain of calls is followed.
+  if (query.called.size > 0)
+    for (const offer of chosen) calleesOf(offer, byValue, allowance.longestCaller).forEach(take);
   return sources.flatMap((source) => {
     const own = byValue.filter((offer) => offer.source === source && chosen.has(offer));
     return own.length > 0 ? placeOf(source, own) : [];

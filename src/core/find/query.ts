@@ -1,6 +1,7 @@
-import { essenceOf } from '../check-output';
+import { essenceOf, withoutAsides } from '../check-output';
 import { firstLine } from '../wording';
 import { isStopWord, stem, termsIn, wordsIn } from '../words';
+import { callsIn } from './calls';
 
 /** A path that a text names, as it spells it. */
 export interface Mention {
@@ -22,6 +23,8 @@ export interface Query {
   literals: string[];
   /** Stems of the things whose default the text speaks of. */
   defaults: string[];
+  /** What a failing test calls, where the text is about one. */
+  called: Set<string>;
   /** Innermost first, where the text is a trace. */
   mentions: Mention[];
 }
@@ -33,6 +36,8 @@ const MOST_LITERALS = 12;
 const MOST_MENTIONS = 200;
 /** How much more the first line counts, being the summary. */
 const FIRST_LINE = 2;
+/** How sure a name is that a failing test calls on any line. */
+const CALLED = 0.8;
 
 const TOKEN = /[\p{L}\p{N}_$]+(?:-[\p{L}\p{N}_]+)*/gu;
 const MENTION =
@@ -95,7 +100,8 @@ function readLine(query: Query, line: string, weight: number): void {
 }
 
 /** Each of `hints` is code up to a line that the text points at, as in a failing test. Its names count too. */
-export function queryOf(text: string, hints: readonly string[] = []): Query {
+export function queryOf(given: string, hints: readonly string[] = []): Query {
+  const text = withoutAsides(given);
   const summary = firstLine(text.slice(0, 300));
   const query: Query = {
     summary,
@@ -104,6 +110,7 @@ export function queryOf(text: string, hints: readonly string[] = []): Query {
     names: new Map(),
     literals: literalsIn(text.slice(0, LONGEST_TEXT)),
     defaults: [...summary.matchAll(DEFAULT_OF)].flatMap((match) => termsIn(match[1] ?? match[2] ?? '').slice(-1)),
+    called: callsIn(hints.join('\n')),
     mentions: mentionsIn(text),
   };
   const essence = text.length > LONGEST_TEXT ? `${text.slice(0, 300)}\n${essenceOf(text)}` : text;
@@ -111,5 +118,6 @@ export function queryOf(text: string, hints: readonly string[] = []): Query {
   for (const name of namedBySentence(summary)) if (query.names.has(name)) query.names.set(name, 1);
   for (const hint of hints)
     for (const [at, line] of hint.trimEnd().split('\n').reverse().entries()) readLine(query, line, at === 0 ? 1 : 0.5);
+  for (const name of query.called) query.names.set(name, Math.max(CALLED, query.names.get(name) ?? 0));
   return { ...query, terms: heaviest(query.terms, MOST_TERMS), phrases: heaviest(query.phrases, MOST_PHRASES) };
 }

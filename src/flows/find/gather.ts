@@ -30,13 +30,17 @@ export interface Confines extends Pick<Hunt, 'suspects'> {
 const LARGEST_USEFUL_WINDOW = 48_000;
 /** A writable place that scores less than this share of a better one is no stand-in for it. */
 const CLOSE_SECOND = 0.75;
+/** A function with no more code than this mostly passes its work on. */
+const LONGEST_WRAPPER = 400;
 
 /** A slow model reads all that it is sent, and a small one changes it all, so a small window gets few guesses. */
 function allowanceFor(window: number, taken: number): Allowance {
   const chars = Math.min(window, LARGEST_USEFUL_WINDOW) * CHARS_PER_TOKEN;
   return {
     chars: Math.max(500, Math.min(chars / 5, chars * 0.7 - taken)),
-    ...(window <= USUAL_WINDOW * 4 ? { least: 0.45, leastGuess: 0.97 } : { least: 0.2 }),
+    ...(window <= USUAL_WINDOW * 4
+      ? { least: 0.45, leastGuess: 0.97, longestCaller: LONGEST_WRAPPER }
+      : { least: 0.2 }),
   };
 }
 
@@ -99,7 +103,7 @@ export async function viewByFinding(
   const beside = await placesIn(
     fx,
     { ...ranking, files: readable.slice(0, 1) },
-    { chars: allowance.chars / 3, least: 0.9 },
+    { chars: allowance.chars / 3, least: 0.9, longestCaller: 0 },
   );
   const list = (some: readonly Found[]): string => some.map(describePlace).join(', ');
   if (places.length > 0) fx.ui.note(`found ${list(places)}${beside.length > 0 ? `; read-only: ${list(beside)}` : ''}`);
