@@ -1,6 +1,7 @@
 import { contains, mergeRanges, type LineRange } from '../lines';
 import { importsOf } from '../parts/imports';
 import { SMALL_FILE_CHARS } from '../prompt/format';
+import { ownName } from '../syntax/definitions';
 import type { Outline } from '../syntax/outline';
 import { Lines, singlePieces } from '../syntax/pieces';
 import { callsIn, codeOf } from './calls';
@@ -41,6 +42,8 @@ export interface Allowance {
 
 interface Offer {
   source: Source;
+  /** Of the whole file. */
+  lines: Lines;
   /** Absent for the whole file. */
   range?: LineRange;
   names: string[];
@@ -59,8 +62,6 @@ const MOST_QUOTED = 50;
 /** A list of exports holds the words of every definition, and the code of none. */
 const EXPORT_LIST = /^(?:module\.exports = |export (?:default )?|__all__ = )[{[(][\w\s$,:'"]*[}\])];?\s*$/;
 const EXPORT_LIST_SHARE = 0.3;
-
-const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
 /** The largest indented block around a line that is still short, within `range`. */
 function blockAround(lines: Lines, line: number, [top, bottom]: LineRange): LineRange | undefined {
@@ -133,13 +134,14 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least, le
     const mayNarrow =
       leastGuess !== undefined && !other && named < 0.8 && frame < 0 && lines.size(range) > LONGEST_WINDOW;
     const own = (mayNarrow && quote && quoted >= 1 && blockAround(lines, quote.line, range)) || range;
-    return { source, range: own, names, chars: lines.size(own) + TAG_CHARS, value, isPointedAt };
+    return { source, lines, range: own, names, chars: lines.size(own) + TAG_CHARS, value, isPointedAt };
   });
   const top = offers.reduce((most, { value }) => Math.max(most, value), 0);
   if (text.length <= Math.min(SMALL_FILE_CHARS, chars - TAG_CHARS)) {
     return [
       {
         source,
+        lines,
         names: offers.find(({ value }) => value === top)?.names ?? [],
         chars: text.length + TAG_CHARS,
         value: 1,
@@ -151,13 +153,15 @@ function offersOf(source: Source, query: Query, worth: Worth, { chars, least, le
   const imports = least > 0.1 ? [] : importsOf(path, text.split('\n', 300));
   const head: LineRange = [(imports[0]?.start ?? 0) + 1, imports.at(-1)?.end ?? 0];
   const header =
-    imports.length > 0 ? [{ source, range: head, names: [], chars: lines.size(head) + TAG_CHARS, value: 0.3 }] : [];
+    imports.length > 0
+      ? [{ source, lines, range: head, names: [], chars: lines.size(head) + TAG_CHARS, value: 0.3 }]
+      : [];
   return [...offers.map((offer) => ({ ...offer, value: offer.value / top })), ...header];
 }
 
 /** The pieces of the same file that a piece calls. A failing test names only the first function on the way to the fault. */
-function calleesOf({ source, range }: Offer, offers: readonly Offer[], longestCaller = Infinity): Offer[] {
-  const code = range && source.outline ? codeOf(new Lines(source.text), source.outline, range) : '';
+function calleesOf({ source, lines, range }: Offer, offers: readonly Offer[], longestCaller = Infinity): Offer[] {
+  const code = range && source.outline ? codeOf(lines, source.outline, range) : '';
   const called = callsIn(code.length <= longestCaller ? code : '');
   return offers.filter((offer) => offer.source === source && offer.names.some((name) => called.has(ownName(name))));
 }

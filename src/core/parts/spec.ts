@@ -1,7 +1,7 @@
 import { AgentError } from '../errors';
 import type { LineRange } from '../lines';
 import { shellWord, showPath } from '../quoting';
-import { allDefinitions, definitionsNamed, type NamedRange } from '../syntax/definitions';
+import { allDefinitions, definitionsNamed, ownName, type NamedRange } from '../syntax/definitions';
 import type { Outline } from '../syntax/outline';
 import { nearestWords, plural } from '../wording';
 
@@ -47,11 +47,11 @@ export function rangeNamed(path: string, name: string, outline: Outline | undefi
       `choose one of: ${matches.slice(0, MOST_CANDIDATES).map(offer).join(', ')}`,
     ]);
   }
-  const ownName = (full: string): string => (name.includes('.') ? full : full.slice(full.lastIndexOf('.') + 1));
-  const nearest = nearestWords(name, [...new Set(all.map((entry) => ownName(entry.name)))], Infinity);
+  const asTyped = (full: string): string => (name.includes('.') ? full : ownName(full));
+  const nearest = nearestWords(name, [...new Set(all.map((entry) => asTyped(entry.name)))], Infinity);
   const candidates = nearest
     .slice(0, MOST_CANDIDATES)
-    .flatMap((word) => all.filter((entry) => ownName(entry.name) === word))
+    .flatMap((word) => all.filter((entry) => asTyped(entry.name) === word))
     .slice(0, MOST_CANDIDATES);
   throw new AgentError(
     'usage',

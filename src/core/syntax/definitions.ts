@@ -15,6 +15,9 @@ export interface Entry extends NamedRange {
 const qualifiedName = ({ owner, name }: Definition, parent?: string): string =>
   [parent, owner, name].filter(Boolean).join('.');
 
+/** A qualified name without what it belongs to. */
+export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+
 function entriesOf(definitions: readonly Definition[], parent?: string): Entry[] {
   const entries: Entry[] = [];
   for (const definition of definitions) {

@@ -5,7 +5,7 @@ import { shownRanges, shownText } from '../../core/parts/extent';
 import { partReadings } from '../../core/parts/spec';
 import { SMALL_FILE_CHARS } from '../../core/prompt/format';
 import type { ShownFile, View } from '../../core/session';
-import { definitionsNamed } from '../../core/syntax/definitions';
+import { definitionsNamed, ownName } from '../../core/syntax/definitions';
 import { shorten } from '../../core/wording';
 import type { LookUp } from '../attempt';
 import type { Briefing } from '../briefing';
@@ -48,9 +48,7 @@ async function inFile(fx: FindFx, { text, chars }: Bounds, path: string, need: s
   ]);
   const fits = ranges.length > 0 && shownText({ text: file.text, ranges, readOnly: true }).length <= chars;
   if (fits) return [{ ...whole, ranges, names: wanted.flatMap(({ name }) => name || []) }];
-  return 'name' in spec && file.text.includes(spec.name.replace(/.*\./, ''))
-    ? narrowed(fx, path, spec.name, chars)
-    : [];
+  return 'name' in spec && file.text.includes(ownName(spec.name)) ? narrowed(fx, path, spec.name, chars) : [];
 }
 
 async function byName(fx: FindFx, bounds: Bounds, name: string): Promise<Sight[]> {

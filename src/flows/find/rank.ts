@@ -63,9 +63,9 @@ async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned
       )
     : []) {
     const outline = await fx.syntax.outline(path, text);
+    const lines = splitLines(text);
     for (const line of mentioned.get(path)?.lines.slice(0, TESTS_READ) ?? []) {
       const start = (outline && definitionAround(outline, line)?.range[0]) ?? line;
-      const lines = splitLines(text);
       // An assertion that opens a block or a list, as one that expects an error does, has its call below.
       const end = /(?:[:({]|=>|\bdo)\s*$/.test(lines[line - 1] ?? '') ? line + 1 : line;
       texts.push(textAt(lines, [Math.max(start, line - LINES_ABOVE), end]).slice(-1000));

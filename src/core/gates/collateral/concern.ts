@@ -7,8 +7,6 @@ const IDENTIFIER = /[\p{L}_$][\p{L}\p{N}_$]{2,}/gu;
 
 export const identifiersIn = (text: string): string[] => text.match(IDENTIFIER) ?? [];
 
-export const ownName = (name: string): string => name.replace(/.*\./, '');
-
 /** A hunk that changes what the text says. */
 export interface Substance {
   file: Comparison;

@@ -1,9 +1,10 @@
 import type { Difference, Span } from '../../differences';
 import type { Problem } from '../../edits/result';
 import { wordsIn } from '../../words';
+import { ownName } from '../../syntax/definitions';
 import { linesNamed, quoted } from '../quote';
 import { codeIn, isTelling, positionsIn, textIn, type Comparison } from './comparison';
-import { definitionsOf, holderOf, identifiersIn, ownName, type Concern, type Substance } from './concern';
+import { definitionsOf, holderOf, identifiersIn, type Concern, type Substance } from './concern';
 import { likeness } from './likeness';
 
 /** Text that is gone, with nothing in its place. */

@@ -1,5 +1,6 @@
 import type { Difference, Span } from '../../differences';
 import type { Problem } from '../../edits/result';
+import { ownName } from '../../syntax/definitions';
 import { linesNamed, quoted } from '../quote';
 import {
   codeIn,
@@ -11,7 +12,7 @@ import {
   type Respelling,
   type Side,
 } from './comparison';
-import { holderOf, ownName, type Concern } from './concern';
+import { holderOf, type Concern } from './concern';
 import { likeness } from './likeness';
 import { followers, hangers } from './shifts';
 import { essenceOfLine, withoutTrailingComment } from './spelling';
