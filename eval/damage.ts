@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createSyntax } from '../src/adapters/syntax';
-import { differences } from '../src/core/differences';
-import { splitLines } from '../src/core/lines';
+import { differences } from '../src/core/text/differences';
+import { splitLines } from '../src/core/text/lines';
 import { definitionAround } from '../src/core/syntax/definitions';
 import type { Changes } from './checker';
 

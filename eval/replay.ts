@@ -2,12 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
 import yargs from 'yargs';
-import { describeProblem } from '../src/core/edits';
-import { fenceFor } from '../src/core/prompt/format';
-import type { ShownFile } from '../src/core/session';
-import { firstLine } from '../src/core/wording';
-import { judgeReply } from '../src/flows/attempt';
-import { syntax } from './damage';
+import { describeProblem } from '../src/core/reply';
+import { fenceFor } from '../src/core/generate/format';
+import type { ShownFile } from '../src/core/task/files';
+import { firstLine } from '../src/core/text/wording';
+import { judgeReply } from './judge';
 
 const MOST_FILES = 5;
 const LARGEST_FILE = 300_000;
@@ -62,10 +61,7 @@ const withoutEndings = (text: string | null | undefined): string | undefined =>
 
 async function replay(commit: Commit): Promise<{ verdict: Verdict; causes: string[] }> {
   const { instruction, files, after } = commit;
-  const notes: string[] = [];
-  const tools = { syntax, settings: { gates: true }, ui: { note: (text: string) => void notes.push(text) } };
-  const reply = { text: replyFor(commit), model: '', cutOff: false };
-  const outcome = await judgeReply(tools, reply, instruction, { view: { head: null, files }, files, changes: [] });
+  const { outcome, notes } = await judgeReply(replyFor(commit), instruction, files);
   if (outcome.kind === 'unusable') return { verdict: 'refused', causes: outcome.problems.map(describeProblem) };
   const result = new Map(files.map(({ path, text }): [string, string | undefined] => [path, text]));
   for (const change of outcome.kind === 'changed' ? outcome.changes : []) result.set(change.path, change.after?.text);

@@ -6,7 +6,7 @@ import { llamaServer, say } from './backends';
 
 const SAMPLES = [
   readFileSync(join(PROJECT, 'README.md'), 'utf8'),
-  readFileSync(join(PROJECT, 'src/core/intent.ts'), 'utf8'),
+  readFileSync(join(PROJECT, 'src/core/settings.ts'), 'utf8'),
 ];
 const QUESTIONS = [
   'Write a Python function that adds two numbers.',

@@ -1,6 +1,6 @@
 import { repository } from '../__tests__/helpers/sandbox';
-import { scanReply } from '../src/core/edits/read/scan';
-import { Shown } from '../src/core/edits/shown';
+import { scanReply } from '../src/core/reply/read/scan';
+import { Shown } from '../src/core/reply/shown';
 import { BACKENDS, GREETING, RENAME, type Running, say } from './backends';
 
 const FINISHED = 20;

@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { CATALOGUE, DEFAULT_MODEL, FALLBACK_MODEL } from '../src/core/model/catalogue';
-import { shellWord } from '../src/core/quoting';
+import { shellWord } from '../src/core/text/quoting';
 
 /** Real code that nobody here wrote, and that every clone has after its install. */
 const SOURCE = resolve(__dirname, '..', 'node_modules', 'yargs', 'build', 'lib');

@@ -1,8 +1,10 @@
 import { ServerUnusable } from '../../src/core/errors';
-import { attempt } from '../../src/flows/attempt';
-import { edit, whole } from '../edits/outcome';
-import { shown } from '../gates/judge';
-import { syntax } from '../syntax/real-syntax';
+import { select } from '../../src/core/evaluate/select';
+import { createGateEvaluator } from '../../src/flows/evaluate/evaluate';
+import { attempt } from '../../src/flows/generate/attempt';
+import { edit, whole } from '../reply/outcome';
+import { shown } from '../evaluate/judge';
+import { fakeEffects } from '../helpers/fakes';
 
 const OLD = 'function limit() {\n  return 1;\n}\n';
 const withLimit = (value) => whole('a.js', OLD.replace('1', value));
@@ -10,24 +12,19 @@ const builtIn = { system: 'SYSTEM', removal: 'REMOVAL', whole: 'WHOLE', part: 'P
 
 /** One attempt, with plain objects for effects. The check passes where the file holds `passing`. */
 async function attempted(replies, options = {}) {
-  const { passing, output = () => 'too low', before = OLD, format, settings: own, ...steps } = options;
+  const { passing, output = () => 'too low', before = OLD, format, settings: own, window, ...steps } = options;
   const prompts = [];
-  const settings = { retries: 2, lookups: 1, format: 'auto', gates: true, check: passing && 'test', ...own };
-  const ui = { note() {}, progress: () => ({ stop() {} }) };
-  const gates = {
-    syntax,
-    settings,
-    ui,
-    refusalsOf: async ({ changes }) => changes.filter(({ path }) => path === 'no.js').map(({ path }) => ({ path })),
-    trials: {
-      ui,
-      commit: async ({ changes }) => ({ commit: changes[0].after.text }),
-      verify: {
-        check: async (text) => ({ passed: text.includes(passing), summary: 'failed', output: output(text) }),
-        format: async (text) => ({ result: { passed: true }, texts: new Map([['a.js', format(text)]]) }),
-      },
-    },
-  };
+  const settings = { retries: 2, lookups: 1, format: 'auto', gates: true, skipGate: ['names', 'diagnostics'], ...own };
+  const fx = { ...fakeEffects({ 'a.js': before }), post: { window: window ?? (async () => undefined) } };
+  const runGates = createGateEvaluator(fx, { instruction: 'Raise the limit' }, settings);
+  async function evaluate(written) {
+    const [{ path, after }] = written.changes;
+    if (path === 'no.js') return { kind: 'refused', refusals: [{ path }] };
+    const changes = [{ path, after: { ...after, text: format?.(after.text) ?? after.text } }];
+    const evaluated = { ...(await runGates({ ...written, changes })), unformatted: written.changes };
+    const check = passing && { passed: after.text.includes(passing), summary: 'failed', output: output(after.text) };
+    return check ? { ...evaluated, check, report: { ...evaluated.report, check } } : evaluated;
+  }
   const request = {
     instruction: 'Raise the limit',
     view: { head: null, files: shown({ 'a.js': before }) },
@@ -43,8 +40,8 @@ async function attempted(replies, options = {}) {
     if (reply instanceof Error) throw reply;
     return { text: reply, model: 'fake', cutOff: false };
   }
-  const result = await attempt(request, { ask, gates, ...steps });
-  return { result, prompts, text: result.changes?.[0].after.text };
+  const result = select(await attempt(fx, request, { ask, evaluate, ...steps }));
+  return { result, prompts, text: result.candidate?.changes[0].after.text };
 }
 
 test('it stops after agent.retries repairs, also where nobody listens', async () => {
@@ -81,14 +78,14 @@ test.each([
 });
 
 test('an echo earns one more round', async () => {
-  const { prompts, text } = await attempted([withLimit('1'), withLimit('2')], { insistAfter: 'echo' });
+  const { prompts, text } = await attempted([withLimit('1'), withLimit('2')], { retryIfUnchanged: 'echo' });
   expect([prompts.length, text]).toEqual([2, OLD.replace('1', '2')]);
 });
 
 test('NEED is answered only while finding, agent.lookups times, and costs no repair', async () => {
   const lookUp = jest.fn(async () => ({ files: shown({ 'b.js': 'let other;\n' }), rules: [], missing: [] }));
   const found = await attempted(['NEED: b.js', withLimit('2')], { lookUp, settings: { retries: 0 } });
-  expect([found.result.kind, found.prompts[1].user]).toEqual(['changed', expect.stringContaining('let other;')]);
+  expect([found.result.kind, found.prompts[1].user]).toEqual(['evaluated', expect.stringContaining('let other;')]);
   expect((await attempted(['NEED: b.js'], { lookUp })).result.kind).toBe('unusable');
   expect(lookUp).toHaveBeenCalledTimes(2);
   expect((await attempted(['NEED: b.js'])).prompts[0].user).not.toContain('NEED');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { widened } from '../../src/core/parts/extent';
-import { buildPrompt } from '../../src/core/prompt/build';
-import { givenIn } from '../../src/core/recipe';
+import { widenParts } from '../../src/core/view/extent';
+import { buildPrompt } from '../../src/core/generate/prompt';
+import { givenIn } from '../../src/core/task/recipe';
 
 const names = ['system', 'removal', 'whole', 'part'];
 const builtIn = Object.fromEntries(
@@ -53,7 +53,7 @@ test.each([
   ],
 ])('a look-up leaves the lines of %j as they were, when it adds %j', (earlier, later, result) => {
   const file = { text, readOnly: false };
-  expect(widened({ ...file, ...earlier }, { ...file, ...later })).toEqual({ ...file, ...result });
+  expect(widenParts({ ...file, ...earlier }, { ...file, ...later })).toEqual({ ...file, ...result });
 });
 
 test('a chain is redone with every changed file writable, in the parts of all its steps', () => {

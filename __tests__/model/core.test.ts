@@ -4,7 +4,7 @@ import { faultOfResponse } from '../../src/core/model/fault';
 import { keyVariableFor } from '../../src/core/model/keys';
 import { hostedAt, PRESETS } from '../../src/core/model/presets';
 import { vendorFields } from '../../src/core/model/dialects';
-import { Reply } from '../../src/core/model/reply';
+import { ReplyStream } from '../../src/core/model/reply';
 import { temperatureFor } from '../../src/core/model/request';
 import { redactor } from '../../src/core/model/secrets';
 import { outputCap, reasoningOf, windowFor } from '../../src/core/model/window';
@@ -94,7 +94,7 @@ describe('a reply, in pieces of any size', () => {
       onText: (piece) => (heard.streamed += piece),
       onReasoning: (piece) => (heard.reasoning += piece),
     };
-    const reply = new Reply({ ...prompt, user }, listeners, [KEY]);
+    const reply = new ReplyStream({ ...prompt, user }, listeners, [KEY]);
     for (let at = 0; at < text.length; at += size) reply.add({ text: text.slice(at, at + size) });
     reply.add({ finish: 'stop' });
     return { text: reply.finish('m', 1).text, ...heard };

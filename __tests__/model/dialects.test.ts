@@ -5,7 +5,7 @@ import { keyVariableFor } from '../../src/core/model/keys';
 import { ollamaUrl } from '../../src/core/model/ollama';
 import { TRIAL } from '../../src/core/model/report';
 import { resolveSettings } from '../../src/core/settings';
-import { measureSpeed, tryModel } from '../../src/flows/probe';
+import { measureSpeed, tryModel } from '../../src/flows/setup/probe';
 import { event, streamReply } from '../helpers/server';
 import { answer, chatServer, delta, EDIT, edits, expectCommit, expectFailure, KEY, project, server } from './support';
 

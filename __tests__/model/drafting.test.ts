@@ -1,5 +1,5 @@
 import { decode } from '../../src/adapters/model/embedded/decode';
-import { Ending } from '../../src/core/edits/read/ending';
+import { Ending } from '../../src/core/reply/read/ending';
 import { Drafter } from '../../src/core/model/drafting';
 
 const [END, FORBIDDEN] = [0, -7];

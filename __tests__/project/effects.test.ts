@@ -21,10 +21,10 @@ test('a command is handed only what it declares', async () => {
 test('asking for more than it declares fails to compile', () => {
   const handlers = ['(fx) => fx.read', '(fx) => fx.post', "(fx: Can<'read' | 'save'>) => fx.read"];
   const source = [
-    "import { defineCommand, type CommandInfo, type Outcome } from './define'; import type { Can } from '../effects';",
+    "import { defineCommand, type CommandInfo, type CommandResult } from './define'; import type { Can } from '../effects';",
     "declare const info: Omit<CommandInfo, 'needs'>;",
     ...handlers.map(
-      (run) => `defineCommand({ ...info, needs: ['read'], run: ${run} as unknown as Promise<Outcome> });`,
+      (run) => `defineCommand({ ...info, needs: ['read'], run: ${run} as unknown as Promise<CommandResult> });`,
     ),
   ].join('\n');
   const file = join(PROJECT, 'src/commands/greedy.ts');

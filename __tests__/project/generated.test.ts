@@ -4,7 +4,7 @@ import manifest from '../../package.json';
 import { generatedFields, generatedFolders } from '../../scripts/generated';
 import { COMMANDS } from '../../src/cli/commands';
 import { dashed, listedOptions } from '../../src/commands/manual/facts';
-import { splitWords } from '../../src/core/quoting';
+import { splitWords } from '../../src/core/text/quoting';
 import { PROJECT } from '../helpers/sandbox';
 
 test.each(['bin', 'man'])('%s/ is what `npm run generate` makes', (name) => {

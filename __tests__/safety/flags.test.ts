@@ -1,5 +1,5 @@
 import { chmodSync, existsSync } from 'node:fs';
-import { inCommandLines, placesFor, spellingIn } from '../../src/core/search-path';
+import { inCommandLines, placesFor, spellingIn } from '../../src/core/text/search-path';
 import { repository } from '../helpers/sandbox';
 import { scriptedModel } from '../helpers/server';
 import { appending, numbered, propose } from '../helpers/state';

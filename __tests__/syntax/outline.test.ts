@@ -1,4 +1,4 @@
-import { splitLines, textAt } from '../../src/core/lines';
+import { splitLines, textAt } from '../../src/core/text/lines';
 import { allDefinitions, definitionAround, definitionsNamed } from '../../src/core/syntax/definitions';
 import { syntax } from './real-syntax';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { splitLines, textAt } from '../../src/core/lines';
+import { splitLines, textAt } from '../../src/core/text/lines';
 import { piecesOf } from '../../src/core/syntax/pieces';
 import { syntax } from './real-syntax';
 

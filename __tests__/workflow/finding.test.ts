@@ -1,5 +1,5 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
-import { edit } from '../edits/outcome';
+import { edit } from '../reply/outcome';
 import { repository, Sandbox } from '../helpers/sandbox';
 import { scriptedModel, whole } from '../helpers/server';
 import { userState } from '../helpers/state';

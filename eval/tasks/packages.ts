@@ -13,8 +13,8 @@ export const BOLTONS = python(
 export const TOOLZ = python('toolz==1.0.0', 'import toolz');
 export const QS = node('qs@6.13.0', 'tape', "const qs = require('./lib'), utils = require('./lib/utils');");
 export const URL_JS = node('url@0.11.4', 'mocha --bail --reporter=dot', "const url = require('./url');");
-export const MINIMIST = node('minimist@1.2.8', 'tape', "const parse = require('./index');");
-export const PATH_JS = node('path-browserify@1.0.1', 'tape', "const path = require('./index');");
+export const MINIMIST = node('minimist@1.2.8', 'tape', "const parse = require('.');");
+export const PATH_JS = node('path-browserify@1.0.1', 'tape', "const path = require('.');");
 
 export const PYTHON_TOOLS = ['pytest==8.3.4'];
 

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { constants, existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors';
-import { lineage } from '../core/paths';
+import { lineage } from '../core/text/paths';
 import type { Neighbour } from '../core/policy/writing';
 import type { Unsendable } from '../core/policy/sending';
 

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { AgentError, codeOf, messageOf, type ErrorKind } from '../core/errors';
 import { inMebibytes, LIMITS } from '../core/limits';
 import { looksSecret, UNSENDABLE, WITHHELD } from '../core/policy/sending';
-import { shellWord } from '../core/quoting';
+import { shellWord } from '../core/text/quoting';
 import type { Input } from '../effects/store';
 import type { Context } from './context';
 import { textFault } from './disk';

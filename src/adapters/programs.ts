@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { AgentError } from '../core/errors';
-import { placesFor } from '../core/search-path';
+import { placesFor } from '../core/text/search-path';
 import type { Environment } from '../core/settings';
 
 export const isWindows = process.platform === 'win32';

@@ -1,7 +1,7 @@
 import type { Ora } from 'ora';
-import { harmless, jsonLine } from '../core/quoting';
+import { harmless, jsonLine } from '../core/text/quoting';
 import type { Environment } from '../core/settings';
-import { firstLine, shorten } from '../core/wording';
+import { firstLine, shorten } from '../core/text/wording';
 import type { Progress, Ui } from '../effects/ui';
 import { atTheLatestOnExit } from './temporary';
 

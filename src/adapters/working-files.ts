@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import type { FileMode } from '../core/edits/result';
+import type { FileMode } from '../core/reply/result';
 import { codeOf } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import { spellingFault } from '../core/policy/names';
@@ -15,14 +15,14 @@ import {
 } from './disk';
 
 /** A regular file of a size that may be sent. */
-export interface Found {
+export interface FoundFile {
   path: string;
   fault?: undefined;
   bytes: number;
   mode: FileMode;
 }
 
-export interface Opened extends Found {
+export interface OpenedFile extends FoundFile {
   content: Buffer;
   text: string;
   secret: boolean;
@@ -41,7 +41,7 @@ function unreadable(path: string, error: unknown): Faulty {
 }
 
 /** Synchronous, as `openFile` is, since thousands of small reads are several times faster so. */
-export function findFiles(root: string, paths: readonly string[]): (Found | Faulty)[] {
+export function findFiles(root: string, paths: readonly string[]): (FoundFile | Faulty)[] {
   const obstacleOn = obstacleFinder(root);
   return paths.map((path) => {
     if (spellingFault(path)) return { path, fault: 'spelling' };
@@ -59,7 +59,7 @@ export function findFiles(root: string, paths: readonly string[]): (Found | Faul
   });
 }
 
-export function openFile(root: string, file: Found | Faulty): Opened | Faulty {
+export function openFile(root: string, file: FoundFile | Faulty): OpenedFile | Faulty {
   if (file.fault) return file;
   const { path, mode } = file;
   try {
@@ -74,7 +74,10 @@ export function openFile(root: string, file: Found | Faulty): Opened | Faulty {
 }
 
 /** `openFile` without the bytes, which lets Node read in one call. Only a NUL or U+FFFD can be the sign of a fault. */
-export function screenFile(root: string, file: Found | Faulty): Pick<Opened, 'path' | 'fault' | 'secret'> | Faulty {
+export function screenFile(
+  root: string,
+  file: FoundFile | Faulty,
+): Pick<OpenedFile, 'path' | 'fault' | 'secret'> | Faulty {
   if (file.fault) return file;
   const { path } = file;
   try {

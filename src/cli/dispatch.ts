@@ -2,13 +2,13 @@ import type { Context } from '../adapters/context';
 import { findLocation } from '../adapters/git/repository';
 import { cleanUpAll } from '../adapters/temporary';
 import { createTerminal, type Terminal } from '../adapters/terminal';
-import type { Command, Memory, Outcome } from '../commands/define';
+import type { Command, Memory, CommandResult } from '../commands/define';
 import { commandNamed } from '../commands/manual/facts';
 import { commandHelp } from '../commands/manual/text';
 import { AgentError, codeOf, EXIT_CODES, messageOf } from '../core/errors';
-import { jsonLine } from '../core/quoting';
+import { jsonLine } from '../core/text/quoting';
 import { resolveSettings } from '../core/settings';
-import { emptyRuck } from '../flows/ruck';
+import { emptyRuck } from '../flows/session/ruck';
 import { parseArguments, type Arguments } from './arguments';
 import { COMMANDS } from './commands';
 import { effectsFor, type Wiring } from './effects';
@@ -31,7 +31,7 @@ async function perform(
   given: Arguments,
   ui: Terminal,
   { host, signal, inherited, memory = { turns: [] } }: Invocation,
-): Promise<Outcome> {
+): Promise<CommandResult> {
   const { env } = process;
   const location = await findLocation(process.cwd(), env);
   const wire = (sources: Parameters<typeof resolveSettings>[0]): Wiring => {

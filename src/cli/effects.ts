@@ -38,10 +38,7 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
     return inRepository(location, (repo) => createDiff(repo, context));
   },
   search: async ({ location }) => inRepository(location, (await import('../adapters/git/search')).createSearch),
-  syntax: async ({ context }) => ({
-    outline: async (path, text) => (await import('../adapters/syntax')).installedSyntax(context).outline(path, text),
-    faults: async (...given) => (await import('../adapters/syntax')).installedSyntax(context).faults(...given),
-  }),
+  syntax: async ({ context }) => (await import('../adapters/syntax')).installedSyntax(context),
   async input({ location, context }) {
     const { createInput } = await import('../adapters/input');
     return createInput(repositoryIfAny(location), context);

@@ -1,4 +1,4 @@
-import { splitWords } from '../core/quoting';
+import { splitWords } from '../core/text/quoting';
 import { optionsOf } from './arguments';
 import { COMMANDS } from './commands';
 

@@ -4,8 +4,8 @@ import { createInterface, type CompleterResult } from 'node:readline';
 import { privateFolder, replaceFile } from '../adapters/store/stored';
 import { suggest } from '../commands/manual/suggest';
 import { AgentError } from '../core/errors';
-import { splitWords } from '../core/quoting';
-import { asLines } from '../core/wording';
+import { splitWords } from '../core/text/quoting';
+import { asLines } from '../core/text/wording';
 import { Conversation, OFFERED, OWN_COMMANDS, type Dispatch } from './conversation';
 import { effectsFor, type Wiring } from './effects';
 

@@ -1,10 +1,10 @@
 import { AgentError } from '../core/errors';
 import { withHistory } from '../core/model/window';
-import { buildQuestion } from '../core/prompt/build';
-import { usageReport } from '../core/usage';
-import { converse } from '../flows/converse';
-import { viewOfPile } from '../flows/gather';
-import { readWords } from '../flows/request';
+import { buildQuestion } from '../core/generate/prompt';
+import { usageReport } from '../core/model/usage';
+import { converse } from '../flows/generate/converse';
+import { viewOfPile } from '../flows/view/gather';
+import { readUserInput } from '../flows/task/input';
 import { defineCommand } from './define';
 import { ATTACH, SERVER_SETTINGS, USAGE_JSON } from './shared';
 
@@ -23,7 +23,7 @@ export const ask = defineCommand({
   json: `{reply, model, ${USAGE_JSON}}`,
   examples: [['git agent ask --pile "Where could this overflow?"', 'Ask about the piled files.']],
   run: async (fx, { args: [text], flags, settings, origins, json, memory }) => {
-    const { instruction, attachments } = await readWords(fx, text, flags.attach);
+    const { instruction, attachments } = await readUserInput(fx, text, flags.attach);
     const files = flags.pile ? (await viewOfPile(fx, (await fx.state.load()).pile)).files : [];
     const question = buildQuestion(await fx.template.builtIn('ask'), files, attachments, instruction);
     const prompt = memory.turns.length > 0 ? withHistory(question, memory.turns, await fx.post.window()) : question;

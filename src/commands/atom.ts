@@ -1,6 +1,7 @@
-import { pathsOf } from '../core/changes';
+import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
-import { commitRuck } from '../flows/atom';
+import { EMPTY_REPORT, formatReport } from '../core/evaluate/report';
+import { commitRuck } from '../flows/session/atom';
 import { defineCommand } from './define';
 import { BRANCH, BRANCH_SETTINGS, MESSAGE, SCOPE_SETTINGS } from './shared';
 
@@ -18,7 +19,7 @@ export const atom = defineCommand({
   options: { branch: BRANCH, m: MESSAGE },
   settings: [...SCOPE_SETTINGS, ...BRANCH_SETTINGS],
   needs: ['read', 'state', 'save'],
-  json: '{branch, commit, base, files}',
+  json: '{branch, commit, base, files, report}',
   examples: [
     ['git agent diff "$(git agent atom "Add doc comments")"', 'Commit, and read the change.'],
     ['git agent atom --dir src --dir docs', 'Allow one more folder.'],
@@ -30,6 +31,9 @@ export const atom = defineCommand({
         throw new AgentError('nothing', 'the ruck is empty', ['fill it with git agent send, or git agent ruck --from']);
       const wishes = { message: (flags.m ?? message)?.trim() || undefined, branch: flags.branch, settings };
       const saved = await commitRuck(fx, ruck, wishes, (next) => write({ ...session, ruck: next }));
-      return { text: `${saved.branch}\n`, json: { ...saved, files: pathsOf(ruck.changes) }, proposal: saved.branch };
+      const report = ruck.report ?? EMPTY_REPORT;
+      formatReport(report).forEach(fx.ui.note);
+      const json = { ...saved, files: pathsOf(ruck.changes), report };
+      return { text: `${saved.branch}\n`, json, proposal: saved.branch };
     }),
 });

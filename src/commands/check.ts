@@ -1,6 +1,9 @@
-import { notesFor, unmarked, verdictOf } from '../core/proposal';
-import { checkFailure } from '../flows/failures';
-import { changesOf, findProposal } from '../flows/proposals';
+import { summarizeCheck } from '../core/check/result';
+import { EMPTY_REPORT } from '../core/evaluate/report';
+import { checkRange } from '../flows/evaluate/check';
+import { notesFor, unmarked, verdictOf } from '../core/proposal/proposal';
+import { checkFailure } from '../flows/generate/failures';
+import { findProposal } from '../flows/proposal/proposals';
 import { defineCommand } from './define';
 import { CHECK_SETTINGS } from './shared';
 
@@ -17,17 +20,16 @@ export const check = defineCommand({
   options: {},
   settings: CHECK_SETTINGS,
   needs: ['read', 'verify'],
-  json: '{branch, commit, status: "passed", output}',
+  json: '{branch, commit, status: "passed", report, output}',
   examples: [['git agent check --check "npm test"', 'Test the newest proposal.']],
   run: async (fx, { args: [name] }) => {
     const proposal = await findProposal(fx, name);
     const { branch, commit } = proposal;
-    const paths = (await changesOf(fx, proposal)).map(({ path }) => path);
-    const progress = fx.ui.progress(`checking ${branch}`);
-    const result = await fx.verify.check(commit, paths).finally(progress.stop);
-    await fx.verify.record(branch, notesFor(verdictOf(result), commit, unmarked(proposal)));
+    const result = await checkRange(fx, proposal);
+    const report = { ...(fx.read.report(commit) ?? EMPTY_REPORT), check: summarizeCheck(result) };
+    await fx.verify.record(proposal, notesFor(verdictOf(report), commit, unmarked(proposal)), report);
     if (!result.passed) throw checkFailure(result, branch);
     fx.ui.note('the check passed');
-    return { text: `${branch}\n`, json: { branch, commit, status: 'passed', output: result.output } };
+    return { text: `${branch}\n`, json: { branch, commit, status: 'passed', report, output: result.output } };
   },
 });

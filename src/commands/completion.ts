@@ -1,6 +1,6 @@
 import { AgentError } from '../core/errors';
-import { CONTROL } from '../core/paths';
-import { asLines } from '../core/wording';
+import { CONTROL } from '../core/text/paths';
+import { asLines } from '../core/text/wording';
 import { defineCommand, type Command, type CommandInfo } from './define';
 import { SHELL_SCRIPTS } from './manual/shell-scripts';
 import { SHELLS, suggest } from './manual/suggest';

@@ -1,5 +1,5 @@
 import type { AgentError } from '../core/errors';
-import type { Turn } from '../core/exchange';
+import type { Turn } from '../core/model/exchange';
 import type { Origins, SettingKey, Settings } from '../core/settings';
 import type { Can, EffectName } from '../effects';
 
@@ -38,7 +38,7 @@ export interface Call<O extends Options> {
   memory: Memory;
 }
 
-export interface Outcome {
+export interface CommandResult {
   /** The result for stdout, with its final newline. */
   text: string;
   /** The result under --json; undefined prints nothing. */
@@ -81,7 +81,7 @@ export interface Command<K extends EffectName = EffectName, O extends Options = 
   needs: readonly K[];
   /** Whether the ruck is emptied first, even before the arguments and settings are checked. */
   replacesRuck?: (flags: Call<NoInfer<O>>['flags']) => boolean;
-  run: (fx: Can<NoInfer<K>>, call: Call<NoInfer<O>>) => Promise<Outcome>;
+  run: (fx: Can<NoInfer<K>>, call: Call<NoInfer<O>>) => Promise<CommandResult>;
 }
 
 export const defineCommand = <K extends EffectName, const O extends Options>(command: Command<K, O>): Command =>

@@ -1,5 +1,5 @@
-import { pathsOf } from '../core/changes';
-import { changesOf, findProposal, stepsOf } from '../flows/proposals';
+import { pathsOf } from '../core/task/changes';
+import { changesOf, findProposal, stepsOf } from '../flows/proposal/proposals';
 import { defineCommand } from './define';
 
 export const diff = defineCommand({

@@ -2,9 +2,9 @@ import { AgentError } from '../core/errors';
 import { withoutCredentials } from '../core/model/address';
 import { SPEED_SETTINGS, type ModelReport } from '../core/model/report';
 import { SETTING_KEYS, type SettingKey, type Settings } from '../core/settings';
-import { asLines, table } from '../core/wording';
+import { asLines, table } from '../core/text/wording';
 import type { Inspect } from '../effects/configure';
-import { measureSpeed, tryModel, type Speed } from '../flows/probe';
+import { measureSpeed, tryModel, type Speed } from '../flows/setup/probe';
 import { defineCommand } from './define';
 
 interface Diagnosis {

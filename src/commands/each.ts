@@ -1,22 +1,27 @@
-import { pathsOf } from '../core/changes';
+import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
-import { estimateTokens } from '../core/exchange';
-import { parseShard } from '../core/job';
-import { shownText } from '../core/parts/extent';
-import { byPath } from '../core/paths';
-import { shellWord, showPath } from '../core/quoting';
-import { describeUsage } from '../core/usage';
-import { plural } from '../core/wording';
+import { estimateTokens } from '../core/model/exchange';
+import { parseShard } from '../core/session/job';
+import { shownText } from '../core/view/extent';
+import { byPath } from '../core/text/paths';
+import { shellWord, showPath } from '../core/text/quoting';
+import { describeUsage } from '../core/model/usage';
+import { plural } from '../core/text/wording';
 import type { Can } from '../effects';
-import { briefingFor, requestFor, type Briefing } from '../flows/briefing';
-import { Meter } from '../flows/converse';
-import { Dialogue } from '../flows/dialogue';
-import { runJob, type Report } from '../flows/each/job';
-import { pieceCharsFor, piecesIn } from '../flows/each/pieces';
-import { selectFiles, type Order } from '../flows/each/plan';
-import { defaultBranch } from '../flows/publish';
-import { readWords, type Words } from '../flows/request';
-import { defineCommand, type Outcome } from './define';
+import { loadPromptConfig, type PromptConfig } from '../flows/task/prompt-config';
+import { requestFor } from '../flows/task/request';
+import { GATE_NEEDS } from '../flows/evaluate/gate';
+import { checkFailure, findingsFailure } from '../flows/generate/failures';
+import { formatReport, hasFailed } from '../core/evaluate/report';
+import { Meter } from '../flows/generate/converse';
+import { Dialogue } from '../flows/generate/dialogue';
+import { runJob, type JobResult } from '../flows/strategies/each/job';
+import { pieceCharsFor, piecesIn } from '../flows/strategies/each/pieces';
+import { selectFiles, type EachOptions } from '../flows/strategies/each/plan';
+import { defaultBranch } from '../flows/proposal/publish';
+import { readUserInput } from '../flows/task/input';
+import type { UserInput } from '../core/task/task';
+import { defineCommand, type CommandResult } from './define';
 import {
   ATTACH,
   BRANCH,
@@ -34,20 +39,22 @@ import {
 
 async function estimate(
   fx: Can<'read' | 'syntax' | 'journal'>,
-  order: Order,
-  briefing: Briefing,
-  words: Words,
+  order: EachOptions,
+  promptConfig: PromptConfig,
+  words: UserInput,
   flags: ListFlags,
-): Promise<Outcome> {
-  const { files, context, parts } = await selectFiles(fx, briefing.scope, order);
-  const { system, user } = new Dialogue(await requestFor(briefing, words, { head: null, files: context })).prompt();
+): Promise<CommandResult> {
+  const { files, context, parts } = await selectFiles(fx, promptConfig.scope, order);
+  const { system, user } = new Dialogue(
+    await requestFor(promptConfig, { ...words, scope: promptConfig.scope }, { head: null, files: context }),
+  ).prompt();
   let [requests, promptTokens] = [0, 0];
   for (const { path, bytes } of files) {
     const ranges = parts.find((part) => part.path === path)?.ranges;
     const [file] = order.inPieces || ranges ? await fx.read.load([path]) : [];
     const shown = file && !file.fault ? { ...file, ranges, readOnly: false } : undefined;
     const count =
-      shown && order.inPieces ? (await piecesIn(fx, shown, pieceCharsFor(briefing.settings.context))).length : 1;
+      shown && order.inPieces ? (await piecesIn(fx, shown, pieceCharsFor(promptConfig.settings.context))).length : 1;
     const tokens = estimateTokens({
       length: count * (system.length + user.length + path.length) + (shown ? shownText(shown).length : bytes),
     });
@@ -58,7 +65,9 @@ async function estimate(
   return { text: fileList(pathsOf(files), flags), json: { files: pathsOf(files), promptTokens } };
 }
 
-function partialError({ failures }: Report, branch: string): AgentError | undefined {
+function jobFailure({ failures, report, check }: JobResult, branch: string): AgentError | undefined {
+  if (report.findings.length > 0) return findingsFailure(report.findings, [`the branch ${branch} is kept, as [FAIL]`]);
+  if (check?.passed === false) return checkFailure(check, branch);
   if (failures.length === 0) return undefined;
   const lines = failures
     .toSorted((a, b) => byPath(a.path, b.path))
@@ -92,8 +101,8 @@ export const each = defineCommand({
     z: { describe: 'With --dry-run, print bare paths, each ended by NUL' },
   },
   settings: ['jobs', ...CHECK_SETTINGS, 'formatter', 'describe', ...MODEL_SETTINGS, ...BRANCH_SETTINGS],
-  needs: ['read', 'syntax', 'input', 'state', 'template', 'post', 'journal', 'save', 'verify'],
-  json: `A line for each file, {path, status, error?, resumed?}, where status is changed, unchanged or failed. Then {branch, commit, base, files, failed, requests, error?, ${USAGE_JSON}}. With --dry-run, {path, status: "planned", promptTokens} and then {files, promptTokens}.`,
+  needs: [...GATE_NEEDS, 'input', 'state', 'template', 'post', 'journal', 'save', 'verify'],
+  json: `A line for each file, {path, status, error?, resumed?}, where status is changed, unchanged or failed. Then {branch, commit, base, files, report, failed, requests, error?, ${USAGE_JSON}}. With --dry-run, {path, status: "planned", promptTokens} and then {files, promptTokens}.`,
   examples: [
     ['git agent each --parts "Add Haddock" src/Big.hs', 'Work through a file that is larger than the window.'],
     ['git agent each --branch docs --jobs 8 "Add doc comments" src', 'Document every file; run it again to resume.'],
@@ -104,7 +113,7 @@ export const each = defineCommand({
   ],
   run: async (fx, { args: [text, ...paths], flags, settings }) => {
     const shard = parseShard(flags.shard);
-    const words = await readWords(fx, text, flags.attach);
+    const words = await readUserInput(fx, text, flags.attach);
     const pile = paths.length === 0 ? (await fx.state.load()).pile : [];
     const order = {
       instruction: words.instruction,
@@ -115,30 +124,33 @@ export const each = defineCommand({
       shard,
       inPieces: flags.parts,
     };
-    const briefing = await briefingFor(flags['dry-run'] ? { ...fx, post: undefined } : fx, settings);
-    if (flags['dry-run']) return estimate(fx, order, briefing, words, flags);
+    const promptConfig = await loadPromptConfig(flags['dry-run'] ? { ...fx, post: undefined } : fx, settings);
+    if (flags['dry-run']) return estimate(fx, order, promptConfig, words, flags);
 
     const meter = new Meter();
     const name = flags.branch ?? defaultBranch(settings);
     const started = Date.now();
-    const report = await runJob(fx, order, { briefing, words, meter, message: messageGiven(flags.m) }, name);
-    const { failures, ...landed } = report;
+    const result = await runJob(fx, order, { promptConfig, words, meter, message: messageGiven(flags.m) }, name);
+    const { failures, branch, commit, base, files, report } = result;
     const { usage, requests } = meter.report((Date.now() - started) / 1000);
-    fx.ui.note(
-      `${plural(landed.files.length, 'file')} changed; ${plural(requests, 'request')}, ${describeUsage(usage)}`,
-    );
-    const failure = partialError(report, name);
+    fx.ui.note(`${plural(files.length, 'file')} changed; ${plural(requests, 'request')}, ${describeUsage(usage)}`);
+    if (branch) formatReport({ ...report, findings: [] }).forEach(fx.ui.note);
+    const failure = jobFailure(result, name);
     return {
-      text: landed.branch ? `${landed.branch}\n` : '',
+      text: branch && !hasFailed(report) ? `${branch}\n` : '',
       json: {
-        ...landed,
+        branch,
+        commit,
+        base,
+        files,
+        report,
         failed: pathsOf(failures).sort(byPath),
         usage,
         requests,
         error: failure && { kind: failure.kind, message: failure.message },
       },
       failure,
-      proposal: landed.branch ?? undefined,
+      proposal: branch ?? undefined,
     };
   },
 });

@@ -1,11 +1,11 @@
-import { pathsOf } from '../core/changes';
+import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
-import { CHARS_PER_TOKEN } from '../core/exchange';
-import { withPile } from '../core/session';
-import { outOfReach, placesIn, USUAL_WINDOW } from '../flows/find/places';
-import { rankFiles } from '../flows/find/rank';
-import { pileEntry } from '../flows/pile';
-import { readWords } from '../flows/request';
+import { CHARS_PER_TOKEN } from '../core/model/exchange';
+import { withPile } from '../core/session/session';
+import { outOfReach, placesIn, USUAL_WINDOW } from '../flows/locate/places';
+import { rankFiles } from '../flows/locate/rank';
+import { pileEntry } from '../flows/session/pile';
+import { readUserInput } from '../flows/task/input';
 import { defineCommand } from './define';
 import { countOf, LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 
@@ -31,7 +31,7 @@ export const find = defineCommand({
   ],
   run: async (fx, { args: [typed], flags, settings }) => {
     const limit = flags.limit === undefined ? undefined : countOf('limit', flags.limit);
-    const text = typed === '-' ? await fx.input.log('-') : (await readWords(fx, typed, [])).instruction;
+    const text = typed === '-' ? await fx.input.log('-') : (await readUserInput(fx, typed, [])).instruction;
     const [scope, ranking] = await Promise.all([fx.read.scope(), rankFiles(fx, { text, depth: limit })]);
     const files = ranking.files.slice(0, limit);
     const allowance = { chars: (settings.context ?? USUAL_WINDOW) * CHARS_PER_TOKEN * SHARE_OF_WINDOW, least: 0.002 };

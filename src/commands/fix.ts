@@ -1,23 +1,21 @@
-import { describeCheck } from '../core/check-output';
 import { AgentError } from '../core/errors';
-import { isCheckConfiguration, isTestFile } from '../core/find/roles';
-import { withPathArguments } from '../core/quoting';
+import { withPathArguments } from '../core/text/quoting';
 import type { Read } from '../effects/read';
-import type { LookUp } from '../flows/attempt';
-import { announceSnapshot } from '../flows/base';
-import { briefingFor, requestFor } from '../flows/briefing';
-import { choose } from '../flows/choose';
-import { viewByFinding } from '../flows/find/gather';
-import { latelyChanged, suspectChange } from '../flows/find/suspects';
-import { asChecked, checkAsItStands } from '../flows/fix';
-import { partTyped } from '../flows/parts';
-import { readWords, withLogsTrimmed } from '../flows/request';
-import { runRequest } from '../flows/run';
+import { proposeFix } from '../flows/strategies/fix';
+import { readUserInput } from '../flows/task/input';
+import { loadPromptConfig } from '../flows/task/prompt-config';
+import { partTyped } from '../flows/view/parts';
 import { defineCommand } from './define';
-import { RUN_JSON, RUN_NEEDS, RUN_OPTIONS, RUN_SETTINGS, runOptions, runOutcome } from './proposing';
+import {
+  RUN_JSON,
+  RUN_NEEDS,
+  RUN_OPTIONS,
+  RUN_SETTINGS,
+  proposalJson,
+  proposalResult,
+  proposeOptions,
+} from './proposing';
 import { ATTACH, WITH } from './shared';
-
-const GOAL = 'Fix the code so that the failing check passes';
 
 function isPath(read: Read, word: string): boolean {
   const path = word === '' ? undefined : read.locate(word);
@@ -50,49 +48,11 @@ export const fix = defineCommand({
       throw new AgentError('usage', 'the check has {} for some files, and no file has changed yet', [
         'name the files to check as PATH',
       ]);
-    const advice = await readWords(fx, text, flags.attach);
-    const [options, briefing, chosen] = await Promise.all([
-      runOptions(fx, flags, settings),
-      briefingFor(fx, settings),
-      choose(fx, paths),
-    ]);
-    const { commit, uncommitted, check } = await checkAsItStands(fx, chosen.paths);
-    if (check.passed) {
-      fx.ui.note('the check passes already');
-      return { text: '', json: runOutcome({ files: [], status: 'passed', patch: () => '' }, options.meter).json };
-    }
-
-    const protects = (path: string): boolean =>
-      !chosen.named.has(path) && (isTestFile(path) || isCheckConfiguration(path, command));
-    const log = (output: string): typeof advice.attachments => [
-      ...advice.attachments,
-      { path: 'check output', text: output },
-    ];
-    const suspects = await latelyChanged(fx, commit);
-    const found = await viewByFinding(
-      fx,
-      briefing,
-      { ...advice, attachments: log(check.output) },
-      { paths, context: flags.with, protects, suspects },
-    );
-    const lookUp: LookUp = async (needs, view) => {
-      const more = await found.lookUp(needs, view);
-      return { ...more, files: await asChecked(fx, commit, more.files) };
-    };
-    const files = await asChecked(fx, commit, found.view.files);
-    const instruction = advice.instruction ? `${GOAL}\n\n${advice.instruction}` : GOAL;
-    const words = withLogsTrimmed(fx, {
-      instruction,
-      attachments: [...log(describeCheck(check)), ...suspectChange(suspects, files)],
-    });
-    const request = await requestFor(briefing, words, { head: commit, files });
-    const scope = { ...request.scope, isProtected: protects };
-    const result = await runRequest(
-      fx,
-      { ...request, scope, diagnoses: true },
-      { ...options, lookUp, insistAfter: 'any', alsoChecked: chosen.paths },
-    );
-    if (result.branch) announceSnapshot(fx, uncommitted);
-    return runOutcome(result, options.meter);
+    const advice = await readUserInput(fx, text, flags.attach);
+    const [options, config] = await Promise.all([proposeOptions(fx, flags, settings), loadPromptConfig(fx, settings)]);
+    const proposed = await proposeFix(fx, config, { command, advice, paths, context: flags.with }, options);
+    if (proposed.files.length > 0) return proposalResult(fx, proposed, options.meter);
+    fx.ui.note('the check passes already');
+    return { text: '', json: proposalJson(proposed, options.meter) };
   },
 });

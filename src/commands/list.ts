@@ -1,8 +1,8 @@
 import { AgentError } from '../core/errors';
-import { byPath, filterMatcher } from '../core/paths';
-import { withPile } from '../core/session';
-import { pileEntry } from '../flows/pile';
-import { sendable } from '../flows/sendable';
+import { byPath, filterMatcher } from '../core/text/paths';
+import { withPile } from '../core/session/session';
+import { pileEntry } from '../flows/session/pile';
+import { sendable } from '../flows/view/sendable';
 import { defineCommand } from './define';
 import { LIST_OPTIONS, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 

@@ -1,6 +1,6 @@
-import { shownText } from '../core/parts/extent';
-import { viewOfPile } from '../flows/gather';
-import { entryAt } from '../flows/pile';
+import { shownText } from '../core/view/extent';
+import { viewOfPile } from '../flows/view/gather';
+import { entryAt } from '../flows/session/pile';
 import { defineCommand } from './define';
 
 export const path = defineCommand({

@@ -1,8 +1,8 @@
 import { AgentError } from '../core/errors';
-import { withPile } from '../core/session';
-import { pileAsItStands } from '../flows/pile';
-import { addition, removal, type PileChange } from '../flows/piling';
-import { defineCommand, type Outcome } from './define';
+import { withPile } from '../core/session/session';
+import { pileAsItStands } from '../flows/session/pile';
+import { addition, removal, type PileChange } from '../flows/session/piling';
+import { defineCommand, type CommandResult } from './define';
 import { LIST_OPTIONS, PART_HELP, PILE_JSON, pileOutcome, SCOPE_SETTINGS } from './shared';
 
 export const pile = defineCommand({
@@ -30,7 +30,7 @@ export const pile = defineCommand({
     ['git agent pile drop 0', 'Take the first file out.'],
   ],
   run: async (fx, { args: [action, ...typed], flags }) => {
-    const change = (step: PileChange): Promise<Outcome> =>
+    const change = (step: PileChange): Promise<CommandResult> =>
       fx.state.locked(async (session, write) => {
         const next = withPile(session, await step(await pileAsItStands(fx, session.pile)));
         if (next !== session) await write(next);

@@ -1,10 +1,15 @@
+// The flags and the output of the commands that make a proposal.
+import { formatReport } from '../core/evaluate/report';
+import { verdictOf } from '../core/proposal/proposal';
 import type { SettingKey, Settings } from '../core/settings';
 import type { Can } from '../effects';
-import { Meter } from '../flows/converse';
-import { checkFailure } from '../flows/failures';
-import { claimBranch, defaultBranch } from '../flows/publish';
-import type { RunOptions, RunResult } from '../flows/run';
-import type { Call, Outcome } from './define';
+import { Meter } from '../flows/generate/converse';
+import { checkFailure } from '../flows/generate/failures';
+import { claimBranch, defaultBranch } from '../flows/proposal/publish';
+import type { ProposeOptions } from '../flows/pipeline';
+import type { Proposed } from '../flows/proposal/publish-candidate';
+import { GATE_NEEDS } from '../flows/evaluate/gate';
+import type { Call, CommandResult } from './define';
 import {
   BRANCH,
   BRANCH_SETTINGS,
@@ -15,8 +20,6 @@ import {
   MODEL_SETTINGS,
   USAGE_JSON,
 } from './shared';
-
-// What run, fix and redo have in common.
 
 export const RUN_OPTIONS = {
   m: MESSAGE,
@@ -33,26 +36,16 @@ export const RUN_SETTINGS: SettingKey[] = [
   ...BRANCH_SETTINGS,
 ];
 
-export const RUN_NEEDS = [
-  'read',
-  'search',
-  'syntax',
-  'input',
-  'template',
-  'post',
-  'replies',
-  'save',
-  'verify',
-] as const;
+export const RUN_NEEDS = [...GATE_NEEDS, 'search', 'input', 'template', 'post', 'replies', 'save', 'verify'] as const;
 
-export const RUN_JSON = `{branch, commit, base, files, status, requests, ${USAGE_JSON}}, and error too where the check failed; with --dry-run, branch, commit and base are null and patch is added`;
+export const RUN_JSON = `{branch, commit, base, files, status, report, requests, ${USAGE_JSON}}, and error too where the check failed; with --dry-run, branch, commit and base are null and patch is added`;
 
 /** Finds a bad flag, a missing identity or a branch that exists before any request is made. */
-export async function runOptions(
+export async function proposeOptions(
   fx: Can<'save'>,
   flags: Call<typeof RUN_OPTIONS>['flags'],
   settings: Settings,
-): Promise<RunOptions> {
+): Promise<ProposeOptions> {
   const tries = countOf('tries', flags.tries);
   const message = messageGiven(flags.m);
   const branch = flags.branch ?? defaultBranch(settings);
@@ -60,25 +53,28 @@ export async function runOptions(
   return { branch: flags['dry-run'] ? undefined : branch, tries, message, meter: new Meter() };
 }
 
-export function runOutcome({ branch, range, files, status, check, patch }: RunResult, meter: Meter): Outcome {
-  const json = {
-    branch: branch ?? null,
-    commit: range?.commit ?? null,
-    base: range?.base ?? null,
-    files,
-    status,
-    ...meter.report(),
-  };
+export const proposalJson = ({ branch, range, files, report, stillFailed }: Proposed, meter?: Meter): object => ({
+  branch: branch ?? null,
+  commit: range?.commit ?? null,
+  base: range?.base ?? null,
+  files,
+  status: stillFailed ? 'failed' : verdictOf(report),
+  report,
+  ...meter?.report(),
+});
+
+/** Prints the report on stderr, and gives the branch's name, or the patch after a dry run. */
+export function proposalResult({ ui }: Can<never>, proposed: Proposed, meter?: Meter): CommandResult {
+  const { branch, report, check } = proposed;
+  const json = proposalJson(proposed, meter);
+  formatReport(report).forEach(ui.note);
+  if (proposed.stillFailed) ui.warn('it stays [FAIL], since it holds a change that failed its check');
   if (check?.passed === false) {
     const failure = checkFailure(check, branch);
-    return {
-      text: '',
-      json: { ...json, error: { kind: failure.kind, message: failure.message } },
-      failure,
-      proposal: branch,
-    };
+    const error = { kind: failure.kind, message: failure.message };
+    return { text: '', json: { ...json, error }, failure, proposal: branch };
   }
   if (branch) return { text: `${branch}\n`, json, proposal: branch };
-  const text = patch();
-  return { text, json: { ...json, patch: text } };
+  const patch = proposed.patch();
+  return { text: patch, json: { ...json, patch } };
 }

@@ -1,8 +1,8 @@
 import { AgentError } from '../core/errors';
-import { dateOf, type Proposal } from '../core/proposal';
-import { asLines, parseDuration } from '../core/wording';
-import { findProposals, listProposals } from '../flows/proposals';
-import { withDetails } from '../flows/status';
+import { dateOf, type Proposal } from '../core/proposal/proposal';
+import { asLines, parseDuration } from '../core/text/wording';
+import { findProposals, listProposals } from '../flows/proposal/proposals';
+import { withDetails } from '../flows/proposal/status';
 import { defineCommand } from './define';
 
 function cutOffDate(age: string | undefined): number {

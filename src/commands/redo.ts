@@ -1,11 +1,13 @@
-import { unmarked, verdictOf } from '../core/proposal';
-import { briefingFor, requestFor } from '../flows/briefing';
-import { findProposal } from '../flows/proposals';
-import { requestAgain } from '../flows/redo';
-import { previewOf, publishReplay, replayOnHead, withMessage } from '../flows/replay';
-import { runRequest } from '../flows/run';
+import { formatAnnotations } from '../core/evaluate/report';
+import { unmarked } from '../core/proposal/proposal';
+import { GATE_NEEDS } from '../flows/evaluate/gate';
+import { previewReplay, publishReplay, replayOnHead, reviewReplay, withMessage } from '../flows/merge/replay';
+import { propose } from '../flows/pipeline';
+import { findProposal } from '../flows/proposal/proposals';
+import { taskOfProposal } from '../flows/strategies/redo';
+import { loadPromptConfig } from '../flows/task/prompt-config';
 import { defineCommand } from './define';
-import { RUN_JSON, RUN_OPTIONS, RUN_SETTINGS, runOptions, runOutcome } from './proposing';
+import { RUN_JSON, RUN_OPTIONS, RUN_SETTINGS, proposalResult, proposeOptions } from './proposing';
 
 export const redo = defineCommand({
   name: 'redo',
@@ -18,27 +20,24 @@ export const redo = defineCommand({
   arity: [0, 1],
   options: { ask: { describe: 'Ask the model even if the change still applies' }, ...RUN_OPTIONS },
   settings: RUN_SETTINGS,
-  needs: ['read', 'syntax', 'template', 'post', 'replies', 'save', 'verify'],
+  needs: [...GATE_NEEDS, 'template', 'post', 'replies', 'save', 'verify'],
   json: RUN_JSON,
   examples: [['git agent take --commit $(git agent redo docs)', 'Bring a stale proposal up to date, and commit it.']],
   run: async (fx, { args: [name], flags, settings }) => {
-    const [proposal, options] = await Promise.all([findProposal(fx, name), runOptions(fx, flags, settings)]);
+    const [proposal, options] = await Promise.all([findProposal(fx, name), proposeOptions(fx, flags, settings)]);
     const { branch, message, meter } = options;
     const replay = flags.ask || !fx.read.head ? undefined : await replayOnHead(fx, [proposal]);
-    if (replay?.conflicts.length === 0) {
-      if (!branch) return runOutcome(await previewOf(fx, replay), meter);
-      const [{ base }, drafts] = [replay, withMessage(replay.drafts, message)];
+    const review = replay?.conflicts.length === 0 ? await reviewReplay(fx, replay, settings) : undefined;
+    if (replay && review?.report.findings.length === 0) {
+      if (!branch) return proposalResult(fx, await previewReplay(fx, replay, review), meter);
+      const drafts = withMessage(replay.drafts, message);
       const description = message ?? unmarked(proposal);
-      const { files, check, ...range } = await publishReplay(
-        fx,
-        { branch, base, drafts, description },
-        !!settings.check,
-      );
-      return runOutcome({ branch, range, files, status: verdictOf(check), check, patch: () => '' }, meter);
+      return proposalResult(fx, await publishReplay(fx, [proposal], review, { branch, drafts, description }), meter);
     }
-    if (replay) fx.ui.note(`${proposal.branch} no longer applies, so the model is asked again`);
-    const briefing = await briefingFor(fx, settings);
-    const { words, view } = await requestAgain(fx, briefing.scope, proposal);
-    return runOutcome(await runRequest(fx, await requestFor(briefing, words, view), options), meter);
+    if (review) formatAnnotations(review.report).forEach(fx.ui.note);
+    if (replay) fx.ui.note(`${proposal.branch} no longer ${review ? 'fits' : 'applies'}, so the model is asked again`);
+    const config = await loadPromptConfig(fx, settings);
+    const { task, view } = await taskOfProposal(fx, config.scope, proposal, settings.check);
+    return proposalResult(fx, await propose(fx, config, task, { view }, options), meter);
   },
 });

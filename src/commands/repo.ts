@@ -1,10 +1,10 @@
-import { pathsOf } from '../core/changes';
-import { dateOf } from '../core/proposal';
-import { harmless } from '../core/quoting';
-import { asLines, duration, plural, table } from '../core/wording';
+import { pathsOf } from '../core/task/changes';
+import { dateOf } from '../core/proposal/proposal';
+import { harmless } from '../core/text/quoting';
+import { asLines, duration, plural, table } from '../core/text/wording';
 import type { Can } from '../effects';
-import { listProposals } from '../flows/proposals';
-import { withDetails, type Detailed } from '../flows/status';
+import { listProposals } from '../flows/proposal/proposals';
+import { withDetails, type Detailed } from '../flows/proposal/status';
 import { defineCommand } from './define';
 
 async function longTable({ read }: Can<'read'>, proposals: readonly Detailed[]): Promise<string[]> {

@@ -1,17 +1,20 @@
-import { filesByPath, pathsOf } from '../core/changes';
-import { patchOf } from '../core/patch';
-import type { Ruck } from '../core/session';
+import { isPublishable } from '../core/evaluate/select';
+import { filesByPath, pathsOf } from '../core/task/changes';
+import { patchOf } from '../core/proposal/patch';
+import type { Ruck } from '../core/session/session';
 import type { Settings } from '../core/settings';
 import type { Can } from '../effects';
-import { judgeReply } from '../flows/attempt';
-import { replyFailure } from '../flows/failures';
-import { viewOfPile } from '../flows/gather';
-import { storeRuck } from '../flows/ruck';
+import { createGateEvaluator } from '../flows/evaluate/evaluate';
+import { GATE_NEEDS, type GateFx } from '../flows/evaluate/gate';
+import { evaluateReply } from '../flows/generate/candidate';
+import { replyFailure } from '../flows/generate/failures';
+import { viewOfPile } from '../flows/view/gather';
+import { storeRuck } from '../flows/session/ruck';
 import { defineCommand } from './define';
-import { fileList, LIST_OPTIONS, SCOPE_SETTINGS } from './shared';
+import { fileList, GATE_SETTINGS, LIST_OPTIONS, SCOPE_SETTINGS } from './shared';
 
 async function ruckFrom(
-  fx: Can<'read' | 'syntax' | 'input' | 'state' | 'replies'>,
+  fx: GateFx & Can<'input' | 'state' | 'replies'>,
   settings: Settings,
   source: string,
   model: string,
@@ -21,9 +24,11 @@ async function ruckFrom(
   // Read only now: in a pipeline, tmpl runs while we wait for stdin.
   const { shown, pile } = await fx.state.load();
   const [view, instruction] = [shown?.view ?? (await viewOfPile(fx, pile)), shown?.instruction ?? ''];
-  const outcome = await judgeReply({ ...fx, settings }, reply, instruction, { view, files: view.files, changes: [] });
-  if (outcome.kind !== 'changed') throw replyFailure(outcome, reply, 'ruck');
-  return storeRuck(fx, await fx.read.scope(), { instruction, model, view, changes: outcome.changes });
+  const evaluate = createGateEvaluator(fx, { instruction }, settings);
+  const context = { instruction, view, files: view.files, changes: [] };
+  const outcome = await evaluateReply(fx, settings, evaluate, reply, context);
+  if (!isPublishable(outcome)) throw replyFailure({ ...outcome, reply }, 'ruck');
+  return storeRuck(fx, await fx.read.scope(), instruction, outcome);
 }
 
 export const ruck = defineCommand({
@@ -40,8 +45,8 @@ export const ruck = defineCommand({
     from: { value: 'FILE', describe: 'Make the ruck from this reply; - is stdin' },
     ...LIST_OPTIONS,
   },
-  settings: ['model', 'gates', ...SCOPE_SETTINGS],
-  needs: ['read', 'syntax', 'input', 'state', 'replies'],
+  settings: ['model', ...GATE_SETTINGS, ...SCOPE_SETTINGS],
+  needs: [...GATE_NEEDS, 'input', 'state', 'replies'],
   json: '[{index, path, status}], where status is added, modified or deleted; with --diff, {patch}',
   examples: [
     ['git agent ruck --diff', 'Read the change before you commit it.'],

@@ -1,12 +1,12 @@
 import { AgentError } from '../core/errors';
-import { briefingFor, requestFor } from '../flows/briefing';
-import { viewByFinding } from '../flows/find/gather';
-import { viewOfPaths } from '../flows/gather';
-import { besidesCreated, viewOnto } from '../flows/onto';
-import { readWords, withLogsTrimmed } from '../flows/request';
-import { runRequest } from '../flows/run';
+import { loadPromptConfig } from '../flows/task/prompt-config';
+import { viewByFinding } from '../flows/locate/locate';
+import { viewOfPaths } from '../flows/view/gather';
+import { withoutCreatedPaths, viewOnto } from '../flows/view/onto';
+import { readUserInput, withLogsTrimmed } from '../flows/task/input';
+import { propose } from '../flows/pipeline';
 import { defineCommand } from './define';
-import { RUN_JSON, RUN_NEEDS, RUN_OPTIONS, RUN_SETTINGS, runOptions, runOutcome } from './proposing';
+import { RUN_JSON, RUN_NEEDS, RUN_OPTIONS, RUN_SETTINGS, proposalResult, proposeOptions } from './proposing';
 import { ALLOW_EMPTY, ATTACH, ONTO, PART_HELP, WITH } from './shared';
 
 export const run = defineCommand({
@@ -42,16 +42,19 @@ export const run = defineCommand({
         'to let it find the place, give --find; to let the model only create files, give --allow-empty',
       ]);
     }
-    const words = await readWords(fx, text, flags.attach);
-    const [options, briefing] = await Promise.all([runOptions(fx, flags, settings), briefingFor(fx, settings)]);
-    const typed = onto === undefined ? paths : await besidesCreated(fx, onto, paths);
+    const words = await readUserInput(fx, text, flags.attach);
+    const [options, promptConfig] = await Promise.all([
+      proposeOptions(fx, flags, settings),
+      loadPromptConfig(fx, settings),
+    ]);
+    const typed = onto === undefined ? paths : await withoutCreatedPaths(fx, onto, paths);
     const { view: chosen, lookUp } = finds
-      ? await viewByFinding(fx, briefing, words, { paths: typed, context, mayFindNothing: hasOwnFiles })
-      : { view: await viewOfPaths(fx, briefing.scope, typed, context), lookUp: undefined };
+      ? await viewByFinding(fx, promptConfig, words, { paths: typed, context, mayFindNothing: hasOwnFiles })
+      : { view: await viewOfPaths(fx, promptConfig.scope, typed, context), lookUp: undefined };
     const view = onto === undefined ? chosen : await viewOnto(fx, onto, chosen);
-    const request = await requestFor(briefing, finds ? withLogsTrimmed(fx, words) : words, view);
+    const task = { ...(finds ? withLogsTrimmed(fx, words) : words), scope: promptConfig.scope };
     // A look-up reads the working tree, which is not what a follow-up stands on.
-    const result = await runRequest(fx, request, { ...options, lookUp: onto === undefined ? lookUp : undefined });
-    return runOutcome(result, options.meter);
+    const places = { view, lookUp: onto === undefined ? lookUp : undefined };
+    return proposalResult(fx, await propose(fx, promptConfig, task, places, options), options.meter);
   },
 });

@@ -1,12 +1,16 @@
-import { pathsOf } from '../core/changes';
-import { attempt } from '../flows/attempt';
-import { briefingFor, requestFor } from '../flows/briefing';
-import { keepingAsk, Meter } from '../flows/converse';
-import { replyFailure } from '../flows/failures';
-import { viewToSend } from '../flows/gather';
-import { viewOnto } from '../flows/onto';
-import { readWords } from '../flows/request';
-import { storeRuck } from '../flows/ruck';
+import { isPublishable, select } from '../core/evaluate/select';
+import { pathsOf } from '../core/task/changes';
+import { attempt } from '../flows/generate/attempt';
+import { loadPromptConfig } from '../flows/task/prompt-config';
+import { requestFor } from '../flows/task/request';
+import { createGateEvaluator } from '../flows/evaluate/evaluate';
+import { GATE_NEEDS } from '../flows/evaluate/gate';
+import { keepingAsk, Meter } from '../flows/generate/converse';
+import { replyFailure } from '../flows/generate/failures';
+import { viewToSend } from '../flows/view/gather';
+import { viewOnto } from '../flows/view/onto';
+import { readUserInput } from '../flows/task/input';
+import { storeRuck } from '../flows/session/ruck';
 import { defineCommand } from './define';
 import { ALLOW_EMPTY, ATTACH, MODEL_SETTINGS, ONTO, USAGE_JSON } from './shared';
 
@@ -21,32 +25,33 @@ export const send = defineCommand({
   arity: [1, 1],
   options: { attach: ATTACH, onto: ONTO, quiet: { describe: 'Print no reply' }, 'allow-empty': ALLOW_EMPTY },
   settings: MODEL_SETTINGS,
-  needs: ['read', 'syntax', 'input', 'state', 'template', 'post', 'replies'],
-  json: `{reply, model, files, requests, ${USAGE_JSON}}`,
+  needs: [...GATE_NEEDS, 'input', 'state', 'template', 'post', 'replies'],
+  json: `{reply, model, files, report, requests, ${USAGE_JSON}}`,
   examples: [
     ['git agent send "Add doc comments"', 'Ask for a change to the piled files.'],
     ['make 2>&1 | git agent send --attach - "Fix the build"', "Give the model the compiler's output."],
   ],
   replacesRuck: () => true,
   run: async (fx, { args: [text], flags, settings, json }) => {
-    const words = await readWords(fx, text, flags.attach);
+    const words = await readUserInput(fx, text, flags.attach);
     const piled = await viewToSend(fx, (await fx.state.load()).pile, flags['allow-empty'] || flags.onto !== undefined);
     const view = flags.onto === undefined ? piled : await viewOnto(fx, flags.onto, piled);
     // A missing identity should show now, and not after a long wait for the model.
-    const [briefing] = await Promise.all([briefingFor(fx, settings), fx.read.committer()]);
+    const [promptConfig] = await Promise.all([loadPromptConfig(fx, settings), fx.read.committer()]);
     const meter = new Meter();
-    const result = await attempt(await requestFor(briefing, words, view), {
+    const task = { ...words, scope: promptConfig.scope };
+    const rounds = await attempt(fx, await requestFor(promptConfig, task, view), {
       ask: keepingAsk(fx, meter, { echo: !flags.quiet && !json }),
-      gates: { ...fx, settings },
-      window: fx.post.window,
-      insistAfter: 'echo',
+      evaluate: createGateEvaluator(fx, task, settings),
+      retryIfUnchanged: 'echo',
       onRepair: fx.ui.note,
     });
-    const { instruction } = words;
-    if (result.kind === 'unusable') await fx.state.update((session) => ({ ...session, shown: { instruction, view } }));
-    if (result.kind !== 'changed') throw replyFailure(result, result.reply, 'send');
-    const { changes, reply } = result;
-    await storeRuck(fx, briefing.scope, { instruction, model: reply.model, view, changes });
-    return { text: '', json: { reply: reply.text, model: reply.model, files: pathsOf(changes), ...meter.report() } };
+    const [{ instruction }, best] = [task, select(rounds)];
+    if (!isPublishable(best)) {
+      if (best.kind !== 'unchanged') await fx.state.update((session) => ({ ...session, shown: { instruction, view } }));
+      throw replyFailure(best, 'send');
+    }
+    const { model, changes, report } = await storeRuck(fx, task.scope, instruction, best);
+    return { text: '', json: { reply: best.reply.text, model, files: pathsOf(changes), report, ...meter.report() } };
   },
 });

@@ -7,7 +7,7 @@ import { PRESETS } from '../core/model/presets';
 import { TRIAL_SETTINGS, type ModelReport } from '../core/model/report';
 import type { Can } from '../effects';
 import type { Backend, Choice } from '../effects/configure';
-import { tryModel } from '../flows/probe';
+import { tryModel } from '../flows/setup/probe';
 import { defineCommand, type Call, type Options } from './define';
 
 const TARGETS = ['local', ...PRESETS.keys()];

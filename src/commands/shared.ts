@@ -1,11 +1,11 @@
 import { AgentError } from '../core/errors';
-import { shownRanges } from '../core/parts/extent';
-import { showPart } from '../core/parts/spec';
-import { showPath } from '../core/quoting';
-import type { PileEntry } from '../core/session';
+import { shownRanges } from '../core/view/extent';
+import { showPart } from '../core/view/spec';
+import { showPath } from '../core/text/quoting';
+import type { PileEntry } from '../core/session/session';
 import type { SettingKey } from '../core/settings';
-import { asLines } from '../core/wording';
-import type { Options, Outcome } from './define';
+import { asLines } from '../core/text/wording';
+import type { Options, CommandResult } from './define';
 
 export const LIST_OPTIONS = {
   'name-only': { describe: 'Print bare paths, one a line' },
@@ -36,19 +36,20 @@ export const SERVER_SETTINGS: SettingKey[] = [
   'context',
   'timeout',
 ];
+export const GATE_SETTINGS: SettingKey[] = ['gates', 'skipGate', 'strict', 'trustProject'];
 export const MODEL_SETTINGS: SettingKey[] = [
   ...SERVER_SETTINGS,
   'format',
   'retries',
   'constrain',
-  'gates',
+  ...GATE_SETTINGS,
   'rules',
   'effort',
   'speculate',
   'predict',
   ...SCOPE_SETTINGS,
 ];
-export const CHECK_SETTINGS: SettingKey[] = ['check', 'checkSetup', 'checkTimeout'];
+export const CHECK_SETTINGS: SettingKey[] = ['check', 'checkSetup', 'checkTimeout', 'checkWrites', 'sandbox'];
 export const BRANCH_SETTINGS: SettingKey[] = ['branchPrefix', 'hooks'];
 
 export const PILE_JSON =
@@ -65,7 +66,7 @@ export function fileList(paths: readonly string[], flags: ListFlags): string {
 }
 
 /** Each part has a line of its own, under its file's index. */
-export function pileOutcome(pile: readonly PileEntry[], flags: ListFlags): Outcome {
+export function pileOutcome(pile: readonly PileEntry[], flags: ListFlags): CommandResult {
   const json = pile.map(({ path, readOnly, parts }, index) => ({
     index,
     path,

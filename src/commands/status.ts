@@ -1,10 +1,10 @@
-import { pathsOf } from '../core/changes';
-import { harmless, shellWord, showPath } from '../core/quoting';
-import type { Session } from '../core/session';
-import { asLines, plural, table } from '../core/wording';
-import { pileAsItStands } from '../flows/pile';
-import { listProposals } from '../flows/proposals';
-import { withDetails, type Detailed } from '../flows/status';
+import { pathsOf } from '../core/task/changes';
+import { harmless, shellWord, showPath } from '../core/text/quoting';
+import type { Session } from '../core/session/session';
+import { asLines, plural, table } from '../core/text/wording';
+import { pileAsItStands } from '../flows/session/pile';
+import { listProposals } from '../flows/proposal/proposals';
+import { withDetails, type Detailed } from '../flows/proposal/status';
 import { defineCommand } from './define';
 import { pileOutcome } from './shared';
 

@@ -1,14 +1,14 @@
-import { pathsOf } from '../core/changes';
+import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
-import { forHistory, squashedProse } from '../core/message';
-import type { Proposal } from '../core/proposal';
-import { harmless, shellWord, showPath } from '../core/quoting';
-import { firstLine } from '../core/wording';
+import { forHistory, squashedProse } from '../core/proposal/message';
+import type { Proposal } from '../core/proposal/proposal';
+import { harmless, shellWord, showPath } from '../core/text/quoting';
+import { firstLine } from '../core/text/wording';
 import type { Can } from '../effects';
-import { findProposal, listProposals, stepsOf } from '../flows/proposals';
-import { takeAndCommit } from '../flows/take/commit';
-import { takeIntoFiles, type Taken } from '../flows/take/files';
-import { selected } from '../flows/take/selection';
+import { findProposal, listProposals, stepsOf } from '../flows/proposal/proposals';
+import { takeAndCommit } from '../flows/merge/take/commit';
+import { takeIntoFiles, type Taken } from '../flows/merge/take/files';
+import { selected } from '../flows/merge/take/selection';
 import { defineCommand } from './define';
 import { fileList, LIST_OPTIONS, MESSAGE, messageGiven } from './shared';
 

@@ -1,10 +1,11 @@
-import { estimateTokens } from '../core/exchange';
+import { estimateTokens } from '../core/model/exchange';
 import { chatRequest } from '../core/model/request';
-import { briefingFor, requestFor } from '../flows/briefing';
-import { Dialogue } from '../flows/dialogue';
-import { viewToSend } from '../flows/gather';
-import { viewOnto } from '../flows/onto';
-import { readWords } from '../flows/request';
+import { loadPromptConfig } from '../flows/task/prompt-config';
+import { requestFor } from '../flows/task/request';
+import { Dialogue } from '../flows/generate/dialogue';
+import { viewToSend } from '../flows/view/gather';
+import { viewOnto } from '../flows/view/onto';
+import { readUserInput } from '../flows/task/input';
 import { defineCommand } from './define';
 import { ALLOW_EMPTY, ATTACH, ONTO, SCOPE_SETTINGS } from './shared';
 
@@ -23,11 +24,12 @@ export const tmpl = defineCommand({
   json: 'The request body, {messages, stream, max_tokens, ...}. From what it learns of the server, send may add a model, a grammar and a lower cap.',
   examples: [['git agent tmpl "Add types" | llm | git agent ruck --from -', 'Let another program ask the model.']],
   run: async (fx, { args: [text], flags, settings }) => {
-    const words = await readWords(fx, text, flags.attach);
+    const words = await readUserInput(fx, text, flags.attach);
     const allowEmpty = flags['allow-empty'] || text === undefined || flags.onto !== undefined;
     const piled = await viewToSend(fx, (await fx.state.load()).pile, allowEmpty);
     const view = flags.onto === undefined ? piled : await viewOnto(fx, flags.onto, piled);
-    const prompt = new Dialogue(await requestFor(await briefingFor(fx, settings), words, view)).prompt();
+    const config = await loadPromptConfig(fx, settings);
+    const prompt = new Dialogue(await requestFor(config, { ...words, scope: config.scope }, view)).prompt();
     await fx.state.update((session) => ({ ...session, shown: { instruction: words.instruction, view } }));
     const printed = `${prompt.system}\n\n${prompt.user}\n`;
     fx.ui.note(`${new TextEncoder().encode(printed).length} bytes, about ${estimateTokens(printed)} tokens`);

@@ -1,4 +1,4 @@
-import { termsIn } from './words';
+import { termsIn } from './locate/words';
 
 // These word lists only ever let a change through. What is suspect is decided from the change itself, so an instruction
 // in a language that they lack costs at worst a refusal, and only where the change also does something else.

@@ -1,7 +1,10 @@
 import * as z from 'zod/mini';
 import { AgentError } from './errors';
+import { GATE_NAMES, type GateName } from './evaluate/report';
 
 export const FORMATS = ['auto', 'whole', 'edit', 'lines', 'diff'] as const;
+
+const SANDBOX_MODES = ['on', 'network', 'off'] as const;
 
 const EFFORTS = ['none', 'low', 'medium', 'high'] as const;
 
@@ -22,6 +25,8 @@ export interface Settings {
   check?: string;
   checkSetup?: string;
   checkTimeout: number;
+  checkWrites?: string[];
+  sandbox: (typeof SANDBOX_MODES)[number];
   branchPrefix: string;
   hooks: boolean;
   jobs: number;
@@ -29,6 +34,9 @@ export interface Settings {
   lookups: number;
   rules?: string[];
   gates: boolean;
+  skipGate?: GateName[];
+  strict: boolean;
+  trustProject: boolean;
   formatter?: string;
   describe: boolean;
   trailer?: string;
@@ -83,7 +91,7 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   },
   temperature: {
     value: 'T',
-    describe: "Sampling temperature; by default the server's",
+    describe: "Sampling temperature; by default low for a local model, and else the server's",
     expects: 'a number from 0',
     schema: numeric(z.number()),
   },
@@ -99,13 +107,34 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   check: { ...text, value: 'CMD', describe: 'Shell command that tests the code; --no-check sets agent.check aside' },
   checkSetup: { ...text, value: 'CMD', describe: 'Shell command that prepares the checkout for the check' },
   checkTimeout: { ...seconds, describe: 'Time limit of the check, and of its set-up' },
+  checkWrites: { ...list, value: 'DIR', describe: 'Further folder that the check may write, repeatable' },
+  sandbox: {
+    value: 'MODE',
+    describe: 'Confine the check: on, network (confined, with the network) or off',
+    expects: `one of ${SANDBOX_MODES.join(', ')}`,
+    schema: z.enum(SANDBOX_MODES),
+    default: 'on',
+  },
   branchPrefix: { ...text, value: 'TEXT', describe: 'Put before the timestamp in branch names', default: '' },
   hooks: { ...boolean, describe: 'Run the commit-msg hook', default: false },
   jobs: { ...count, describe: 'Requests at a time', default: 4 },
   find: { ...boolean, describe: 'Find the files and parts to send, from the instruction', default: false },
   lookups: { ...rounds, describe: 'How often the model may ask to see more while finding', default: 3 },
   rules: { ...list, value: 'FILE', describe: 'Project rules to send in place of AGENTS.md, repeatable; or none' },
-  gates: { ...boolean, describe: 'Refuse broken syntax and unasked-for losses; --no-gates does not', default: true },
+  gates: { ...boolean, describe: 'Judge each change by the gates; --no-gates skips them all', default: true },
+  skipGate: {
+    value: 'GATE',
+    describe: `Skip one gate, repeatable: ${GATE_NAMES.join(', ')}`,
+    expects: `one of ${GATE_NAMES.join(', ')}`,
+    schema: z.array(z.enum(GATE_NAMES)),
+    repeatable: true,
+  },
+  strict: { ...boolean, describe: 'Treat doubts as findings', default: false },
+  trustProject: {
+    ...boolean,
+    describe: "Allow language servers that run the project's code, as build scripts do",
+    default: false,
+  },
   formatter: { ...text, value: 'CMD', describe: 'Shell command that formats the changed files, given as {}' },
   describe: { ...boolean, describe: 'Let the model write the commit message from the diff', default: false },
   trailer: { ...text, value: 'TEXT', describe: 'Trailer for take --commit, with {model} filled in' },

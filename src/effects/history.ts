@@ -1,6 +1,7 @@
+import type { Report } from '../core/evaluate/report';
 import type { Inspected } from '../core/policy/sending';
-import type { BranchNotes, BranchTip } from '../core/proposal';
-import type { Entry, EntryChange, Range } from '../core/tree';
+import type { BranchNotes, BranchTip } from '../core/proposal/proposal';
+import type { Entry, EntryChange, Range } from '../core/merge/tree';
 import type { LoadedFile } from './read';
 
 export interface Merged {
@@ -36,6 +37,9 @@ export interface History {
   changes(ranges: readonly Range[]): Promise<(EntryChange[] | undefined)[]>;
   lineCounts(ranges: readonly Range[]): Promise<{ added: number; removed: number }[]>;
   entries(commit: string | null, paths: readonly string[]): Promise<Map<string, Entry>>;
+  filesAt(commit: string): Promise<string[]>;
+  /** The report that this clone stored for a proposal's last commit. */
+  report(commit: string): Report | undefined;
   blobs(oids: readonly string[]): Promise<Uint8Array[]>;
   /** A blob as a checkout would write it at `path`. */
   checkedOut(oid: string, path: string): Promise<Uint8Array>;

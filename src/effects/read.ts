@@ -19,6 +19,8 @@ export interface Files {
   /** The same, for typed git pathspecs. */
   filesMatching(pathspecs: readonly string[]): Promise<string[]>;
   filesHolding(pattern: string): Promise<Set<string>>;
+  /** The text files that hold any of these fixed texts, in a commit or else in the working tree. */
+  filesHoldingText(texts: readonly string[], where: { commit?: string; asWords?: boolean }): Promise<string[]>;
   /** What `git status` reports as modified, staged, deleted or untracked, in order, without submodules. */
   uncommitted(): Promise<string[]>;
   /** Whether each of these listed files may be sent. */

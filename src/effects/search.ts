@@ -1,4 +1,4 @@
-import type { Counts, PastCommit } from '../core/find/rank';
+import type { Counts, PastCommit } from '../core/locate/rank';
 
 /** Looks through the whole working tree at once, without an index. */
 export interface Search {

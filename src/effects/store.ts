@@ -1,7 +1,8 @@
-import type { JobEvent, JobPlan, JobProgress } from '../core/job';
-import type { Templates } from '../core/prompt/build';
-import type { Named } from '../core/prompt/tags';
-import type { Content, Session } from '../core/session';
+import type { JobEvent, JobPlan, JobProgress } from '../core/session/job';
+import type { Templates } from '../core/generate/prompt';
+import type { Named } from '../core/generate/tags';
+import type { Session } from '../core/session/session';
+import type { Content } from '../core/task/files';
 
 export interface State {
   load(): Promise<Session>;

@@ -1,5 +1,6 @@
-import type { CheckResult } from '../core/gates/gate';
-import type { BranchNotes } from '../core/proposal';
+import type { CheckResult } from '../core/check/result';
+import type { Report } from '../core/evaluate/report';
+import type { BranchNotes } from '../core/proposal/proposal';
 
 export interface Formatted {
   result: CheckResult;
@@ -16,5 +17,6 @@ export interface Verify {
   check(commit: string, paths?: readonly string[], setUpOn?: string): Promise<CheckResult>;
   /** Runs agent.formatter on those of the paths that are files in the commit. Its other changes are dropped. */
   format(commit: string, paths: readonly string[], setUpOn?: string): Promise<Formatted>;
-  record(branch: string, notes: BranchNotes): Promise<boolean>;
+  /** Stores a proposal's new result. */
+  record(proposal: { branch: string; commit: string }, notes: BranchNotes, report: Report): Promise<boolean>;
 }

@@ -1,11 +1,11 @@
 import type { AllowedPath } from '../core/policy/writing';
-import type { Bytes, Entry, Range, Version } from '../core/tree';
+import type { Bytes, Entry, Range, Version } from '../core/merge/tree';
 
-export interface Obstacle {
+export interface WriteObstacle {
   obstacle: string;
 }
 
-export type WorkingFile = (Bytes & { untracked: boolean }) | Obstacle | null;
+export type WorkingFile = (Bytes & { untracked: boolean }) | WriteObstacle | null;
 
 export interface Rewrite {
   path: AllowedPath;

@@ -1,5 +1,6 @@
-import type { BranchNotes } from '../core/proposal';
-import type { TreeChange } from '../core/tree';
+import type { Report } from '../core/evaluate/report';
+import type { BranchNotes } from '../core/proposal/proposal';
+import type { TreeChange } from '../core/merge/tree';
 
 export interface CommitPlan {
   message: string;
@@ -24,6 +25,8 @@ export interface Save {
   point(branch: string, commit: string, from?: string): Promise<void>;
   /** Warns and gives false where git's config stays locked. */
   annotate(branch: string, notes: BranchNotes): Promise<boolean>;
+  /** Warns where it cannot be stored. */
+  keepReport(commit: string, report: Report): void;
   /** Deletes the branches, unless one has moved. */
   remove(branches: readonly { branch: string; commit: string }[]): Promise<void>;
 }

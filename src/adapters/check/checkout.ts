@@ -1,6 +1,6 @@
-import { fromRoot } from '../../core/check-output';
-import { withPathArguments } from '../../core/quoting';
-import type { CheckResult } from '../../core/gates/gate';
+import { fromRoot } from '../../core/check/output';
+import { withPathArguments } from '../../core/text/quoting';
+import type { CheckResult } from '../../core/check/result';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
 import { temporaryFolder } from '../temporary';

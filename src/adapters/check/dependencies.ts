@@ -9,8 +9,8 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { baseName, folderOf } from '../../core/paths';
-import { spellingIn } from '../../core/search-path';
+import { baseName, folderOf } from '../../core/text/paths';
+import { spellingIn } from '../../core/text/search-path';
 import type { Environment } from '../../core/settings';
 import { kindAt } from '../disk';
 import { isWindows } from '../programs';

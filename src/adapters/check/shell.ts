@@ -1,7 +1,7 @@
 import { execa, execaSync } from 'execa';
 import { AgentError, codeOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
-import type { CheckResult } from '../../core/gates/gate';
+import type { CheckResult } from '../../core/check/result';
 import { isWindows, programPath } from '../programs';
 import { atTheLatestOnExit } from '../temporary';
 
@@ -68,6 +68,7 @@ export async function runShell({ label, command, args, cwd, env, seconds, signal
   const ending =
     result.exitCode === undefined ? `was ended by ${result.signal ?? result.code}` : `exited with ${result.exitCode}`;
   return {
+    command,
     passed: result.exitCode === 0,
     summary: `${label} ${timedOut ? `timed out after ${seconds} s` : ending}`,
     output: start + (rest.length === KEPT_CHARS ? '\n[…]\n' : '') + rest,

@@ -1,15 +1,21 @@
 import { join } from 'node:path';
-import { describeCheck } from '../../core/check-output';
+import { describeCheck } from '../../core/check/output';
 import { AgentError } from '../../core/errors';
-import type { CheckResult } from '../../core/gates/gate';
+import type { CheckResult } from '../../core/check/result';
 import type { Verify } from '../../effects/verify';
 import type { Context } from '../context';
 import { statAt } from '../disk';
 import { writeNotes } from '../git/notes';
 import type { Repository } from '../git/repository';
+import { writeReport } from '../store/reports';
 import { createCheckout, type Checkout } from './checkout';
 
-const NOTHING_TO_FORMAT: CheckResult = { passed: true, summary: 'there was no file to format', output: '' };
+const NOTHING_TO_FORMAT: CheckResult = {
+  command: '',
+  passed: true,
+  summary: 'there was no file to format',
+  output: '',
+};
 
 function required(command: string | undefined, setting: string, example: string): string {
   if (command) return command;
@@ -65,6 +71,9 @@ export function createVerify(repo: Repository, context: Context): Verify {
         return { result, texts: result.passed ? await checkout.stored(files) : new Map<string, string>() };
       });
     },
-    record: (branch, notes) => writeNotes(repo, ui, branch, notes),
+    record({ branch, commit }, notes, report) {
+      writeReport(repo.commonDir, ui, commit, report);
+      return writeNotes(repo, ui, branch, notes);
+    },
   };
 }

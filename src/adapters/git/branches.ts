@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BranchNotes, BranchTip } from '../../core/proposal';
-import { asLines } from '../../core/wording';
+import type { BranchNotes, BranchTip } from '../../core/proposal/proposal';
+import { asLines } from '../../core/text/wording';
 import type { History } from '../../effects/history';
 import { readMade } from '../store/made';
 import { NOTE_KEYS } from './notes';

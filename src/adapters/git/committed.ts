@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits';
 import { spellingFault } from '../../core/policy/names';
 import { checkPileSize, looksSecret, type Inspected } from '../../core/policy/sending';
-import { isRegular } from '../../core/tree';
+import { isRegular } from '../../core/merge/tree';
 import type { LoadedFile } from '../../effects/read';
 import { textFault } from '../disk';
 import { conversions } from './attributes';

@@ -1,5 +1,5 @@
-import { harmless } from '../../core/quoting';
-import type { Range } from '../../core/tree';
+import { harmless } from '../../core/text/quoting';
+import type { Range } from '../../core/merge/tree';
 import type { Diff } from '../../effects/history';
 import type { Context } from '../context';
 import type { Repository } from './repository';

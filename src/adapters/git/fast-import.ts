@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
-import { cQuote } from '../../core/quoting';
-import type { Content } from '../../core/session';
-import type { Bytes, Entry, TreeChange } from '../../core/tree';
+import { cQuote } from '../../core/text/quoting';
+import type { Content } from '../../core/task/files';
+import type { Bytes, Entry, TreeChange } from '../../core/merge/tree';
 import type { CommitPlan } from '../../effects/write';
 import type { Identities } from './identity';
 import { blobId, mayBeConverted, readObjects, treeEntries } from './objects';

@@ -2,11 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { AgentError } from '../../core/errors';
-import { byPath } from '../../core/paths';
+import { byPath } from '../../core/text/paths';
 import { makeScope, type Scope } from '../../core/policy/scope';
 import type { Files } from '../../effects/read';
 import type { Context } from '../context';
 import { kindAt } from '../disk';
+import { filesHoldingText } from './grep';
 import { inspectFiles, screenFiles } from './inspect';
 import { treeEntries } from './objects';
 import { configIsTrue, configValue, type Repository } from './repository';
@@ -79,6 +80,7 @@ export function createFiles(repo: Repository, context: Context): Files {
         throw new AgentError('usage', `--grep takes an extended regular expression: ${gitWords(failed.stderr)}`);
       return new Set(found.flatMap(({ text }) => splitNul(text)));
     },
+    filesHoldingText: (texts, where) => filesHoldingText(repo, texts, where),
     uncommitted: () => uncommittedPaths(repo),
     screen: (paths) => screenFiles(repo, paths),
     inspect: (paths) => inspectFiles(repo, paths, false),

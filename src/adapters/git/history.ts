@@ -1,11 +1,13 @@
-import type { Entry, EntryChange, Range } from '../../core/tree';
-import { asLines, firstLine } from '../../core/wording';
+import type { Entry, EntryChange, Range } from '../../core/merge/tree';
+import { asLines, firstLine } from '../../core/text/wording';
 import type { Commit, History } from '../../effects/history';
 import type { Context } from '../context';
+import { readReport } from '../store/reports';
 import { batched } from './batched';
 import { createBranches } from './branches';
 import { loadCommitted } from './committed';
 import { createDiff, diffArguments } from './diff';
+import { filesInCommit } from './grep';
 import { committerName } from './identity';
 import { createMerge } from './merge';
 import { objectSizes, readObjects, treeEntries } from './objects';
@@ -53,6 +55,8 @@ export function createHistory(repo: Repository, context: Context): History {
   const blob = batched((oids: string[]) => readObjects(repo, oids));
   return {
     ...createBranches(repo),
+    filesAt: (commit) => filesInCommit(repo, commit),
+    report: (commit) => readReport(repo.commonDir, context.ui, commit),
     committer: () => committerName(git),
     log: ({ base, commit }) => commitsOf(repo, `${base}..${commit}`),
     commit: async (oid) => (await commitsOf(repo, '-1', oid))[0],

@@ -1,13 +1,13 @@
 import { checkPileSize, type Faulty, type Inspected, type Screened, type Withheld } from '../../core/policy/sending';
-import { cQuote } from '../../core/quoting';
-import { asLines } from '../../core/wording';
+import { cQuote } from '../../core/text/quoting';
+import { asLines } from '../../core/text/wording';
 import type { LoadedFile } from '../../effects/read';
-import { findFiles, openFile, screenFile, type Opened } from '../working-files';
+import { findFiles, openFile, screenFile, type OpenedFile } from '../working-files';
 import { conversions, ignoredAmong } from './attributes';
 import { blobId, mayBeConverted, treeEntries } from './objects';
 import { configIsTrue, type Repository } from './repository';
 
-type Seen = Omit<Opened, 'content'> & { oid: string; convertible: boolean };
+type Seen = Omit<OpenedFile, 'content'> & { oid: string; convertible: boolean };
 
 /** Holds one file's bytes at a time. */
 function readAll(repo: Repository, paths: readonly string[], keepText: boolean): (Seen | Faulty)[] {

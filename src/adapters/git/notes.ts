@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BranchNotes } from '../../core/proposal';
-import { shellWord } from '../../core/quoting';
+import type { BranchNotes } from '../../core/proposal/proposal';
+import { shellWord } from '../../core/text/quoting';
 import type { Ui } from '../../effects/ui';
 import type { Repository } from './repository';
 import { anyExit, gitWords } from './run';

@@ -1,6 +1,6 @@
 import { AgentError } from '../../core/errors';
-import { inCommandLines } from '../../core/search-path';
-import type { Entry } from '../../core/tree';
+import { inCommandLines } from '../../core/text/search-path';
+import type { Entry } from '../../core/merge/tree';
 import type { Repository } from './repository';
 import { splitNul } from './run';
 

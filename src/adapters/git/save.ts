@@ -1,13 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';
-import { newStamp, parseMessage } from '../../core/message';
-import { lineage } from '../../core/paths';
-import { inCommandLines } from '../../core/search-path';
-import { asLines, firstLine } from '../../core/wording';
+import { newStamp, parseMessage } from '../../core/proposal/message';
+import { lineage } from '../../core/text/paths';
+import { inCommandLines } from '../../core/text/search-path';
+import { asLines, firstLine } from '../../core/text/wording';
 import type { CommitPlan, Save } from '../../effects/write';
 import type { Context } from '../context';
 import { forgetMade, recordMade } from '../store/made';
+import { forgetReports, writeReport } from '../store/reports';
 import { atTheLatestOnExit, inTemporaryFolder } from '../temporary';
 import { importCommits } from './fast-import';
 import { identities, type Identities } from './identity';
@@ -107,6 +108,7 @@ export function createSave(repo: Repository, { settings, ui }: Context): Save {
       recordMade(repo.commonDir, branch, commit);
     },
     annotate: (branch, notes) => writeNotes(repo, ui, branch, notes),
+    keepReport: (commit, report) => writeReport(repo.commonDir, ui, commit, report),
     async remove(branches) {
       const input = asLines(branches.map(({ branch, commit }) => `verify refs/heads/${branch} ${commit}`));
       await git(['update-ref', '--stdin'], { input, shielded: true });
@@ -116,6 +118,10 @@ export function createSave(repo: Repository, { settings, ui }: Context): Save {
         if (stderr !== '') ui.warn(firstLine(gitWords(stderr)));
         forgetMade(repo.commonDir, batch);
       }
+      forgetReports(
+        repo.commonDir,
+        branches.map(({ commit }) => commit),
+      );
     },
   };
 }

@@ -1,5 +1,5 @@
-import { patternFor, squeezed } from '../../core/find/pattern';
-import type { Counts, PastCommit } from '../../core/find/rank';
+import { patternFor, squeezed } from '../../core/locate/pattern';
+import type { Counts, PastCommit } from '../../core/locate/rank';
 import type { Search } from '../../effects/search';
 import { statAt } from '../disk';
 import type { Repository } from './repository';

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { baseName, folderOf, lineage } from '../../core/paths';
+import { baseName, folderOf, lineage } from '../../core/text/paths';
 import { spellingFault } from '../../core/policy/names';
 import type { Neighbour, Surroundings } from '../../core/policy/writing';
 import { kindAt, obstacleFinder } from '../disk';

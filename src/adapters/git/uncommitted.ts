@@ -1,4 +1,4 @@
-import { byPath } from '../../core/paths';
+import { byPath } from '../../core/text/paths';
 import type { Repository } from './repository';
 import { splitNul } from './run';
 

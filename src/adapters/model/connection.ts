@@ -6,7 +6,7 @@ import { parseJson } from '../../core/model/json';
 import { type Redact, redactor } from '../../core/model/secrets';
 import type { Context } from '../context';
 import type { Key } from './key';
-import { type Answer, readText, send, Silence } from './transport';
+import { type Answer, readText, sendRequest, Silence } from './transport';
 
 export interface Probed {
   value?: unknown;
@@ -59,7 +59,7 @@ export class Connection {
 
   send(url: string, json: unknown, silenceSeconds = this.context.settings.timeout): Promise<Answer> {
     const headers = url.endsWith('/messages') && this.key ? anthropicHeaders(this.key.value) : this.headers;
-    return send(url + this.address.query, { json, headers, signal: this.context.signal, silenceSeconds });
+    return sendRequest(url + this.address.query, { json, headers, signal: this.context.signal, silenceSeconds });
   }
 
   /** Asks for something that we can do without, so it never fails. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
-import type { Prompt } from '../../core/exchange';
+import type { Prompt } from '../../core/model/exchange';
 import { messagesRequest, readMessagesChunk } from '../../core/model/anthropic';
 import type { Chunk } from '../../core/model/chunks';
 import { asksForThought, vendorFields } from '../../core/model/dialects';
@@ -13,7 +13,7 @@ import {
   estimatePrompt,
   outputCap,
   templateTokens,
-  textsOf,
+  messageTexts,
   windowFor,
 } from '../../core/model/window';
 import type { Settings } from '../../core/settings';
@@ -54,7 +54,7 @@ function openAiRoute(
 
   async function count(prompt: Prompt): Promise<number> {
     const estimate = estimatePrompt(prompt);
-    const content = textsOf(prompt).join('');
+    const content = messageTexts(prompt).join('');
     // A token is at least a byte, so a short prompt needs no count.
     const atMost = Buffer.byteLength(content) + templateTokens(prompt) + (prompt.minReplyTokens ?? 0);
     const close = window && atMost > window && estimate < HOPELESS * window;
@@ -130,7 +130,7 @@ function ollamaRoute(
       const { maxTokens, effort } = settings;
       const thinks = effort === 'none' ? 'never' : reasoning;
       const cap = outputCap(prompt, { promptTokens: estimatePrompt(prompt), window, maxTokens, reasoning: thinks });
-      const [own, largest] = [Buffer.byteLength(textsOf(prompt).join('')), largestBytes].map(
+      const [own, largest] = [Buffer.byteLength(messageTexts(prompt).join('')), largestBytes].map(
         (bytes) => bytes / DENSE_BYTES_PER_TOKEN,
       );
       const needed = Math.max(

@@ -1,11 +1,11 @@
 import { AgentError } from '../../core/errors';
-import type { Completion, Prompt } from '../../core/exchange';
+import type { Completion, Prompt } from '../../core/model/exchange';
 import { parseAddress } from '../../core/model/address';
 import { explainFault, modelHints } from '../../core/model/explain';
 import { type Fault, isTransient } from '../../core/model/fault';
 import { memoise } from '../../core/model/memoise';
-import { defaultModel, type Profile, takesGrammar } from '../../core/model/profile';
-import { Reply } from '../../core/model/reply';
+import { serverDefaultModel, type Profile, takesGrammar } from '../../core/model/profile';
+import { ReplyStream } from '../../core/model/reply';
 import type { ModelReport } from '../../core/model/report';
 import {
   type Adaptation,
@@ -49,7 +49,7 @@ class Server implements Backend {
 
   async inspect(name?: string): Promise<ModelReport> {
     const { profile, connection, context } = this;
-    const model = name ?? context.settings.model ?? defaultModel(profile);
+    const model = name ?? context.settings.model ?? serverDefaultModel(profile);
     const { window } = (await this.laneOf(model)).route;
     const models = profile.models.map(connection.redactReal);
     return {
@@ -66,7 +66,7 @@ class Server implements Backend {
   async complete(prompt: Prompt, options: PostOptions = {}): Promise<Completion> {
     const { settings } = this.context;
     const { connection, profile } = this;
-    const model = options.model ?? settings.model ?? defaultModel(profile);
+    const model = options.model ?? settings.model ?? serverDefaultModel(profile);
     if (!model && profile.kind === 'ollama') throw noOllamaModel(profile.models.map(connection.redactReal));
     const explain = (fault: Fault): AgentError =>
       explainFault(fault, {
@@ -84,7 +84,7 @@ class Server implements Backend {
       settings.temperature ?? (attempt && profile.kind === 'mlx' ? 0 : undefined),
     );
     const request = { ...chatRequest(prompt, { model, temperature }), ...(await lane.route.fit(prompt, options)) };
-    const reply = new Reply(prompt, options, connection.secrets);
+    const reply = new ReplyStream(prompt, options, connection.secrets);
     const started = performance.now();
     let cap = request.max_tokens;
 

@@ -5,12 +5,12 @@ import { codeOf } from '../../core/errors';
 import { isLoopback } from '../../core/model/address';
 import { memoise } from '../../core/model/memoise';
 
-export interface Call {
+export interface HttpCall {
   headers?: Record<string, string>;
   /** Makes it a POST. */
   json?: unknown;
   signal: AbortSignal;
-  /** How long the other side may send nothing. */
+  /** How long the other side may sendRequest nothing. */
   silenceSeconds: number;
 }
 
@@ -50,7 +50,7 @@ const agentFor = memoise((origin: string) => createAgent(new URL(origin)));
 /** Ends the exchange on an abort or a silence, and lets go of the timer and the listener when it is over. */
 function watch(
   outgoing: ClientRequest,
-  { signal, silenceSeconds }: Call,
+  { signal, silenceSeconds }: HttpCall,
   fail: (error: Error) => void,
 ): NodeJS.Timeout {
   const timer = setTimeout(() => fail(new Silence(`nothing came for ${silenceSeconds} s`)), silenceSeconds * 1000);
@@ -70,7 +70,7 @@ async function* refreshing(incoming: IncomingMessage, timer: NodeJS.Timeout): As
   }
 }
 
-async function exchange(request: Request, body: string | undefined, call: Call, mayResend = true): Promise<Answer> {
+async function exchange(request: Request, body: string | undefined, call: HttpCall, mayResend = true): Promise<Answer> {
   const url = new URL(request.url);
   const agent = await agentFor(url.origin);
   const open = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
@@ -101,7 +101,7 @@ async function exchange(request: Request, body: string | undefined, call: Call, 
  * One request, with no redirect followed. It goes over node:http, since Node's fetch is slow to start, gives up
  * after 300 silent seconds and ignores proxy variables.
  */
-export async function send(url: string, call: Call): Promise<Answer> {
+export async function sendRequest(url: string, call: HttpCall): Promise<Answer> {
   const body = call.json === undefined ? undefined : JSON.stringify(call.json);
   const answer: Response = await ky(url, {
     method: body ? 'post' : 'get',

@@ -4,8 +4,9 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { AgentError, messageOf } from '../../core/errors';
-import { advance, JOB_VERSION, jobEvent, jobPlan, noProgress, type JobEvent, type JobPlan } from '../../core/job';
-import { shellWord } from '../../core/quoting';
+import { advance, jobEvent, jobPlan, noProgress, type JobEvent, type JobPlan } from '../../core/session/job';
+import { FORMAT_VERSION } from '../../core/session/schemas';
+import { shellWord } from '../../core/text/quoting';
 import type { JobLog, Journal } from '../../effects/store';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
@@ -42,7 +43,7 @@ async function openLog(repo: Repository, { ui }: Context, branch: string, name: 
   const stored = {
     file,
     what: 'progress file',
-    version: JOB_VERSION,
+    version: FORMAT_VERSION,
     remedy: `start afresh with: rm ${shellWord(file)}`,
   };
   const release = await acquire(

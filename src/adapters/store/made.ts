@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asLines } from '../../core/wording';
+import { asLines } from '../../core/text/wording';
 import { PRIVATE_FILE, privateFolder, replaceFile } from './stored';
 
 // A line `COMMIT BRANCH` for each time that git agent has set a branch. Any other tip is the user's work. A reflog says

@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
-import { newStamp } from '../../core/message';
+import { newStamp } from '../../core/proposal/message';
 import type { Replies } from '../../effects/store';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError, messageOf } from '../../core/errors';
-import { EMPTY_SESSION, SESSION_VERSION, sessionSchema, type Session } from '../../core/session';
+import { EMPTY_SESSION, sessionSchema, type Session } from '../../core/session/session';
+import { FORMAT_VERSION } from '../../core/session/schemas';
 import type { State } from '../../effects/store';
 import type { Repository } from '../git/repository';
 import { acquire } from './lock';
@@ -21,7 +22,7 @@ export function createState({ gitDir }: Repository, name: string | undefined): S
       ? parseStored(readFileSync(file, 'utf8'), sessionSchema, {
           file,
           what: 'session file',
-          version: SESSION_VERSION,
+          version: FORMAT_VERSION,
           remedy,
         })
       : EMPTY_SESSION;

@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { AgentError } from '../../core/errors';
-import { versionOf } from '../../core/session';
+import { versionOf } from '../../core/session/schemas';
 
 export const PRIVATE_FILE = 0o600;
 

@@ -3,8 +3,8 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import { parseAllDocuments } from 'yaml';
 import type { DataFormat } from '../../core/syntax/data';
 import type { SyntaxFault } from '../../core/syntax/outline';
-import { firstLine } from '../../core/wording';
-import { wordsIn } from '../../core/words';
+import { firstLine } from '../../core/text/wording';
+import { wordsIn } from '../../core/locate/words';
 
 const faultAt = (line: number, cause: string): SyntaxFault => ({ range: [line, line], cause });
 

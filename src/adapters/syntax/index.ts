@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { dataFormatOf } from '../../core/syntax/data';
 import { languageOf } from '../../core/syntax/languages';
 import type { Outline } from '../../core/syntax/outline';
+import { outlineOf } from '../../core/syntax/read-tree';
 import type { Syntax } from '../../effects/syntax';
 import type { Context } from '../context';
 import { PARSERS_FOLDER } from './files';
@@ -19,13 +20,20 @@ export function createSyntax(locate: (file: string) => string): Syntax {
     if (!language || text.length > LARGEST) return undefined;
     const known = recent.find((entry) => entry.grammar === language.grammar && entry.text === text);
     if (known) return known.outline;
-    const parsed = import('./parse.lazy').then(({ parse }) => parse(language, text, locate));
+    const parsed = import('./parse.lazy').then(({ parse }) =>
+      parse(language, text, locate, (root, parsedText) => outlineOf(root, language, parsedText)),
+    );
     recent.unshift({ grammar: language.grammar, text, outline: parsed });
     recent.splice(REMEMBERED);
     return parsed;
   };
   return {
     outline,
+    async readTree(path, text, reader) {
+      const language = languageOf(path);
+      if (!language || text.length > LARGEST) return undefined;
+      return (await import('./parse.lazy')).parse(language, text, locate, (root) => reader(root, language));
+    },
     async faults(path, text, earlier = text) {
       const format = text.length > LARGEST ? undefined : dataFormatOf(path);
       if (format) return (await import('./data.lazy')).faultsIn(format, text, earlier);

@@ -1,9 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Language as Grammar, Parser, type Tree } from 'web-tree-sitter';
-import type { Language } from '../../core/syntax/language';
-import type { Outline } from '../../core/syntax/outline';
-import { outlineOf } from '../../core/syntax/read-tree';
+import type { Language, SyntaxNode } from '../../core/syntax/language';
 import { RUNTIME } from './files';
 
 /** Recovering from errors can take a parser quadratic time. */
@@ -32,7 +30,12 @@ async function loadGrammar(file: string, locate: Locate): Promise<Grammar | unde
   return Grammar.loadSync(new WebAssembly.Module(bytes));
 }
 
-export async function parse(language: Language, original: string, locate: Locate): Promise<Outline | undefined> {
+export async function parse<T>(
+  language: Language,
+  original: string,
+  locate: Locate,
+  reader: (root: SyntaxNode, text: string) => T,
+): Promise<T | undefined> {
   if (!grammars.has(language.grammar)) grammars.set(language.grammar, loadGrammar(language.grammar, locate));
   const grammar = await grammars.get(language.grammar);
   if (!grammar) return undefined;
@@ -47,7 +50,7 @@ export async function parse(language: Language, original: string, locate: Locate
     tree = parser.parse(text.endsWith('\n') ? text : `${text}\n`, null, {
       progressCallback: () => Date.now() > deadline,
     });
-    return tree ? outlineOf(tree.rootNode, language, text) : undefined;
+    return tree ? reader(tree.rootNode, text) : undefined;
   } catch (error) {
     // The parser ran out of memory, or the tree is nested deeper than the stack allows.
     if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return undefined;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';
-import { showPath } from '../../core/quoting';
+import { showPath } from '../../core/text/quoting';
 import type { Worktree } from '../../effects/worktree';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';
-import { showPath } from '../../core/quoting';
+import { showPath } from '../../core/text/quoting';
 import type { WorkingFile, Worktree } from '../../effects/worktree';
 import type { Context } from '../context';
 import { modeOf, obstacleFinder, readWithoutFollowing, statAt } from '../disk';

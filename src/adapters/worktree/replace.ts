@@ -13,10 +13,10 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AgentError, codeOf, messageOf } from '../../core/errors';
-import { newStamp } from '../../core/message';
-import { lineage } from '../../core/paths';
-import { showPath } from '../../core/quoting';
-import { sameBytes, type Bytes } from '../../core/tree';
+import { newStamp } from '../../core/proposal/message';
+import { lineage } from '../../core/text/paths';
+import { showPath } from '../../core/text/quoting';
+import { sameBytes, type Bytes } from '../../core/merge/tree';
 import type { Rewrite } from '../../effects/worktree';
 import { kindAt, modeOf, readWithoutFollowing, statAt } from '../disk';
 import type { Repository } from '../git/repository';

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { inCommandLines } from '../../core/search-path';
-import type { Entry, Version } from '../../core/tree';
+import { inCommandLines } from '../../core/text/search-path';
+import type { Entry, Version } from '../../core/merge/tree';
 import type { Staged } from '../../effects/worktree';
 import type { Repository } from '../git/repository';
 import { joinNul, splitNul, type Git } from '../git/run';

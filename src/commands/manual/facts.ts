@@ -1,6 +1,6 @@
 import { AgentError } from '../../core/errors';
 import { flagOf, SETTING_KEYS, SETTINGS, type SettingKey } from '../../core/settings';
-import { nearestWords } from '../../core/wording';
+import { nearestWords } from '../../core/text/wording';
 import type { CommandInfo, Option, Options } from '../define';
 
 export const TAGLINE = 'turn an instruction and some files into a commit on a new branch';

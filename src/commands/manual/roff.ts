@@ -1,5 +1,5 @@
 import { flagOf, SETTING_KEYS, variableOf } from '../../core/settings';
-import { asLines } from '../../core/wording';
+import { asLines } from '../../core/text/wording';
 import type { CommandInfo } from '../define';
 import { EFFECTS } from './effects';
 import { EXIT_STATUS, listedOptions, optionRows, OVERVIEW, settingOptions, synopses, TAGLINE } from './facts';

@@ -1,9 +1,9 @@
-import { pathsOf } from '../../core/changes';
+import { pathsOf } from '../../core/task/changes';
 import { PRESETS } from '../../core/model/presets';
 import { FORMATS } from '../../core/settings';
 import { allDefinitions } from '../../core/syntax/definitions';
 import type { Can } from '../../effects';
-import { listProposals } from '../../flows/proposals';
+import { listProposals } from '../../flows/proposal/proposals';
 import type { CommandInfo } from '../define';
 import { dashed, listedOptions } from './facts';
 

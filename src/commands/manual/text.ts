@@ -1,4 +1,4 @@
-import { asLines } from '../../core/wording';
+import { asLines } from '../../core/text/wording';
 import type { CommandInfo } from '../define';
 import { listedOptions, optionRows, OVERVIEW, synopses } from './facts';
 

@@ -50,7 +50,7 @@ function fromHalf(bits: number): number {
 let halves: Float32Array | undefined;
 
 /** Reads `bytes`, which must start at a multiple of four in their buffer, into `floats`. */
-export function decode(type: SourceType, bytes: Uint8Array, floats: Float32Array): void {
+export function decodeFloats(type: SourceType, bytes: Uint8Array, floats: Float32Array): void {
   const { length } = floats;
   if (type === 'F32') return floats.set(new Float32Array(bytes.buffer, bytes.byteOffset, length));
   const words = new Uint16Array(bytes.buffer, bytes.byteOffset, length);

@@ -2,7 +2,7 @@
 // headers, so the file can be written from first byte to last while the weights arrive.
 import { ByteReader } from './byte-reader';
 import { entries, type Metadata } from './metadata';
-import { decode, encode, encodedBytes, SOURCE_BYTES, TARGETS } from './quantise';
+import { decodeFloats, encode, encodedBytes, SOURCE_BYTES, TARGETS } from './quantise';
 import { Unconvertible } from './source';
 import { type Tensor, weightsIn } from './tensors';
 
@@ -70,7 +70,11 @@ async function* convertTensor(reader: ByteReader, tensor: Tensor): AsyncIterable
   await reader.skipTo(source.start);
   for (let left = weightsIn(tensor); left > 0; left -= batch) {
     const weights = floats.subarray(0, Math.min(left, batch));
-    decode(source.type, await reader.fill(bytes.subarray(0, weights.length * SOURCE_BYTES[source.type])), weights);
+    decodeFloats(
+      source.type,
+      await reader.fill(bytes.subarray(0, weights.length * SOURCE_BYTES[source.type])),
+      weights,
+    );
     const rows = encode(type, weights);
     if (!rows) throw new Unconvertible(`${source.name} has a weight that is too large, or not a number`);
     yield headRows ? pairRows(rows, encodedBytes(type, columns), headRows) : rows;

@@ -1,5 +1,5 @@
 import { AgentError, ServerUnusable } from '../errors';
-import type { Prompt } from '../exchange';
+import type { Prompt } from './exchange';
 import { type Fault, isLoading, isOutOfCredit, isOverflow, mentions } from './fault';
 import type { Redact } from './secrets';
 import { shrinkingHints } from './window';

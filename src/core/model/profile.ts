@@ -108,7 +108,7 @@ export function ollamaModelOf(answer: unknown): OllamaModel | undefined {
 }
 
 /** mlx_lm lists what is on disk, and would load any name that it is sent in place of its own model. */
-export const defaultModel = ({ kind, models }: Profile): string | undefined =>
+export const serverDefaultModel = ({ kind, models }: Profile): string | undefined =>
   kind !== 'mlx' && models.length === 1 ? models[0] : undefined;
 
 export const windowOf = ({ window, windows }: Profile, model = ''): number | undefined =>

@@ -1,9 +1,9 @@
 import { AgentError } from '../errors';
-import { type Completion, estimateTokens, type Prompt } from '../exchange';
+import { type Completion, estimateTokens, type Prompt } from './exchange';
 import { inMebibytes, LIMITS } from '../limits';
 import { type Chunk, wasCutOff } from './chunks';
 import { overlap, SecretGuard, unexpectedSecrets } from './secrets';
-import { estimatePrompt, textsOf } from './window';
+import { estimatePrompt, messageTexts } from './window';
 
 export interface Listeners {
   onText?: (text: string) => void;
@@ -17,7 +17,7 @@ const MAX_LEADING_SPACE = 64;
 const encoder = new TextEncoder();
 
 /** Gathers the chunks of one reply, and judges how it ended. */
-export class Reply {
+export class ReplyStream {
   /** The caller has all that it wants, so the back end should stop. Later chunks are ignored. */
   isEnough = false;
   private readonly answer: SecretGuard;
@@ -34,7 +34,7 @@ export class Reply {
     { onText, onReasoning, isEnough }: Listeners,
     secrets: readonly string[] = [],
   ) {
-    const watched = unexpectedSecrets(secrets, textsOf(prompt));
+    const watched = unexpectedSecrets(secrets, messageTexts(prompt));
     this.thoughts = new SecretGuard(watched, (text) => onReasoning?.(text));
     this.answer = new SecretGuard(watched, (text) => {
       this.text += text;
@@ -118,7 +118,7 @@ export class Reply {
     else this.enter('afterThinking', text.slice(end + CLOSE.length));
   }
 
-  private enter(place: Reply['place'], text: string): void {
+  private enter(place: ReplyStream['place'], text: string): void {
     this.place = place;
     this.route(text);
   }

@@ -1,4 +1,4 @@
-import type { Prompt } from '../exchange';
+import type { Prompt } from './exchange';
 
 /** What setup and doctor learn about a back end. */
 export interface ModelReport {

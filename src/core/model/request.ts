@@ -1,4 +1,4 @@
-import type { Prompt } from '../exchange';
+import type { Prompt } from './exchange';
 import type { Settings } from '../settings';
 import { mentions, type Fault } from './fault';
 import { wantedTokens } from './window';

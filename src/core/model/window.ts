@@ -1,5 +1,5 @@
 import { AgentError } from '../errors';
-import { estimateTokens, type Prompt, type Turn } from '../exchange';
+import { estimateTokens, type Prompt, type Turn } from './exchange';
 
 /** Whether a model thinks before it answers, as far as its chat template tells. */
 export type Reasoning = 'never' | 'switchable' | 'always';
@@ -41,7 +41,7 @@ export function reasoningOf(chatTemplate: string): Reasoning {
 }
 
 /** Every text that a prompt sends, in order. */
-export const textsOf = ({ system, history = [], user }: Prompt): string[] => [
+export const messageTexts = ({ system, history = [], user }: Prompt): string[] => [
   system,
   ...history.flatMap((turn) => [turn.user, turn.reply]),
   user,
@@ -50,7 +50,7 @@ export const textsOf = ({ system, history = [], user }: Prompt): string[] => [
 export const templateTokens = ({ history = [] }: Prompt): number => TEMPLATE_TOKENS + history.length * TURN_TOKENS;
 
 export const estimatePrompt = (prompt: Prompt): number =>
-  textsOf(prompt).reduce((sum, text) => sum + estimateTokens(text), templateTokens(prompt));
+  messageTexts(prompt).reduce((sum, text) => sum + estimateTokens(text), templateTokens(prompt));
 
 /** For a server that does not say how large its window is. */
 const ASSUMED_WINDOW = 16_384;

@@ -1,4 +1,4 @@
-import { CONTROL } from '../paths';
+import { CONTROL } from '../text/paths';
 
 const HFS_IGNORED = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 const GIT_FOLDER = /^(\.git|git~1)$/;

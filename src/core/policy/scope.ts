@@ -1,7 +1,7 @@
 import { AgentError } from '../errors';
-import { baseName, folderOf, globMatcher, isWithin, lineage } from '../paths';
-import { shellWord, showPath } from '../quoting';
-import { rulesMatcher } from '../rules';
+import { baseName, folderOf, globMatcher, isWithin, lineage } from '../text/paths';
+import { shellWord, showPath } from '../text/quoting';
+import { rulesMatcher } from '../view/rules';
 import { plainPath, spellingFault } from './names';
 
 /** Where the settings let the model write. */
@@ -15,6 +15,8 @@ export interface Scope {
   isRules(path: string): boolean;
   /** Under `fix`, the tests and the check's configuration: a new one could make the check pass without a fix. */
   isProtected?(path: string): boolean;
+  /** Under `each`, the one file that a request may write. */
+  onlyPath?: string;
 }
 
 export interface Refusal {

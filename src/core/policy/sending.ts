@@ -1,8 +1,8 @@
-import type { FileMode } from '../edits/result';
+import type { FileMode } from '../reply/result';
 import { AgentError } from '../errors';
 import { inMebibytes, LIMITS } from '../limits';
-import { baseName } from '../paths';
-import { somePaths } from '../wording';
+import { baseName } from '../text/paths';
+import { somePaths } from '../text/wording';
 
 export const UNSENDABLE = {
   missing: 'does not exist',

@@ -1,5 +1,5 @@
-import { baseName, folderOf, lineage } from '../paths';
-import { pathWord, shellWord, showPath } from '../quoting';
+import { baseName, folderOf, lineage } from '../text/paths';
+import { pathWord, shellWord, showPath } from '../text/quoting';
 import { clashKey, newNameFault, spellingFault } from './names';
 import { policyError, rulesRefusal, scopeRefusal, type Refusal, type Scope } from './scope';
 
@@ -83,6 +83,7 @@ export function writeRefusals(scope: Scope, targets: readonly Target[], surround
   // Under narrower settings the file would join as read-only again.
   const dirFlags = scope.dirs.map((dir) => `--dir ${shellWord(dir)} `).join('');
   const refusalOf = ({ path, shown, deleted }: Target): Refusal | undefined => {
+    if (path !== (scope.onlyPath ?? path)) return { path, reason: 'is not the file that this request may write' };
     const outside = scopeRefusal(scope, path);
     if (outside || shown === 'writable') return outside;
     if (shown) return { path, reason: 'is read-only in the pile', hint: pileHint(path, dirFlags) };

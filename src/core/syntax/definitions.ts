@@ -1,4 +1,4 @@
-import type { LineRange } from '../lines';
+import type { LineRange } from '../text/lines';
 import type { Definition, Outline } from './outline';
 
 export interface NamedRange {
@@ -7,9 +7,9 @@ export interface NamedRange {
   range: LineRange;
 }
 
-export interface Entry extends NamedRange {
+export interface DefinitionEntry extends NamedRange {
   secondary: boolean;
-  members: Entry[];
+  members: DefinitionEntry[];
 }
 
 const qualifiedName = ({ owner, name }: Definition, parent?: string): string =>
@@ -18,8 +18,8 @@ const qualifiedName = ({ owner, name }: Definition, parent?: string): string =>
 /** A qualified name without what it belongs to. */
 export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
-function entriesOf(definitions: readonly Definition[], parent?: string): Entry[] {
-  const entries: Entry[] = [];
+function entriesOf(definitions: readonly Definition[], parent?: string): DefinitionEntry[] {
+  const entries: DefinitionEntry[] = [];
   for (const definition of definitions) {
     const name = qualifiedName(definition, parent);
     const secondary = definition.secondary ?? false;
@@ -35,11 +35,11 @@ function entriesOf(definitions: readonly Definition[], parent?: string): Entry[]
 }
 
 /** The top level under qualified names, with overloads that stand side by side made one. */
-export const topLevel = (outline: Outline): Entry[] => entriesOf(outline.definitions);
+export const topLevel = (outline: Outline): DefinitionEntry[] => entriesOf(outline.definitions);
 
-const flattened = (entries: readonly Entry[]): Entry[] =>
+const flattened = (entries: readonly DefinitionEntry[]): DefinitionEntry[] =>
   entries.flatMap((entry) => [entry, ...flattened(entry.members)]);
-const plain = ({ name, range }: Entry): NamedRange => ({ name, range });
+const plain = ({ name, range }: DefinitionEntry): NamedRange => ({ name, range });
 
 /** In the file's order, each before its members. */
 export const allDefinitions = (outline: Outline): NamedRange[] => flattened(topLevel(outline)).map(plain);
@@ -47,7 +47,7 @@ export const allDefinitions = (outline: Outline): NamedRange[] => flattened(topL
 /** What NAME or `Class.method` means: the top level before members, and a definition before its prototype. */
 export function definitionsNamed(outline: Outline, name: string): NamedRange[] {
   const spellings = [name, name.replaceAll('::', '.').replace('.prototype.', '.')];
-  const isExact = (entry: Entry): boolean => spellings.includes(entry.name);
+  const isExact = (entry: DefinitionEntry): boolean => spellings.includes(entry.name);
   const matches = flattened(topLevel(outline)).filter(
     (entry) => isExact(entry) || spellings.some((spelling) => entry.name.endsWith(`.${spelling}`)),
   );

@@ -1,4 +1,4 @@
-import type { LineRange } from '../lines';
+import type { LineRange } from '../text/lines';
 
 /** The part of a tree-sitter node that we use. Rows and columns count from 0. */
 export interface SyntaxNode {
@@ -6,12 +6,19 @@ export interface SyntaxNode {
   text: string;
   startPosition: { row: number; column: number };
   endPosition: { row: number; column: number };
+  startIndex: number;
+  endIndex: number;
+  id: number;
+  isNamed: boolean;
   hasError: boolean;
   isMissing: boolean;
   parent: SyntaxNode | null;
+  previousNamedSibling: SyntaxNode | null;
+  nextNamedSibling: SyntaxNode | null;
   children: SyntaxNode[];
   namedChildren: SyntaxNode[];
   childForFieldName(field: string): SyntaxNode | null;
+  childrenForFieldName(field: string): SyntaxNode[];
   descendantsOfType(types: string[]): SyntaxNode[];
 }
 

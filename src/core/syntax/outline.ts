@@ -1,4 +1,4 @@
-import type { LineRange } from '../lines';
+import type { LineRange } from '../text/lines';
 
 /** A function, class, type, constant or the like. */
 export interface Definition {

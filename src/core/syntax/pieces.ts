@@ -1,5 +1,5 @@
-import { splitLines, textAt, type LineRange } from '../lines';
-import { topLevel, type Entry } from './definitions';
+import { splitLines, textAt, type LineRange } from '../text/lines';
+import { topLevel, type DefinitionEntry } from './definitions';
 import type { Outline } from './outline';
 
 export interface Piece {
@@ -105,7 +105,7 @@ function cutText(lines: Lines, range: LineRange, names: string[], maxChars: numb
 function cutAtDefinitions(
   lines: Lines,
   [first, last]: LineRange,
-  entries: readonly Entry[],
+  entries: readonly DefinitionEntry[],
   around: string[],
   maxChars: number,
 ): Piece[] {

@@ -1,4 +1,4 @@
-import { mergeRanges, type LineRange } from '../lines';
+import { mergeRanges, type LineRange } from '../text/lines';
 import { namedBy, rangeOf, type DefinitionReading, type Language, type Reading, type SyntaxNode } from './language';
 import type { Definition, Outline } from './outline';
 

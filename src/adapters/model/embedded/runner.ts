@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { basename } from 'node:path';
 import { AgentError } from '../../../core/errors';
-import type { Completion, Prompt } from '../../../core/exchange';
+import type { Completion, Prompt } from '../../../core/model/exchange';
 import { asksForThought } from '../../../core/model/dialects';
 import { Drafter } from '../../../core/model/drafting';
 import { memoise } from '../../../core/model/memoise';
-import { Reply } from '../../../core/model/reply';
+import { ReplyStream } from '../../../core/model/reply';
 import { temperatureFor, withoutSystem } from '../../../core/model/request';
 import {
   allocatedTokens,
@@ -105,7 +105,7 @@ export class Runner {
     const cachedTokens = await this.read(sequence, tokens.slice(0, -1), fixed, options, context);
 
     const { attempt = 0 } = options;
-    const reply = new Reply(prompt, options);
+    const reply = new ReplyStream(prompt, options);
     const expected = model.tokenize(prompt.expected ?? '');
     const drafter = settings.speculate && !sequence.needsCheckpoints ? new Drafter(expected, tokens) : undefined;
     const evaluate = sequence.evaluate;

@@ -4,7 +4,7 @@ import { AgentError, codeOf, messageOf } from '../../../core/errors';
 import { withoutCredentials } from '../../../core/model/address';
 import { SERVER_INSTEAD } from '../../../core/model/catalogue';
 import type { Context } from '../../context';
-import { type Answer, send, Silence } from '../transport';
+import { type Answer, sendRequest, Silence } from '../transport';
 
 const MAX_REDIRECTS = 5;
 /** The pauses between attempts that bring nothing new. Any progress starts the list again. */
@@ -51,7 +51,7 @@ async function open(first: URL, from: number, context: Context): Promise<{ answe
   for (let url = first, hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const token = url.origin === hub.origin && env.HF_TOKEN;
     const headers = { ...(from && { range: `bytes=${from}-` }), ...(token && { authorization: `Bearer ${token}` }) };
-    const answer = await send(url.href, { headers, signal, silenceSeconds: settings.timeout });
+    const answer = await sendRequest(url.href, { headers, signal, silenceSeconds: settings.timeout });
     const { status } = answer;
     sha256 ??= /[\da-f]{64}/.exec(answer.headers.get('x-linked-etag') ?? '')?.[0];
     if (answer.ok || (from && status === NOTHING_LEFT)) return { answer, sha256 };

@@ -1,4 +1,4 @@
-import type { LineRange } from '../../lines';
+import type { LineRange } from '../../text/lines';
 import type { SyntaxNode } from '../language';
 
 const CLAUSES = ['elif_clause', 'else_clause', 'except_clause', 'finally_clause'];

@@ -1,0 +1,48 @@
+import { grammarFor } from '../../src/core/generate/grammar';
+import { applyReply } from './outcome';
+
+const FILE = { path: 'src/a.js', text: 'const a = 1;\n', readOnly: false };
+const TOKEN = /"(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}|[a-z]+|\S/g;
+
+/** No rule refers to itself, so the grammar is a regular expression. */
+function patternOf(format) {
+  const lines = grammarFor(format, '```', [FILE]).trim().split('\n');
+  const rules = Object.fromEntries(lines.map((line) => line.split(' ::= ')));
+  const expand = (name) => `(?:${rules[name].match(TOKEN).map(translate).join('')})`;
+  function translate(token) {
+    if (token.startsWith('"')) return `(?:${JSON.parse(token).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`;
+    return /^[a-z]/.test(token) ? expand(token) : token;
+  }
+  return new RegExp(`^${expand('root')}$`);
+}
+
+describe.each([
+  ['whole', 'File: src/a.js\n```js\nconst a = 2;\n```'],
+  ['edit', 'File: src/a.js\n```js\n<<<<<<< SEARCH\nconst a = 1;\n=======\nconst a = 2;\n>>>>>>> REPLACE\n```'],
+  ['lines', '# src/a.js\n```json\n[\n"const a = 2;"\n]\n```'],
+  ['diff', '```diff\n--- a/src/a.js\n+++ b/src/a.js\n@@ -1 +1 @@\n-const a = 1;\n+const a = 2;\n```'],
+])('the grammar for %s', (format, block) => {
+  const pattern = patternOf(format);
+
+  test.each([
+    ['a block alone', ''],
+    ['a closing remark', '\n\nThe value of `a` in src/a.js is now 2.\n'],
+    ['several remarks', '\nI changed one line.\n\nNothing else uses it.'],
+  ])('allows %s, which gives the change', (_, after) => {
+    expect(block + after).toMatch(pattern);
+    expect(applyReply(block + after, new Map([[FILE.path, FILE.text]]))).toMatchObject({
+      kind: 'changes',
+      changes: [{ path: FILE.path, text: 'const a = 2;\n' }],
+    });
+  });
+
+  test.each([
+    ['a remark alone', 'I changed one line.'],
+    ['an opening remark', `Here it is.\n${block}`],
+    ['an open block', block.slice(0, -3)],
+    ['a block with no name', `${block}\nAlso add this.\n\`\`\`js\nb();\n\`\`\``],
+    ['an announcement with nothing after it', `${block}\nAnd the test:`],
+  ])('forbids %s', (_, reply) => {
+    expect(reply).not.toMatch(pattern);
+  });
+});

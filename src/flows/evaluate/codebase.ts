@@ -1,0 +1,36 @@
+// The repository as it would be with a change applied, for the gates to look through.
+import type { Codebase, FileDiff, SourceFile } from '../../core/evaluate/gate';
+import { looksSecret } from '../../core/policy/sending';
+import { filesByPath } from '../../core/task/changes';
+import type { Can } from '../../effects';
+
+/** The changed files lie over those of `commit`, or over the working tree where there is none. */
+export function codebaseWith({ read }: Can<'read'>, diffs: readonly FileDiff[], commit?: string): Codebase {
+  const changed = filesByPath(diffs);
+  const written = diffs.flatMap(({ path, after }): SourceFile[] =>
+    after === undefined ? [] : [{ path, text: after, sendable: !looksSecret(path, after) }],
+  );
+  const withChanged = (paths: readonly string[], own: readonly SourceFile[]): string[] => [
+    ...paths.filter((path) => !changed.has(path)),
+    ...own.map(({ path }) => path),
+  ];
+  let listing: Promise<string[]> | undefined;
+  return {
+    commit,
+    paths: () =>
+      (listing ??= (commit ? read.filesAt(commit) : read.filesIn(['.'])).then((paths) => withChanged(paths, written))),
+    filesHolding: async (texts, asWords) =>
+      withChanged(
+        await read.filesHoldingText(texts, { commit, asWords }),
+        written.filter((file) => texts.some((text) => file.text.includes(text))),
+      ),
+    async load(paths) {
+      const others = paths.filter((path) => !changed.has(path));
+      const loaded = others.length === 0 ? [] : await (commit ? read.loadFrom(commit, others) : read.load(others));
+      return [
+        ...written.filter(({ path }) => paths.includes(path)),
+        ...loaded.flatMap((file) => (file.fault ? [] : { path: file.path, text: file.text, sendable: !file.withheld })),
+      ];
+    },
+  };
+}

@@ -1,0 +1,3 @@
+import type { Gate } from './gate';
+
+export const diagnosticsGate: Gate = async () => ({});

@@ -1,0 +1,3 @@
+import type { Gate } from './gate';
+
+export const hollowGate: Gate = async () => ({});

@@ -1,0 +1,99 @@
+// One conversation with the model: ask, evaluate the reply, say what is wrong, and ask again.
+import { AgentError, ServerUnusable } from '../../core/errors';
+import { isAccepted, isPublishable, type Outcome } from '../../core/evaluate/select';
+import { UNCHANGED } from '../../core/generate/feedback';
+import { needsIn } from '../../core/generate/needs';
+import { answerOf, describeProblem } from '../../core/reply';
+import type { View } from '../../core/task/files';
+import type { Can } from '../../effects';
+import type { Evaluate } from '../evaluate/evaluate';
+import type { Request } from '../task/request';
+import { evaluateReply } from './candidate';
+import type { Ask, Reply } from './converse';
+import { Dialogue, type LookUp } from './dialogue';
+import { problemsOf } from './failures';
+
+export interface AttemptOptions {
+  ask: Ask;
+  evaluate: Evaluate;
+  /** Present while finding. */
+  lookUp?: LookUp;
+  /** Which replies that change nothing earn one more round: `echo` is one that writes the text back as it was. */
+  retryIfUnchanged?: 'echo' | 'any';
+  onRepair?: (text: string) => void;
+}
+
+/** What came of one reply. */
+export type Round = Outcome & { reply: Reply };
+
+/** Whether only this request went wrong, so that another may fare better. */
+export const isLocalFailure = (error: unknown): error is AgentError =>
+  error instanceof AgentError && ['server', 'reply'].includes(error.kind) && !(error instanceof ServerUnusable);
+
+/** The user did not choose what was found, so a model that edits a read-only find is told so, and may answer again. */
+const editsReadOnlyFind = (outcome: Outcome, { files }: View): boolean =>
+  outcome.kind === 'refused' &&
+  outcome.refusals.every(({ path }) => files.some((file) => file.path === path && file.readOnly));
+
+/** Tells the model what went wrong, and gives that in a few words; undefined where another round is of no use. */
+function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | undefined {
+  if (isPublishable(outcome) && outcome.check) {
+    // The model edits what it wrote, not what the formatter made of it.
+    dialogue.buildOn(outcome.unformatted ?? outcome.candidate.changes, outcome.check);
+    return outcome.check.summary;
+  }
+  if (reply.cutOff && !reply.looped) {
+    if (reply.capIsFinal) return undefined;
+    dialogue.cutOffs += 1;
+  }
+  const problems =
+    outcome.kind === 'unchanged'
+      ? [UNCHANGED]
+      : outcome.kind === 'refused'
+        ? outcome.refusals.map(({ path }) => ({ path, reason: 'it is read-only; change only the other files' }))
+        : problemsOf(outcome);
+  dialogue.diagnoses ||= outcome.kind === 'unchanged';
+  dialogue.reject(problems, reply.cutOff || outcome.kind !== 'unusable');
+  return problems.slice(0, 1).map(describeProblem).join();
+}
+
+/**
+ * Asks until a candidate is accepted, within agent.retries, and gives every round. After a failed check the model sees
+ * its own result and edits that. A request that fails loses no candidate that could be published.
+ */
+export async function attempt(
+  fx: Can<'syntax' | 'post'>,
+  request: Request,
+  { ask, evaluate, lookUp, retryIfUnchanged, onRepair }: AttemptOptions,
+): Promise<Round[]> {
+  const { settings } = request;
+  const dialogue = new Dialogue(request, lookUp ? settings.lookups : 0);
+  const rounds: Round[] = [];
+
+  for (let requests = 0; ; requests += 1) {
+    let reply: Reply;
+    try {
+      reply = await ask(dialogue.prompt(dialogue.isAtStart ? undefined : await fx.post.window()), requests);
+    } catch (error) {
+      if (!rounds.some(isPublishable) || !(isLocalFailure(error) || error instanceof ServerUnusable)) throw error;
+      fx.ui.note(`no further repair: ${error.message}`);
+      return rounds;
+    }
+    const needs = dialogue.lookUpsLeft > 0 && !reply.cutOff ? needsIn(answerOf(reply.text)) : [];
+    if (lookUp && needs.length > 0) {
+      dialogue.show(await lookUp(needs, dialogue.view));
+      continue;
+    }
+
+    const outcome = await evaluateReply(fx, settings, evaluate, reply, dialogue);
+    const mayRetry = !rounds.some(({ kind }) => kind === 'unchanged');
+    rounds.push({ ...outcome, reply });
+    const isFinal =
+      outcome.kind === 'unchanged'
+        ? !(mayRetry && (retryIfUnchanged === 'any' || (retryIfUnchanged === 'echo' && outcome.echoed)))
+        : isAccepted(outcome) || (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view)));
+    const cause = isFinal || rounds.length > settings.retries ? undefined : giveFeedback(dialogue, outcome, reply);
+    if (cause === undefined) return rounds;
+    onRepair?.(`repair ${rounds.length} of ${settings.retries}: ${cause}`);
+  }
+}

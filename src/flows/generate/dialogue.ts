@@ -1,0 +1,156 @@
+// Builds each prompt of one attempt.
+import { afterChanges } from '../../core/task/changes';
+import { describeCheck, withoutNoise } from '../../core/check/output';
+import type { Problem } from '../../core/reply';
+import type { Prompt } from '../../core/model/exchange';
+import type { CheckResult } from '../../core/check/result';
+import { estimatePrompt } from '../../core/model/window';
+import { widenParts } from '../../core/view/extent';
+import { buildPrompt, replyStartHint, type Opening } from '../../core/generate/prompt';
+import {
+  changedTexts,
+  changeFeedback,
+  checkFeedback,
+  formatFeedback,
+  lookUpFeedback,
+  replyFeedback,
+  SAME_FAILURE,
+} from '../../core/generate/feedback';
+import { chooseFormat, formatAfterFailure, type Format } from '../../core/generate/format';
+import { fileTags, namedTag, type Named } from '../../core/generate/tags';
+import type { Change, ShownFile, View } from '../../core/task/files';
+import type { Request } from '../task/request';
+
+/** What a look-up found for the model. */
+export interface LookedUp {
+  files: ShownFile[];
+  /** The rules of their folders. */
+  rules: Named[];
+  missing: string[];
+}
+
+export type LookUp = (needs: readonly string[], view: View) => Promise<LookedUp>;
+
+/**
+ * What the model has been told in one attempt. Each round only adds to the end of the last prompt, so that the model
+ * reads nothing twice.
+ */
+export class Dialogue {
+  /** Grows with each look-up. */
+  view: View;
+  /** The change so far, on which the next reply builds. */
+  changes: readonly Change[] = [];
+  /** How that change failed the check. */
+  failure?: CheckResult;
+  cutOffs = 0;
+  /** True when the model must work out the cause itself, as after a failed check. */
+  diagnoses: boolean;
+  private opening: Opening;
+  private format: Format;
+  /** Grows with each look-up. */
+  private rules: readonly Named[];
+  private additions: string[] = [];
+  private lastCheck: string[] = [];
+  private lastProblems: string[] = [];
+
+  constructor(
+    private readonly request: Request,
+    public lookUpsLeft = 0,
+  ) {
+    const { view, settings } = request;
+    [this.view, this.rules] = [view, request.rules];
+    this.diagnoses = request.fix !== undefined;
+    this.format = chooseFormat(settings.format, view.files);
+    const earlier = view.onto?.instructions ?? [];
+    this.opening = {
+      ...request,
+      files: view.files,
+      format: this.format,
+      earlier,
+      mayLookUp: lookUpsLeft > 0,
+      diagnoses: this.diagnoses,
+    };
+  }
+
+  get instruction(): string {
+    return this.request.instruction;
+  }
+
+  /** The files as the next reply finds them. */
+  get files(): ShownFile[] {
+    return afterChanges(this.view.files, this.changes);
+  }
+
+  /** What the model has been told of faults, beside the instruction. */
+  private get evidence(): string {
+    return [...this.request.attachments.map(({ text }) => text), ...this.lastCheck].join('\n');
+  }
+
+  get isAtStart(): boolean {
+    return this.additions.length === 0;
+  }
+
+  /** Where the additions have outgrown the window, it starts again from the files as they now are. */
+  prompt(window = Infinity): Prompt {
+    const prompt = this.build();
+    if (estimatePrompt(prompt) + (prompt.minReplyTokens ?? 0) <= window) return prompt;
+    const { files, rules, format } = this;
+    this.opening = { ...this.opening, files, rules, format, mayLookUp: this.lookUpsLeft > 0 };
+    this.additions = [...this.lastCheck, ...this.lastProblems, ...replyStartHint(this.format, this.diagnoses)];
+    return this.build();
+  }
+
+  /** The reply was dropped. Unless it was only too long, small texts are now asked for whole. */
+  reject(problems: readonly Problem[], keepFormat: boolean): void {
+    const { files } = this;
+    const blamed = files.filter(
+      (file) => !file.readOnly && problems.some(({ path }) => (path ?? file.path) === file.path),
+    );
+    this.lastProblems = [replyFeedback(problems)];
+    this.additions.push(...this.lastProblems);
+    this.changeFormat(keepFormat ? this.format : formatAfterFailure(this.format, blamed));
+    this.additions.push(...replyStartHint(this.format, this.diagnoses));
+  }
+
+  /** The change was kept, and has failed the check. */
+  buildOn(changes: readonly Change[], check: CheckResult): void {
+    const [before, failure] = [this.files, describeCheck(check)];
+    const isKnown = withoutNoise(this.evidence).includes(withoutNoise(failure));
+    [this.changes, this.failure, this.diagnoses] = [changes, check, true];
+    [this.lastCheck, this.lastProblems] = [[checkFeedback(failure)], []];
+    this.additions.push(
+      changeFeedback(changedTexts(before, this.files, this.format)),
+      ...(isKnown && failure.length > SAME_FAILURE.length ? [SAME_FAILURE] : this.lastCheck),
+      ...replyStartHint(this.format, this.diagnoses),
+    );
+  }
+
+  show({ files, rules, missing }: LookedUp): void {
+    const known = new Map(this.view.files.map((file) => [file.path, file]));
+    for (const file of files) {
+      const earlier = known.get(file.path);
+      known.set(file.path, earlier ? widenParts(earlier, file) : file);
+    }
+    this.view = { ...this.view, files: [...known.values()] };
+    this.lookUpsLeft -= 1;
+    const newRules = rules.filter(({ path }) => !this.rules.some((sent) => sent.path === path));
+    this.rules = [...this.rules, ...newRules];
+    const shown = afterChanges(files, this.changes).filter(({ path }) => files.some((file) => file.path === path));
+    const tags = [...newRules.map((file) => namedTag('rules', file)), ...shown.flatMap(fileTags)];
+    this.additions.push(lookUpFeedback(tags, missing, this.lookUpsLeft > 0));
+    if (chooseFormat(this.request.settings.format, this.files) === 'edit') this.changeFormat('edit');
+    this.additions.push(...replyStartHint(this.format, this.diagnoses));
+  }
+
+  private changeFormat(format: Format): void {
+    if (format !== this.format) this.additions.push(formatFeedback(this.request.templates, format, this.files));
+    this.format = format;
+  }
+
+  private build(): Prompt {
+    const { files, format, additions } = this;
+    const { constrain } = this.request.settings;
+    const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0, diagnoses: this.diagnoses };
+    return { ...buildPrompt(this.opening, round), cutOffs: this.cutOffs };
+  }
+}

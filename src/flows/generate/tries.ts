@@ -1,0 +1,37 @@
+// Generates candidates from independent conversations with the model, as `--tries` asks.
+import { AgentError } from '../../core/errors';
+import { isAccepted, isPublishable } from '../../core/evaluate/select';
+import type { Can } from '../../effects';
+import type { Request } from '../task/request';
+import { attempt, isLocalFailure, type AttemptOptions, type Round } from './attempt';
+import { keepingAsk, type Meter } from './converse';
+
+export interface TriesOptions extends Pick<AttemptOptions, 'evaluate' | 'lookUp'> {
+  tries: number;
+  meter: Meter;
+}
+
+/** Stops at the first accepted candidate. Gives the rounds of all attempts. */
+export async function generateByModel(
+  fx: Can<'syntax' | 'post' | 'replies'>,
+  request: Request,
+  { tries, meter, ...options }: TriesOptions,
+): Promise<Round[]> {
+  const retryIfUnchanged = request.fix ? 'any' : 'echo';
+  const rounds: Round[] = [];
+  for (let count = 1; count <= tries; count += 1) {
+    if (count > 1) fx.ui.note(`try ${count} of ${tries}`);
+    const ask = keepingAsk(fx, meter, { echo: false, attempt: count - 1 });
+    try {
+      rounds.push(...(await attempt(fx, request, { ...options, ask, retryIfUnchanged, onRepair: fx.ui.note })));
+    } catch (error) {
+      const mayGoOn = count < tries && isLocalFailure(error);
+      const isRequestFailure = error instanceof AgentError && ['server', 'reply'].includes(error.kind);
+      if (!isRequestFailure || !(mayGoOn || rounds.some(isPublishable))) throw error;
+      fx.ui.warn(`try ${count} failed: ${error.message}`);
+      if (!mayGoOn) break;
+    }
+    if (rounds.some(isAccepted) || (rounds.at(-1)?.kind === 'refused' && !rounds.some(isPublishable))) break;
+  }
+  return rounds;
+}

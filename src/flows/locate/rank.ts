@@ -1,0 +1,157 @@
+import { filesByPath, pathsOf } from '../../core/task/changes';
+import { resolveMentions, type Mentioned } from '../../core/locate/mentions';
+import { patternFor } from '../../core/locate/pattern';
+import { queryOf, type Mention, type Query } from '../../core/locate/query';
+import { rankBySurvey, rankByText, termScore, worthIn, worthWithPhrases, type Survey } from '../../core/locate/rank';
+import { hasGeneratedName, isTestFile, looksGenerated } from '../../core/locate/roles';
+import { scannerFor, type Scan, type TermWeights } from '../../core/locate/scan';
+import { splitLines, textAt } from '../../core/text/lines';
+import { definitionAround } from '../../core/syntax/definitions';
+import type { Can } from '../../effects';
+import type { LoadedFile } from '../../effects/read';
+
+export type FindFx = Can<'read' | 'search' | 'syntax'>;
+
+export interface SearchQuery {
+  text: string;
+  /** Confines the search. */
+  within?: ReadonlySet<string>;
+  /** Files that are ranked whether or not they match. */
+  required?: ReadonlySet<string>;
+  /** Lately changed lines, which stand in for a trace that names nothing but tests. */
+  suspects?: readonly Mention[];
+  /** How many files to read, where the usual number would be too few. */
+  depth?: number;
+}
+
+export interface RankedFile {
+  file: LoadedFile;
+  score: number;
+  scan: Scan;
+  lines: readonly number[];
+}
+
+export interface Ranking {
+  query: Query;
+  worth: TermWeights;
+  /** Best first. Each may be sent. */
+  files: RankedFile[];
+}
+
+const FILES_SIZED = 1500;
+const FILES_READ = 30;
+/** Nobody writes a larger file by hand. */
+const LARGEST_FILE = 1024 * 1024;
+const BYTES_READ = 16 * LARGEST_FILE;
+const NAMES_SEARCHED = 12;
+const TESTS_READ = 2;
+const LINES_ABOVE = 12;
+const SUSPICION = 0.3;
+
+/** The files that may be sent without --force. */
+export const loadSendable = async ({ read }: Can<'read'>, paths: readonly string[]): Promise<LoadedFile[]> =>
+  (await read.load(paths)).filter((file): file is LoadedFile => !file.fault && !file.withheld);
+
+/** A failed assertion names only the test. What the test calls, up to that line, leads on to the code. */
+async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned>): Promise<string[]> {
+  const tests = [...mentioned].filter(([path, { lines }]) => isTestFile(path) && lines.length > 0).slice(0, TESTS_READ);
+  const texts: string[] = [];
+  for (const { path, text } of tests.length > 0
+    ? await loadSendable(
+        fx,
+        tests.map(([own]) => own),
+      )
+    : []) {
+    const outline = await fx.syntax.outline(path, text);
+    const lines = splitLines(text);
+    for (const line of mentioned.get(path)?.lines.slice(0, TESTS_READ) ?? []) {
+      const start = (outline && definitionAround(outline, line)?.range[0]) ?? line;
+      // An assertion that opens a block or a list, as one that expects an error does, has its call below.
+      const end = /(?:[:({]|=>|\bdo)\s*$/.test(lines[line - 1] ?? '') ? line + 1 : line;
+      texts.push(textAt(lines, [Math.max(start, line - LINES_ABOVE), end]).slice(-1000));
+    }
+  }
+  return texts;
+}
+
+async function survey(fx: FindFx, { text, suspects = [] }: SearchQuery): Promise<Survey & { listed: string[] }> {
+  const { read, search } = fx;
+  let query = queryOf(text);
+  const keysOf = ({ terms, phrases }: Query): string[] => [
+    ...terms.keys(),
+    ...[...phrases]
+      .filter(([, weight]) => weight >= 1)
+      .map(([phrase]) => phrase)
+      .slice(0, NAMES_SEARCHED),
+  ];
+  const pointsAtTest = query.mentions.some(({ line }) => line !== undefined);
+  // Started first, these two run while the files are listed.
+  const [past, early] = [search.pastCommits(), pointsAtTest ? undefined : search.countKeys(keysOf(query))];
+  const listed = await read.filesIn(['.']);
+  const mentioned = resolveMentions(query.mentions, listed);
+  if (pointsAtTest) query = queryOf(text, await failingTests(fx, mentioned));
+  if ([...mentioned].every(([path, { lines }]) => isTestFile(path) || lines.length === 0)) {
+    for (const [path, { lines }] of resolveMentions(suspects, listed))
+      mentioned.set(path, { certainty: SUSPICION, lines });
+  }
+  const keys = keysOf(query);
+  const [counts, history] = await Promise.all([early ?? search.countKeys(keys), past]);
+  return { query, keys, counts, history, mentioned, listed, fileCount: listed.length };
+}
+
+/** The files that match at all, the likeliest first by their counts alone. */
+function shortlist(
+  { query, counts, mentioned, listed }: Survey & { listed: string[] },
+  worth: TermWeights,
+  { within }: SearchQuery,
+): string[] {
+  const worths = [...worth.values()];
+  const inPath = new RegExp(query.terms.size > 0 ? patternFor([...query.terms.keys()]) : '$^', 'g');
+  const estimate = (path: string): number =>
+    termScore(counts.get(path), worths, 1) +
+    (path.match(inPath) ?? []).reduce((sum, term) => sum + (worth.get(term.toLowerCase()) ?? 0), 0) +
+    (mentioned.has(path) ? 1000 : 0);
+  return (within ? listed.filter((path) => within.has(path)) : listed)
+    .map((path) => ({ path, value: estimate(path) }))
+    .filter(({ path, value }) => value > 0 && !hasGeneratedName(path))
+    .sort((a, b) => b.value - a.value)
+    .map(({ path }) => path);
+}
+
+/** Ranks all files by what git can count, and then the best of them again by their text. */
+export async function rankFiles(fx: FindFx, searchQuery: SearchQuery): Promise<Ranking> {
+  const { required = new Set<string>(), depth = 0 } = searchQuery;
+  const surveyed = await survey(fx, searchQuery);
+  const { query, mentioned } = surveyed;
+  const termWorth = worthIn(surveyed);
+  const sizes = fx.search.sizes([
+    ...required,
+    ...shortlist(surveyed, termWorth, searchQuery).slice(0, FILES_SIZED + depth),
+  ]);
+  let [room, wanted] = [BYTES_READ, FILES_READ + depth];
+  const best = rankBySurvey(surveyed, termWorth, sizes).filter(({ path }) => {
+    const size = sizes.get(path) ?? 0;
+    return required.has(path) || (size <= LARGEST_FILE && wanted-- > 0 && (room -= size) > 0);
+  });
+
+  const [loaded, marked] = await Promise.all([
+    loadSendable(fx, pathsOf(best)),
+    fx.search.markedGenerated(pathsOf(best)),
+  ]);
+  const scan = scannerFor(query);
+  const texts = filesByPath(
+    loaded
+      .filter(({ path, text }) => required.has(path) || !(marked.has(path) || looksGenerated(path, text)))
+      .map((file) => ({ path: file.path, file, scan: scan(file.text), lines: mentioned.get(file.path)?.lines ?? [] })),
+  );
+  const worth = worthWithPhrases(
+    query,
+    termWorth,
+    [...texts.values()].map((read) => read.scan),
+  );
+  const withText = <T extends { path: string }>(ranked: T): (T & Omit<RankedFile, 'score'>)[] => {
+    const read = texts.get(ranked.path);
+    return read ? [{ ...ranked, ...read }] : [];
+  };
+  return { query, worth, files: rankByText(query, worth, best.flatMap(withText)).flatMap(withText) };
+}

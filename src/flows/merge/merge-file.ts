@@ -1,0 +1,97 @@
+import { asBytes, asText, respelled, spelledLike, withoutDoubles } from '../../core/merge/three-way';
+import {
+  isRegular,
+  mergedMode,
+  sameBytes,
+  sameEntry,
+  type Bytes,
+  type Entry,
+  type Version,
+} from '../../core/merge/tree';
+import type { Can } from '../../effects';
+
+/** A conflict as git would leave it: the file with markers, and the versions for the index's three stages. */
+export interface Marked {
+  file: Bytes;
+  stages: [base: Version | null, ours: Version, theirs: Version];
+}
+
+export type FileMerge =
+  | { kind: 'same' }
+  | { kind: 'changed'; after: Version | null }
+  | { kind: 'conflict'; reason: string; isMarkable?: boolean; marked?: Marked };
+
+export interface Versions {
+  ours: Version | null;
+  base: Entry | null;
+  theirs: Entry | null;
+}
+
+const SAME = { kind: 'same' } as const;
+
+export const conflict = (reason: string): FileMerge => ({ kind: 'conflict', reason });
+
+const same = (a: Bytes | null, b: Bytes | null): boolean =>
+  a && b ? a.mode === b.mode && sameBytes(a.bytes, b.bytes) : a === b;
+
+async function loaded({ read }: Can<'read'>, version: Version | null): Promise<Bytes | null> {
+  if (!version || 'bytes' in version) return version;
+  const [bytes = new Uint8Array()] = await read.blobs([version.oid]);
+  return { mode: version.mode, bytes };
+}
+
+/** Merges the lines of a text file, and keeps our line endings. */
+async function mergeText(
+  { read }: Can<'read'>,
+  ours: Bytes,
+  base: Bytes | null,
+  theirs: Bytes | null,
+  label: string | undefined,
+): Promise<FileMerge> {
+  const [ourText, baseText, theirText] = [
+    asText(ours.bytes),
+    base && asText(base.bytes),
+    theirs && asText(theirs.bytes),
+  ];
+  const plain = spelledLike([baseText ?? '', theirText ?? ''], ourText);
+  if (!theirs || theirText === null) {
+    const untouched = plain === baseText && ours.mode === base?.mode;
+    return untouched ? { kind: 'changed', after: null } : conflict('has changed, and the proposal deletes it');
+  }
+  const mode = mergedMode(ours.mode, base?.mode ?? ours.mode, theirs.mode);
+  const file = (text: string): Bytes => ({ mode, bytes: asBytes(respelled(text, plain, ourText)) });
+  const result = (text: string): FileMerge =>
+    text === plain && mode === ours.mode ? SAME : { kind: 'changed', after: file(text) };
+  if (plain === theirText || plain === baseText) return result(theirText);
+  if (baseText === theirText) return result(plain);
+
+  const stored = { mode: ours.mode, bytes: asBytes(plain) };
+  const merged = await read.merge({ sides: [stored.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes], label });
+  if (base && !merged.conflict) return result(withoutDoubles(plain, asText(merged.bytes), theirText));
+  return {
+    kind: 'conflict',
+    reason: base ? 'has changed in the same lines' : 'exists, with other content',
+    isMarkable: merged.conflict,
+    marked: label && merged.conflict ? { file: file(asText(merged.bytes)), stages: [base, stored, theirs] } : undefined,
+  };
+}
+
+/**
+ * A three-way merge of one file. Blobs are read only where their ids do not settle it. With a `label` for their side,
+ * a conflict between lines comes with markers.
+ */
+export async function mergeFile(fx: Can<'read'>, versions: Versions, label?: string): Promise<FileMerge> {
+  const sides = [versions.ours, versions.base, versions.theirs];
+  if (sides.some((side) => side && !isRegular(side))) return conflict('is not a regular file on every side');
+  if (sameEntry(versions.base, versions.theirs)) return SAME;
+  if (!versions.ours || 'oid' in versions.ours) {
+    if (sameEntry(versions.ours, versions.theirs)) return SAME;
+    if (sameEntry(versions.ours, versions.base)) return { kind: 'changed', after: versions.theirs };
+  }
+  if (!versions.ours) return conflict('is not there, and the proposal changes it');
+  const [ours = null, base = null, theirs = null] = await Promise.all(sides.map((side) => loaded(fx, side)));
+  if (!ours || same(ours, theirs)) return SAME;
+  if ([ours, base, theirs].every((version) => !version?.bytes.includes(0)))
+    return mergeText(fx, ours, base, theirs, label);
+  return same(ours, base) ? { kind: 'changed', after: theirs } : conflict('is binary');
+}
