@@ -1,3 +1,4 @@
+// The effects that read and write what git agent stores, and the user's input.
 import type { JobEvent, JobPlan, JobProgress } from '../core/session/job';
 import type { Templates } from '../core/generate/prompt';
 import type { Named } from '../core/generate/tags';
@@ -33,7 +34,7 @@ export interface Template {
   /** A file of project rules. Unless it is `required`, one that is missing or may not be sent gives undefined. */
   rules(path: string, required: boolean): Promise<Named | undefined>;
   /** The system text of a request that is not for a change. */
-  builtIn(name: 'ask' | 'describe'): Promise<string>;
+  builtIn(name: 'ask' | 'describe' | 'review' | 'message' | 'resolve'): Promise<string>;
 }
 
 /** One `each` job's progress, locked while it is open. */
