@@ -8,7 +8,7 @@ import { PROJECT, Sandbox } from '../helpers/sandbox';
 const holders = (effect) => COMMANDS.filter(({ needs }) => needs.includes(effect)).map(({ name }) => name);
 
 test('only these commands may post, write a branch or write working files', () => {
-  expect(holders('post')).toEqual(['run', 'fix', 'each', 'redo', 'send', 'ask', 'meld']);
+  expect(holders('post')).toEqual(['run', 'fix', 'each', 'redo', 'send', 'ask', 'review', 'meld']);
   expect(holders('save')).toEqual(['run', 'fix', 'each', 'redo', 'atom', 'meld', 'prune']);
   expect(holders('worktree')).toEqual(['take']);
 });

@@ -2,7 +2,7 @@ import { repository } from '../helpers/sandbox';
 import { scriptedModel, whole } from '../helpers/server';
 import { killGroup, numbered, seeded, sleep, userState } from '../helpers/state';
 
-const KILLS = 6;
+const KILLS = 5;
 const PATHS = Array.from({ length: 20 }, (_, index) => `src/f${index + 10}.txt`);
 const [OLD, NEW] = [numbered(200), numbered(200, { 100: 'changed' })];
 const all = (text) => Object.fromEntries(PATHS.map((path) => [path, text]));
@@ -21,17 +21,19 @@ async function killRepeatedly(repo, args, seed, { prepare, verify }) {
   const started = Date.now();
   await repo.ok(...args);
   const milliseconds = Date.now() - started;
-  const signals = [];
-  for (let count = 0; count < KILLS; count += 1) {
+  // A kill that comes too late tests nothing, so it does not count, and the next comes sooner.
+  let [kills, scale] = [0, 1];
+  for (let count = 0; kills < KILLS && count < KILLS * 3; count += 1) {
     await prepare();
     const running = repo.start('git', ['agent', ...args]);
-    await sleep(count === 0 ? 0 : milliseconds * (0.4 + 0.6 * random()));
+    await sleep(milliseconds * (0.4 + 0.6 * random()) * scale);
     killGroup(running);
-    signals.push((await running.done).signal);
+    if ((await running.done).signal === 'SIGKILL') kills += 1;
+    else scale *= 0.8;
     repo.git('fsck', '--strict');
     await verify();
   }
-  expect(signals).toContain('SIGKILL');
+  expect(kills).toBe(KILLS);
 }
 
 test('kill -9 in send leaves the pile, and a whole ruck or none', async () => {

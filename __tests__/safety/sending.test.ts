@@ -48,6 +48,20 @@ test.each([
     expect(stderr).toContain(path);
 });
 
+test.each([
+  ['fix', `git agent fix --retries 0 --check 'grep -q two a.txt || { ls -A; echo a.txt:1: error; exit 1; }'`],
+  ['redo', 'git agent run Add . && git agent redo --ask'],
+  [
+    'review --ask',
+    'echo two | tee -a a.txt .env deploy.txt vault.enc && git add -u && git agent review --ask --staged',
+  ],
+])('private files stay home through %s', async (_, script) => {
+  const { model, repo } = await withPrivateFiles();
+  expect(await repo.sh(script)).toMatchObject({ code: 0 });
+  expect(JSON.stringify(model.requests.at(-1))).toContain('a.txt');
+  expect(model.sent()).not.toContain(PRIVATE);
+});
+
 test('named outright, each is refused by name', async () => {
   const { model, repo } = await withPrivateFiles();
   const attempts = [

@@ -17,6 +17,7 @@ import { prune } from '../commands/prune';
 import { redo } from '../commands/redo';
 import { repl } from '../commands/repl';
 import { repo } from '../commands/repo';
+import { review } from '../commands/review';
 import { root } from '../commands/root';
 import { ruck } from '../commands/ruck';
 import { run } from '../commands/run';
@@ -33,6 +34,6 @@ const all = (): readonly CommandInfo[] => COMMANDS;
 export const COMMANDS: readonly Command[] = [
   ...[run, fix, each, redo, repl],
   ...[find, list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
-  ...[status, repo, diff, check, take, meld, prune],
+  ...[status, repo, diff, review, check, take, meld, prune],
   ...[setup, doctor, completionOver(all), helpOver(all)],
 ];

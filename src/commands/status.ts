@@ -1,4 +1,6 @@
 import { pathsOf } from '../core/task/changes';
+import { formatReport } from '../core/evaluate/report';
+import { statusLabel } from '../core/proposal/proposal';
 import { harmless, shellWord, showPath } from '../core/text/quoting';
 import type { Session } from '../core/session/session';
 import { asLines, plural, table } from '../core/text/wording';
@@ -15,6 +17,11 @@ function section(title: string, lines: readonly string[], command: string): stri
   return lines.length === 0
     ? [`${title}: none`]
     : [`${title}:`, ...[...lines.slice(0, MOST_LINES), ...more].map((line) => `  ${line}`)];
+}
+
+function stateOf({ status, stale, report }: Detailed): string {
+  const doubts = report?.doubts.length ? [plural(report.doubts.length, 'doubt')] : [];
+  return [statusLabel(status), ...(stale ? ['stale'] : []), ...doubts].join(', ');
 }
 
 function nextStep({ ruck, pile }: Session, newest: Detailed | undefined, hasModel: boolean): string {
@@ -38,7 +45,7 @@ export const status = defineCommand({
   options: {},
   settings: ['url', 'model'],
   needs: ['read', 'state', 'embedded'],
-  json: '{url, model, pile, ruck, proposals: [{branch, description, status, stale}], next}',
+  json: '{url, model, pile, ruck, proposals: [{branch, description, status, stale, report}], next}',
   examples: [['git agent status', 'See where you are.']],
   run: async (fx, { settings: { url, model } }) => {
     const [session, all] = await Promise.all([fx.state.load(), listProposals(fx)]);
@@ -51,11 +58,8 @@ export const status = defineCommand({
     const next = nextStep(session, open[0], !!(url || embedded));
     // A URL may hold a password or a key.
     const server = url?.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');
-    const rows = open.map(({ branch, status: state, stale, description }) => [
-      branch,
-      stale ? `${state}, stale` : state,
-      description,
-    ]);
+    const rows = open.map((proposal) => [proposal.branch, stateOf(proposal), proposal.description]);
+    const newestReport = open[0]?.report;
     const lines = [
       `Model: ${server ? `${model ?? "the server's own"} at ${server}` : embedded ? `${embedded}, embedded` : 'none is set up'}`,
       ...section('Pile', pile.text.split('\n').slice(0, -1), 'pile'),
@@ -65,13 +69,15 @@ export const status = defineCommand({
         table(rows),
         'repo',
       ),
+      ...(newestReport ? section('Report of the newest', formatReport(newestReport), 'review') : []),
       `Next: ${next}`,
     ];
-    const proposals = open.map(({ branch, description, status: state, stale }) => ({
+    const proposals = open.map(({ branch, description, status: state, stale, report }) => ({
       branch,
       description,
       status: state,
       stale,
+      report,
     }));
     return {
       text: harmless(asLines(lines)),

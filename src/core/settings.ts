@@ -4,7 +4,7 @@ import { GATE_NAMES, type GateName } from './evaluate/report';
 
 export const FORMATS = ['auto', 'whole', 'edit', 'lines', 'diff'] as const;
 
-const SANDBOX_MODES = ['on', 'network', 'off'] as const;
+export const SANDBOX_MODES = ['on', 'network', 'off'] as const;
 
 const EFFORTS = ['none', 'low', 'medium', 'high'] as const;
 

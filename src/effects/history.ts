@@ -30,6 +30,10 @@ export interface History {
   madeAs(branches: readonly string[]): Promise<Map<string, string>>;
   /** The commits of a range, oldest first. */
   log(range: Range): Promise<Commit[]>;
+  /** The change of a typed commit, or of `A..B` since their merge base. The base of a root commit is the empty tree. */
+  rangeOf(typed: string): Promise<Range>;
+  /** From HEAD to a tree that holds the index. */
+  stagedRange(): Promise<Range>;
   commit(oid: string): Promise<Commit | undefined>;
   /** The subjects of HEAD's latest commits, newest first and without merges; none before the first commit. */
   recentSubjects(count: number): Promise<string[]>;

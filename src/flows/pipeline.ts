@@ -1,5 +1,6 @@
 // The pipeline behind every change that a model makes: locate, generate, evaluate, select, publish.
 import { isPublishable, select } from '../core/evaluate/select';
+import { patchOf } from '../core/proposal/patch';
 import type { View } from '../core/task/files';
 import type { Task } from '../core/task/task';
 import type { Can } from '../effects';
@@ -45,13 +46,14 @@ export async function propose(
   if (best.kind === 'refused' && branch) await markRefusal(fx, settings, message ?? task.instruction);
   if (!isPublishable(best)) throw replyFailure(best);
 
-  const preview = previewCandidate(best);
-  if (!branch) return preview;
+  if (!branch) return previewCandidate(best);
   try {
+    // Without context, since the lines around a change may lie outside the part that was shown.
+    const patch = (): string => patchOf(best.candidate.view, best.candidate.changes, 0);
     const described =
       message ??
       (settings.describe
-        ? await describeChange(fx, { patch: preview.patch(), instruction: task.instruction }, meter)
+        ? await describeChange(fx, { patch: patch(), instruction: task.instruction }, meter)
         : undefined);
     return await publishCandidate(fx, task, best, { branch, message: described });
   } catch (error) {

@@ -12,6 +12,7 @@ import { committerName } from './identity';
 import { createMerge } from './merge';
 import { objectSizes, readObjects, treeEntries } from './objects';
 import type { Repository } from './repository';
+import { createRevisions } from './revisions';
 import { splitNul } from './run';
 
 const COMMIT_LINE = /^[0-9a-f]+$/;
@@ -55,6 +56,7 @@ export function createHistory(repo: Repository, context: Context): History {
   const blob = batched((oids: string[]) => readObjects(repo, oids));
   return {
     ...createBranches(repo),
+    ...createRevisions(repo),
     filesAt: (commit) => filesInCommit(repo, commit),
     report: (commit) => readReport(repo.commonDir, context.ui, commit),
     committer: () => committerName(git),

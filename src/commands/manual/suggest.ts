@@ -1,6 +1,7 @@
 import { pathsOf } from '../../core/task/changes';
+import { GATE_NAMES } from '../../core/evaluate/report';
 import { PRESETS } from '../../core/model/presets';
-import { FORMATS } from '../../core/settings';
+import { FORMATS, SANDBOX_MODES } from '../../core/settings';
 import { allDefinitions } from '../../core/syntax/definitions';
 import type { Can } from '../../effects';
 import { listProposals } from '../../flows/proposal/proposals';
@@ -14,6 +15,8 @@ type Source = readonly string[] | 'proposals' | 'pile' | 'indexes' | 'files' | '
 const VALUES: Record<string, Source> = {
   PROPOSAL: 'proposals',
   FORMAT: FORMATS,
+  GATE: GATE_NAMES,
+  MODE: SANDBOX_MODES,
   PATH: 'files',
   FILE: 'files',
   DIR: 'files',
@@ -27,7 +30,7 @@ function argumentSource({ name, usage }: CommandInfo, before: readonly string[])
     help: 'commands',
     completion: SHELLS,
     list: 'files',
-    setup: ['local', 'man', ...PRESETS.keys()],
+    setup: ['local', 'languages', 'man', ...PRESETS.keys()],
   };
   const form = usage[0] ?? '';
   return fixed[name] ?? (form.includes('PROPOSAL') ? 'proposals' : form.includes('PATH') ? 'files' : []);

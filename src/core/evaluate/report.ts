@@ -1,5 +1,5 @@
 // The report: all that is known about a change, and how it is printed.
-import { describeCheckSummary, type CheckSummary } from '../check/result';
+import { describeCheckSummary, type CheckResult, type CheckSummary } from '../check/result';
 import { showPath } from '../text/quoting';
 
 export const GATE_NAMES = ['syntax', 'collateral', 'names', 'diagnostics', 'instruction', 'hollow'] as const;
@@ -29,6 +29,10 @@ export interface Report {
 export const EMPTY_REPORT: Report = { check: null, findings: [], doubts: [], caveats: [] };
 
 export const hasFailed = ({ check, findings }: Report): boolean => findings.length > 0 || check?.passed === false;
+
+/** A check has no line of its own, so its doubts stand at the top of a changed file. */
+export const checkDoubts = ({ doubts = [] }: CheckResult, path = '.'): Annotation[] =>
+  doubts.map((message) => ({ gate: 'check', path, line: 1, message }));
 
 const oneLine = (text: string): string => text.replace(/\s*[\r\n]\s*/g, ' ');
 

@@ -2,7 +2,7 @@
 import { summarizeCheck, type CheckResult } from '../../core/check/result';
 import { asDoubts, combineResults } from '../../core/evaluate/combine';
 import type { GateInput } from '../../core/evaluate/gate';
-import { GATE_NAMES, type Annotation, type GateName, type Report } from '../../core/evaluate/report';
+import { checkDoubts, GATE_NAMES, type GateName, type Report } from '../../core/evaluate/report';
 import type { Settings } from '../../core/settings';
 import type { Task } from '../../core/task/task';
 import { collateralGate } from './collateral';
@@ -33,6 +33,8 @@ export interface ReportOptions {
   isPending?: Task['isPending'];
   /** Gates whose findings count as doubts. */
   advisory?: readonly GateName[];
+  /** A proposal's earlier report. Its check and its caveats still hold. */
+  stored?: Report;
   /** Called only if no finding settles the matter first. */
   runCheck?: () => Promise<CheckResult>;
 }
@@ -41,7 +43,7 @@ export async function buildReport(
   fx: GateFx,
   input: GateInput,
   settings: GateSettings,
-  { isPending, advisory = [], runCheck }: ReportOptions = {},
+  { isPending, advisory = [], stored, runCheck }: ReportOptions = {},
 ): Promise<{ report: Report; check?: CheckResult }> {
   const names = GATE_NAMES.filter((name) => settings.gates && !settings.skipGate?.includes(name));
   const results = await Promise.all(
@@ -54,15 +56,17 @@ export async function buildReport(
   const isSettled = findings.length > 0 || (settings.strict && doubts.length + tentative.length > 0);
   const check = isSettled ? undefined : await runCheck?.();
 
-  const path = input.diffs[0]?.path ?? '.';
-  const checkDoubts = (check?.doubts ?? []).map((message): Annotation => ({ gate: 'check', path, line: 1, message }));
-  const certain = check?.passed ? findings : [...tentative, ...findings];
-  const uncertain = [...(check?.passed ? tentative : []), ...doubts, ...checkDoubts];
+  const summary = check ? summarizeCheck(check) : (stored?.check ?? null);
+  const doubtsOnCheck = check
+    ? checkDoubts(check, input.diffs[0]?.path)
+    : (stored?.doubts.filter(({ gate }) => gate === 'check') ?? []);
+  const certain = summary?.passed ? findings : [...tentative, ...findings];
+  const uncertain = [...(summary?.passed ? tentative : []), ...doubts, ...doubtsOnCheck];
   const report: Report = {
-    check: check ? summarizeCheck(check) : null,
+    check: summary,
     findings: settings.strict ? [...certain, ...uncertain] : certain,
     doubts: settings.strict ? [] : uncertain,
-    caveats: [],
+    caveats: stored?.caveats ?? [],
   };
   return { report, check };
 }

@@ -12,7 +12,8 @@ import { trialCommit } from '../proposal/base';
 import { describeChange } from '../proposal/describe';
 import { followRecipe } from '../task/recipe';
 import { changesetOf } from './merge';
-import { sendablePatch, stepsOf, type Step } from '../proposal/proposals';
+import { sendablePatch } from '../proposal/diffs';
+import { stepsOf, type Step } from '../proposal/proposals';
 import { publish, type CommitDraft } from '../proposal/publish';
 import type { Proposed } from '../proposal/publish-candidate';
 import type { EvaluateFx } from '../evaluate/evaluate';
@@ -140,7 +141,7 @@ export async function described(
   let parent = base;
   for (const draft of drafts) {
     const commit = await trialCommit(fx, parent, draft.changes);
-    const patch = await sendablePatch(fx, { base: parent, commit });
+    const patch = await sendablePatch(fx, { base: parent, commit }, 0);
     const prose = await describeChange(fx, { patch, instruction: draft.recipe?.instruction ?? '' });
     result.push({ ...draft, prose: prose ?? draft.prose });
     parent = commit;
@@ -157,6 +158,6 @@ export async function previewReplay(
   { drafts }: Replay,
   { range, report, check }: ReplayReview,
 ): Promise<Proposed> {
-  const patch = await sendablePatch(fx, range);
+  const patch = await fx.read.patchFor(range, pathsIn(drafts));
   return { files: pathsIn(drafts), report, check, patch: () => patch };
 }

@@ -1,5 +1,4 @@
 import pMap from 'p-map';
-import { pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { parseMessage, type ParsedMessage } from '../../core/proposal/message';
 import { named, newestGood, proposalsAmong, type Proposal } from '../../core/proposal/proposal';
@@ -58,16 +57,3 @@ export async function stepsOf({ read }: Can<'read'>, proposal: Proposal): Promis
 
 export const changesOf = async ({ read }: Can<'read'>, range: Range): Promise<EntryChange[]> =>
   (await read.changes([range]))[0] ?? [];
-
-/** The patch of a range, without the files that may not be sent: a fetched proposal may touch a secret. */
-export async function sendablePatch(fx: Can<'read'>, range: Range): Promise<string> {
-  const paths = pathsOf(await changesOf(fx, range));
-  const versions = await Promise.all([range.base, range.commit].map((commit) => fx.read.loadFrom(commit, paths)));
-  const unsendable = new Set(
-    pathsOf(versions.flat().filter((file) => (file.fault ? file.fault !== 'missing' : file.withheld))),
-  );
-  return fx.read.patchFor(
-    range,
-    paths.filter((path) => !unsendable.has(path)),
-  );
-}

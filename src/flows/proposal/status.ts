@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import type { Report } from '../../core/evaluate/report';
 import type { Proposal } from '../../core/proposal/proposal';
 import { sameEntry, type Entry, type EntryChange } from '../../core/merge/tree';
 import { pathsOf } from '../../core/task/changes';
@@ -14,6 +15,8 @@ export interface Detailed extends Proposal {
   changes?: EntryChange[];
   /** Its change no longer applies to HEAD. */
   stale: boolean;
+  /** Null where this clone did not make it, or an older release did. */
+  report: Report | null;
 }
 
 /** A change that only takes back uncommitted lines looks merged before anyone has taken it. */
@@ -35,7 +38,8 @@ export async function withDetails(fx: Can<'read'>, listed: readonly Proposal[]):
   const isWellSpelt = ({ path }: EntryChange): boolean => !spellingFault(path);
   const head = new MergedTree(fx, read.head);
   await head.prepare(changesEach.flatMap((changes) => changes?.filter(isWellSpelt) ?? []));
-  const detailed = async (proposal: Proposal, index: number): Promise<Detailed> => {
+  const detailed = async (found: Proposal, index: number): Promise<Detailed> => {
+    const proposal = { ...found, report: (found.status !== 'error' && read.report(found.commit)) || null };
     const changes = changesEach[index];
     if (proposal.status === 'error') return { ...proposal, changes: [], stale: false };
     if (contained.has(proposal.commit)) return { ...proposal, changes, status: 'merged', stale: false };

@@ -8,7 +8,8 @@ import { givenIn } from '../../core/task/recipe';
 import type { View } from '../../core/task/files';
 import type { Can } from '../../effects';
 import { asShown } from '../view/gather';
-import { changesOf, sendablePatch, stepsOf } from '../proposal/proposals';
+import { changesOf, stepsOf } from '../proposal/proposals';
+import { sendablePatch } from '../proposal/diffs';
 import type { Task } from '../../core/task/task';
 import { showPath } from '../../core/text/quoting';
 import { FIX_GOAL, protectingCheck } from '../../core/task/fix';
@@ -68,7 +69,9 @@ export async function taskOfProposal(
     ]);
   }
   const instruction = [...new Set(steps.map((step) => step.instruction))].join('\n\n');
-  const attachments = [{ path: OLD_DIFF, text: await sendablePatch(fx, proposal) }];
+  // The lines around a change may lie outside the part that the user chose.
+  const context = files.some(({ ranges }) => ranges) ? 0 : 3;
+  const attachments = [{ path: OLD_DIFF, text: await sendablePatch(fx, proposal, context) }];
   const fix = isFix ? { paths: [] } : undefined;
   return { task: { instruction, attachments, scope, fix }, view: { head: read.head, files } };
 }
