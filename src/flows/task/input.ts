@@ -4,16 +4,17 @@ import { AgentError } from '../../core/errors';
 import type { UserInput } from '../../core/task/task';
 import type { Can } from '../../effects';
 
-/** The text and attachments that the user gave, of which one may be stdin. */
+/** The text and attachments that the user gave, of which one may be stdin. With `mayBeLog`, stdin is read as a log. */
 export async function readUserInput(
   { input }: Can<'input'>,
   text: string | undefined,
   attach: readonly string[],
+  mayBeLog = false,
 ): Promise<UserInput> {
   if ([text, ...attach].filter((source) => source === '-').length > 1) {
     throw new AgentError('usage', "standard input can be read only once, so only one argument may be '-'");
   }
-  const instruction = (text === '-' ? await input.text('-') : text)?.trim();
+  const instruction = (text === '-' ? await (mayBeLog ? input.log('-') : input.text('-')) : text)?.trim();
   if (instruction === '') throw new AgentError('usage', 'the instruction is empty');
   return {
     instruction: instruction ?? '',
