@@ -2,7 +2,19 @@ import js from '@eslint/js';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const PURE_PACKAGES = ['zod/mini', 'picomatch', 'diff', 'p-map', 'leven', 'yaml', 'smol-toml', 'jsonc-parser'];
+const PURE_PACKAGES = [
+  'zod/mini',
+  'picomatch',
+  'diff',
+  'p-map',
+  'leven',
+  'yaml',
+  'smol-toml',
+  'jsonc-parser',
+  'linguist-languages',
+  'fast-xml-parser',
+  'globals',
+];
 const IO_GLOBALS = ['process', 'fetch', 'console', 'globalThis', 'global', 'require', 'module', 'eval', 'Function'];
 const LAYERS = ['core', 'effects', 'flows', 'commands', 'adapters', 'cli'];
 

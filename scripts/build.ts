@@ -1,14 +1,28 @@
+// Builds dist/: the bundles, their code cache, the parsers and the licence notices.
 import { build, type BuildOptions, type Plugin } from 'esbuild';
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { PARSER_FILES, PARSERS_FOLDER } from '../src/adapters/syntax/files';
+import { brotliCompressSync, constants } from 'node:zlib';
+import { PARSER_FILES, PARSERS_FOLDER, shippedName } from '../src/adapters/syntax/files';
 import { CODE_CACHE } from '../src/cli/code-cache';
+import { listKnownLanguages } from '../src/core/syntax/linguist';
 import { noticesFor } from './notices';
 
 const root = join(__dirname, '..');
 const dist = join(root, 'dist');
+
+/** Linguist is 800 modules that would all run at start-up. One string, parsed on first use, takes their place. */
+const withLinguistInlined: Plugin = {
+  name: 'with-linguist-inlined',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]syntax[\\/]linguist\.ts$/ }, () => ({
+      contents: `export const listKnownLanguages = () => JSON.parse(${JSON.stringify(JSON.stringify(listKnownLanguages()))});`,
+    }));
+  },
+};
+
 const common: BuildOptions = {
   absWorkingDir: root,
   bundle: true,
@@ -16,6 +30,7 @@ const common: BuildOptions = {
   target: 'node20.19',
   format: 'cjs',
   logLevel: 'warning',
+  plugins: [withLinguistInlined],
 };
 
 /** We lay out our own help. The two packages that yargs would use take longer to load than Node does to start. */
@@ -79,7 +94,11 @@ function copyParsers(): string[] {
   const folder = join(root, PARSERS_FOLDER);
   const sources = PARSER_FILES.map((file) => `node_modules/${file}`);
   mkdirSync(folder);
-  for (const source of sources) copyFileSync(join(root, source), join(folder, basename(source)));
+  // The higher levels take many times as long, and save under a megabyte.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 2 };
+  for (const source of sources) {
+    writeFileSync(join(folder, shippedName(source)), brotliCompressSync(readFileSync(join(root, source)), { params }));
+  }
   return sources;
 }
 
@@ -104,7 +123,7 @@ async function buildAll(): Promise<void> {
     metafile: true,
     minifyWhitespace: true,
     legalComments: 'none',
-    plugins: [withoutYargsLayout, leavingOutLazy(lazy)],
+    plugins: [withLinguistInlined, withoutYargsLayout, leavingOutLazy(lazy)],
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
     banner: {
@@ -118,6 +137,7 @@ async function buildAll(): Promise<void> {
     ...Object.keys({ ...metafile.inputs, ...hub.metafile.inputs }),
     ...(await buildLazy([...lazy])),
     ...copyParsers(),
+    'node_modules/linguist-languages/index.js',
   ];
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, shipped));
 }

@@ -1,3 +1,4 @@
+// Collects the licences of the packages that the build ships.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
@@ -6,7 +7,7 @@ const manifest = z.object({ name: z.string(), version: z.string(), license: z.st
 
 function noticeOf(folder: string): string {
   const { name, version, license } = manifest.parse(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')));
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|(thirdparty)?notice|copying)/i.test(file));
   return [
     `${name} ${version} (${license})`,
     ...files.map((file) => readFileSync(join(folder, file), 'utf8').trim()),

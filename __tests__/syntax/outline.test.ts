@@ -43,6 +43,39 @@ const SOURCES = {
     'module A where\n\n-- | Doc.\nf :: Int -> Int\nf 0 = 1\n\nf n = n\n{-# INLINE f #-}\n\n(<+>) :: a\na <+> b = a\ninstance Show T where\n  show _ = ""\n\n-- | Data.\ndata T = T\n',
     'f@3-8 <+>@10-11 T@12-13 T.show@13-13 T@15-16',
   ],
+  'A.cs': [
+    'using System;\nnamespace N.M {\n  /// Doc.\n  [Old]\n  class A {\n    int n = 1;\n    int P { get; }\n    void F() {}\n    void F(int x) {}\n    int this[int i] => 1;\n    public static A operator +(A a) => a;\n  }\n}\n',
+    'N.M@2-13 N.M.A@3-12 N.M.A.n@6-6 N.M.A.P@7-7 N.M.A.F@8-9 N.M.A.this@10-10 N.M.A.operator+@11-11',
+  ],
+  'a.rb': [
+    "require 'b'\nclass A::B < C\n  # Doc.\n  def self.f; end\n  MAX = 1\n  private def g?\n  end\n  class << self\n    def h; end\n  end\nend\ndescribe B do\n  it 'adds' do\n  end\nend\n",
+    'A.B@2-11 A.B.f@3-4 A.B.MAX@5-5 A.B.g?@6-7 A.B.h@9-9 B@12-15 B.adds@13-14',
+  ],
+  Rakefile: ['task build: :clean do\nend\n', 'build@1-2'],
+  'a.php': [
+    '<?php\nnamespace N;\nuse B\\C;\n/** Doc. */\n#[Old]\nclass A {\n  const X = 1;\n  private $n;\n  function f() {}\n}\nfunction g() {}\n',
+    'A@4-10 A.X@7-7 A.n@8-8 A.f@9-9 g@11-11',
+  ],
+  'A.kt': [
+    'import b.C\n\n/** Doc. */\nclass A(val x: Int) {\n  val n = 1\n  fun f() {}\n  fun f(x: Int) {}\n  companion object {\n    fun of() = A(1)\n  }\n}\nfun String.g() = 1\n',
+    'A@3-11 A.n@5-5 A.f@6-7 A.of@9-9 String.g@12-12',
+  ],
+  'bin/deploy': [
+    '#!/usr/bin/env bash\nexport N=1\n# Doc.\nf() {\n  local x=1\n}\nfunction g { :; }\n',
+    'N@2-2 f@3-6 g@7-7',
+  ],
+  'a.lua': [
+    "local b = require('b')\nlocal M = {}\n--- Doc.\nfunction M:f()\n  local x = 1\nend\nM.g = function() end\nlocal function h() end\nreturn M\n",
+    'M@2-2 M.f@3-6 M.g@7-7 h@8-8',
+  ],
+  'A.vue': [
+    '<template>\n  <p>{{ é }}</p>\n</template>\n<!-- <script>no(</script> -->\n<script setup lang="ts" generic="T extends A<B>">\nfunction f(a: T): void {}\n</script>\n',
+    'f@6-6',
+  ],
+  'A.svelte': [
+    '<script module>const n = 1</script>\n<script>\n  function f() {}\n</script>\n{#if n}a{/if}\n',
+    'n@1-1 f@3-3',
+  ],
 };
 
 const spelt = (found) => found.map(({ name, range }) => `${name}@${range.join('-')}`).join(' ');
@@ -66,6 +99,9 @@ test.each([
   ['a.js', 'X.prototype.h', 'X.h@7-7'],
   ['a.rs', 'A', 'A@2-4'],
   ['a.rs', 'A::show', 'A.show@6-6'],
+  ['a.rb', 'B#g?', 'A.B.g?@6-7'],
+  ['a.lua', 'M:f', 'M.f@3-6'],
+  ['a.php', 'A::$n', 'A.n@8-8'],
   ['a.cpp', 'B.f', 'a.B.f@7-8'],
 ])('in %s, %s names "%s"', async (path, name, expected) => {
   expect(spelt(definitionsNamed(await syntax.outline(path, SOURCES[path][0]), name))).toBe(expected);
@@ -115,7 +151,7 @@ test('a broken file keeps the definitions that can be read', async () => {
 });
 
 test.each([
-  ['another language', 'a.rb', 'def f; end\n'],
+  ['another language', 'a.swift', 'func f() {}\n'],
   ['a huge file', 'a.js', 'a;\n'.repeat(700_000)],
   ['nesting deeper than the stack', 'a.js', `${'{'.repeat(20_000)}${'}'.repeat(20_000)}`],
 ])('%s has no outline', async (_, path, text) => {

@@ -1,10 +1,11 @@
+// Measures the size of the installed package.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { type Group, judged } from '../rows';
 import { succeed } from '../support/execute';
 import { PROJECT, Repository, scratch } from '../support/workspace';
 
-const MAX_MEGABYTES = 25;
+const MAX_MEGABYTES = 35;
 
 export const size: Group = async () => {
   const [packs, prefix] = [scratch(), scratch()];

@@ -1,3 +1,4 @@
+// The effect of parsing a file.
 import type { Language, SyntaxNode } from '../core/syntax/language';
 import type { Outline, SyntaxFault } from '../core/syntax/outline';
 

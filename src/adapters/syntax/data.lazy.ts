@@ -1,3 +1,4 @@
+// Finds the syntax errors in JSON, YAML and TOML.
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { parseAllDocuments } from 'yaml';

@@ -1,11 +1,12 @@
-import { basename, join } from 'node:path';
+// Implements the syntax effect. It loads the parsers on first use.
+import { join } from 'node:path';
 import { dataFormatOf } from '../../core/syntax/data';
 import { languageOf } from '../../core/syntax/languages';
 import type { Outline } from '../../core/syntax/outline';
 import { outlineOf } from '../../core/syntax/read-tree';
 import type { Syntax } from '../../effects/syntax';
 import type { Context } from '../context';
-import { PARSERS_FOLDER } from './files';
+import { PARSERS_FOLDER, shippedName } from './files';
 
 /** In characters. Larger files are not written by hand, and their trees take hundreds of megabytes. */
 const LARGEST = 2_000_000;
@@ -14,23 +15,23 @@ const REMEMBERED = 16;
 
 /** `locate` turns PACKAGE/FILE into a path. */
 export function createSyntax(locate: (file: string) => string): Syntax {
-  const recent: { grammar: string; text: string; outline: Promise<Outline | undefined> }[] = [];
+  const recent: { path: string; text: string; outline: Promise<Outline | undefined> }[] = [];
   const outline: Syntax['outline'] = async (path, text) => {
-    const language = languageOf(path);
+    const language = languageOf(path, text);
     if (!language || text.length > LARGEST) return undefined;
-    const known = recent.find((entry) => entry.grammar === language.grammar && entry.text === text);
+    const known = recent.find((entry) => entry.path === path && entry.text === text);
     if (known) return known.outline;
     const parsed = import('./parse.lazy').then(({ parse }) =>
       parse(language, text, locate, (root, parsedText) => outlineOf(root, language, parsedText)),
     );
-    recent.unshift({ grammar: language.grammar, text, outline: parsed });
+    recent.unshift({ path, text, outline: parsed });
     recent.splice(REMEMBERED);
     return parsed;
   };
   return {
     outline,
     async readTree(path, text, reader) {
-      const language = languageOf(path);
+      const language = languageOf(path, text);
       if (!language || text.length > LARGEST) return undefined;
       return (await import('./parse.lazy')).parse(language, text, locate, (root) => reader(root, language));
     },
@@ -45,5 +46,5 @@ export function createSyntax(locate: (file: string) => string): Syntax {
 let installed: Syntax | undefined;
 
 export function installedSyntax({ packageRoot }: Context): Syntax {
-  return (installed ??= createSyntax((file) => join(packageRoot, PARSERS_FOLDER, basename(file))));
+  return (installed ??= createSyntax((file) => join(packageRoot, PARSERS_FOLDER, shippedName(file))));
 }

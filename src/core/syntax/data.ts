@@ -1,3 +1,4 @@
+// Tells which data format a file is in.
 export type DataFormat = 'json' | 'json-with-comments' | 'yaml' | 'toml';
 
 const FORMATS: [RegExp, DataFormat][] = [

@@ -1,3 +1,4 @@
+// Looks up the definitions of an outline by qualified name or by line.
 import type { LineRange } from '../text/lines';
 import type { Definition, Outline } from './outline';
 
@@ -46,7 +47,7 @@ export const allDefinitions = (outline: Outline): NamedRange[] => flattened(topL
 
 /** What NAME or `Class.method` means: the top level before members, and a definition before its prototype. */
 export function definitionsNamed(outline: Outline, name: string): NamedRange[] {
-  const spellings = [name, name.replaceAll('::', '.').replace('.prototype.', '.')];
+  const spellings = [name, name.replace(/(?:::|->)\$?|(?<=\w)[#:\\]/g, '.').replace('.prototype.', '.')];
   const isExact = (entry: DefinitionEntry): boolean => spellings.includes(entry.name);
   const matches = flattened(topLevel(outline)).filter(
     (entry) => isExact(entry) || spellings.some((spelling) => entry.name.endsWith(`.${spelling}`)),

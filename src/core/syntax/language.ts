@@ -1,11 +1,18 @@
+// Syntax nodes, and the description of a language that turns them into an outline.
 import type { LineRange } from '../text/lines';
 
-/** The part of a tree-sitter node that we use. Rows and columns count from 0. */
+/** Both count from 0. */
+export interface Position {
+  row: number;
+  column: number;
+}
+
+/** The part of a tree-sitter node that we use. Indexes are into the text without its BOM, and with LF for CRLF. */
 export interface SyntaxNode {
   type: string;
   text: string;
-  startPosition: { row: number; column: number };
-  endPosition: { row: number; column: number };
+  startPosition: Position;
+  endPosition: Position;
   startIndex: number;
   endIndex: number;
   id: number;
@@ -20,6 +27,7 @@ export interface SyntaxNode {
   childForFieldName(field: string): SyntaxNode | null;
   childrenForFieldName(field: string): SyntaxNode[];
   descendantsOfType(types: string[]): SyntaxNode[];
+  descendantForPosition(start: Position, end?: Position): SyntaxNode | null;
 }
 
 export interface DefinitionReading {
@@ -39,8 +47,28 @@ export interface DefinitionReading {
 /** What a node is to the outline. The definitions in a group count as if they stood in its place. */
 export type Reading = DefinitionReading | { kind: 'import' } | { kind: 'group'; nodes: SyntaxNode[] };
 
+export type LanguageName =
+  | 'javascript'
+  | 'typescript'
+  | 'python'
+  | 'go'
+  | 'rust'
+  | 'java'
+  | 'c'
+  | 'cpp'
+  | 'haskell'
+  | 'csharp'
+  | 'ruby'
+  | 'php'
+  | 'kotlin'
+  | 'shell'
+  | 'lua';
+
 /** How to read one grammar's trees. The lists hold its node types. */
 export interface Language {
+  name: LanguageName;
+  /** The tree holds only the scripts of a Vue or Svelte file, whose template may use and define other names. */
+  isEmbedded?: boolean;
   /** The compiled grammar, as PACKAGE/FILE. */
   grammar: string;
   extensions: string[];
@@ -72,6 +100,9 @@ export function rangeOf({ startPosition: start, endPosition: end }: SyntaxNode):
   // A node that takes in its last newline ends at column 0 of the next row.
   return [start.row + 1, end.column === 0 && end.row > start.row ? end.row : end.row + 1];
 }
+
+export const childOfType = (node: SyntaxNode | undefined, ...types: string[]): SyntaxNode | undefined =>
+  node?.children.find(({ type }) => types.includes(type));
 
 /** A definition named by the text of `at`, if there is such a node. */
 export const namedBy = (

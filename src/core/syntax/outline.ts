@@ -1,3 +1,4 @@
+// The outline of a source file: its definitions, imports, comments and parse errors.
 import type { LineRange } from '../text/lines';
 
 /** A function, class, type, constant or the like. */

@@ -1,3 +1,4 @@
+// Divides a long text into pieces, at definitions, headings and blank lines.
 import { splitLines, textAt, type LineRange } from '../text/lines';
 import { topLevel, type DefinitionEntry } from './definitions';
 import type { Outline } from './outline';

@@ -1,3 +1,4 @@
+// Builds an outline from a syntax tree.
 import { mergeRanges, type LineRange } from '../text/lines';
 import { namedBy, rangeOf, type DefinitionReading, type Language, type Reading, type SyntaxNode } from './language';
 import type { Definition, Outline } from './outline';

@@ -1,3 +1,4 @@
+// Reads the declarations of C and C++.
 import { namedBy, type DefinitionReading, type Reading, type SyntaxNode } from '../language';
 
 const TYPES = ['struct_specifier', 'class_specifier', 'union_specifier', 'enum_specifier'];

@@ -1,3 +1,4 @@
+// Reads Go's methods, which belong to their receiver's type.
 import { namedBy, type Reading, type SyntaxNode } from '../language';
 
 export function readGo(node: SyntaxNode): Reading | undefined {

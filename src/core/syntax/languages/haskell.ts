@@ -1,3 +1,4 @@
+// Reads Haskell's bindings, classes and instances.
 import { namedBy, type Reading, type SyntaxNode } from '../language';
 
 const BINDINGS = ['signature', 'function', 'bind', 'equation'];

@@ -1,12 +1,21 @@
+// The languages that have a parser, and which of them a file is in.
+import { isComponent, scriptExtension } from '../components';
+import { dottedExtension, possibleLanguages } from '../file-types';
 import type { Language } from '../language';
 import { readC } from './c';
+import { readCSharp } from './csharp';
 import { readGo } from './go';
 import { readHaskell } from './haskell';
 import { readJava } from './java';
 import { readJavaScript } from './javascript';
+import { readKotlin } from './kotlin';
+import { readLua } from './lua';
+import { readPhp } from './php';
 import { pythonDocstrings, readPython } from './python';
 import { pythonFaults } from './python-faults';
+import { readRuby } from './ruby';
 import { readRust } from './rust';
+import { readShell } from './shell';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -35,10 +44,21 @@ const C_FAMILY = {
 
 /** To add a language, add its makers' grammar package and a row here. The build ships every grammar named. */
 export const LANGUAGES: readonly Language[] = [
-  { ...ECMASCRIPT, grammar: 'tree-sitter-javascript/tree-sitter-javascript.wasm', extensions: words('js jsx mjs cjs') },
-  { ...ECMASCRIPT, grammar: 'tree-sitter-typescript/tree-sitter-typescript.wasm', extensions: words('ts mts cts') },
-  { ...ECMASCRIPT, grammar: 'tree-sitter-typescript/tree-sitter-tsx.wasm', extensions: ['tsx'] },
   {
+    ...ECMASCRIPT,
+    name: 'javascript',
+    grammar: 'tree-sitter-javascript/tree-sitter-javascript.wasm',
+    extensions: words('js jsx mjs cjs'),
+  },
+  {
+    ...ECMASCRIPT,
+    name: 'typescript',
+    grammar: 'tree-sitter-typescript/tree-sitter-typescript.wasm',
+    extensions: words('ts mts cts'),
+  },
+  { ...ECMASCRIPT, name: 'typescript', grammar: 'tree-sitter-typescript/tree-sitter-tsx.wasm', extensions: ['tsx'] },
+  {
+    name: 'python',
     grammar: 'tree-sitter-python/tree-sitter-python.wasm',
     extensions: words('py pyi pyw'),
     definitions: [],
@@ -54,6 +74,7 @@ export const LANGUAGES: readonly Language[] = [
     faults: pythonFaults,
   },
   {
+    name: 'go',
     grammar: 'tree-sitter-go/tree-sitter-go.wasm',
     extensions: ['go'],
     definitions: words('function_declaration type_spec type_alias const_spec var_spec'),
@@ -63,6 +84,7 @@ export const LANGUAGES: readonly Language[] = [
     read: readGo,
   },
   {
+    name: 'rust',
     grammar: 'tree-sitter-rust/tree-sitter-rust.wasm',
     extensions: ['rs'],
     definitions: words(`function_item function_signature_item struct_item enum_item union_item type_item const_item
@@ -75,6 +97,7 @@ export const LANGUAGES: readonly Language[] = [
     read: readRust,
   },
   {
+    name: 'java',
     grammar: 'tree-sitter-java/tree-sitter-java.wasm',
     extensions: ['java'],
     definitions: words(`method_declaration constructor_declaration compact_constructor_declaration enum_constant
@@ -86,10 +109,16 @@ export const LANGUAGES: readonly Language[] = [
     comments: words('line_comment block_comment'),
     read: readJava,
   },
-  { ...C_FAMILY, grammar: 'tree-sitter-c/tree-sitter-c.wasm', extensions: ['c'] },
+  { ...C_FAMILY, name: 'c', grammar: 'tree-sitter-c/tree-sitter-c.wasm', extensions: ['c'] },
   // A .h file may be either language, and the C++ grammar reads both.
-  { ...C_FAMILY, grammar: 'tree-sitter-cpp/tree-sitter-cpp.wasm', extensions: words('h cc cpp cxx hh hpp hxx') },
   {
+    ...C_FAMILY,
+    name: 'cpp',
+    grammar: 'tree-sitter-cpp/tree-sitter-cpp.wasm',
+    extensions: words('h cc cpp cxx hh hpp hxx'),
+  },
+  {
+    name: 'haskell',
     grammar: 'tree-sitter-haskell/tree-sitter-haskell.wasm',
     extensions: ['hs'],
     // "synomym" is the grammar's spelling.
@@ -102,9 +131,89 @@ export const LANGUAGES: readonly Language[] = [
     hasClauses: true,
     read: readHaskell,
   },
+  {
+    name: 'csharp',
+    grammar: 'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm',
+    extensions: words('cs csx'),
+    definitions: words(`method_declaration constructor_declaration property_declaration event_declaration
+      delegate_declaration enum_member_declaration local_function_statement`),
+    containers: words(`namespace_declaration class_declaration struct_declaration interface_declaration
+      record_declaration enum_declaration`),
+    wrappers: ['global_statement'],
+    groups: words('preproc_if preproc_elif preproc_else'),
+    imports: words('using_directive extern_alias_directive'),
+    comments: ['comment'],
+    read: readCSharp,
+  },
+  {
+    name: 'ruby',
+    grammar: 'tree-sitter-ruby/tree-sitter-ruby.wasm',
+    extensions: ['rb'],
+    definitions: words('method singleton_method'),
+    groups: words('singleton_class body_statement if unless elsif else then begin rescue'),
+    imports: [],
+    comments: ['comment'],
+    read: readRuby,
+  },
+  {
+    name: 'php',
+    grammar: 'tree-sitter-php/tree-sitter-php.wasm',
+    extensions: words('php phtml'),
+    definitions: words('function_definition method_declaration enum_case'),
+    containers: words('class_declaration interface_declaration trait_declaration enum_declaration'),
+    wrappers: ['expression_statement'],
+    groups: words('if_statement else_clause else_if_clause compound_statement'),
+    imports: words(`namespace_use_declaration require_expression require_once_expression include_expression
+      include_once_expression`),
+    comments: ['comment'],
+    read: readPhp,
+  },
+  {
+    name: 'kotlin',
+    grammar: '@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm',
+    extensions: words('kt kts'),
+    definitions: [],
+    imports: ['import'],
+    comments: words('line_comment block_comment'),
+    read: readKotlin,
+  },
+  {
+    name: 'shell',
+    grammar: 'tree-sitter-bash/tree-sitter-bash.wasm',
+    extensions: words('sh bash'),
+    definitions: [],
+    functions: ['function_definition'],
+    wrappers: ['declaration_command'],
+    groups: words('if_statement elif_clause else_clause'),
+    imports: [],
+    comments: ['comment'],
+    read: readShell,
+  },
+  {
+    name: 'lua',
+    grammar: '@tree-sitter-grammars/tree-sitter-lua/tree-sitter-lua.wasm',
+    extensions: ['lua'],
+    definitions: [],
+    wrappers: ['variable_declaration'],
+    groups: words('if_statement elseif_statement else_statement do_statement block'),
+    imports: [],
+    comments: ['comment'],
+    read: readLua,
+  },
 ];
 
-export function languageOf(path: string): Language | undefined {
-  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
-  return LANGUAGES.find(({ extensions }) => extensions.includes(extension));
+const withExtension = (extension: string): Language | undefined =>
+  LANGUAGES.find(({ extensions }) => extensions.includes(extension));
+
+/** Give `text` where it is at hand: it holds the shebang, and the `lang` of a component's script. */
+export function languageOf(path: string, text = ''): Language | undefined {
+  if (isComponent(path)) {
+    const language = withExtension(scriptExtension(text));
+    return language && { ...language, isEmbedded: true };
+  }
+  const usual = withExtension(dottedExtension(path).slice(1));
+  if (usual) return usual;
+  // Linguist knows the rarer names, such as Rakefile and a.gemspec. A name that languages share gets no parser.
+  const [only, ...others] = possibleLanguages(path, text);
+  return others.length === 0 ? withExtension(only?.extensions?.[0]?.slice(1) ?? '') : undefined;
 }

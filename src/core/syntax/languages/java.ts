@@ -1,3 +1,4 @@
+// Reads Java's fields.
 import { namedBy, type Reading, type SyntaxNode } from '../language';
 
 export function readJava(node: SyntaxNode): Reading | undefined {

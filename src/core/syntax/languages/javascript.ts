@@ -1,3 +1,4 @@
+// Reads the bindings, exports, requires and tests of JavaScript and TypeScript.
 import { namedBy, type DefinitionReading, type Reading, type SyntaxNode } from '../language';
 
 const FUNCTIONS = ['function_expression', 'arrow_function', 'generator_function'];

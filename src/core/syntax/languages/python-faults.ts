@@ -1,3 +1,4 @@
+// Finds the mistakes in Python that its grammar accepts, such as wrong indentation.
 import type { LineRange } from '../../text/lines';
 import type { SyntaxNode } from '../language';
 

@@ -1,3 +1,4 @@
+// Reads Python's variables and docstrings.
 import { namedBy, type Reading, type SyntaxNode } from '../language';
 
 export function readPython(node: SyntaxNode): Reading | undefined {

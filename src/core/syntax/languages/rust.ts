@@ -1,3 +1,4 @@
+// Reads Rust's `impl` blocks and module declarations.
 import { namedBy, type Reading, type SyntaxNode } from '../language';
 
 export function readRust(node: SyntaxNode): Reading | undefined {
