@@ -5,7 +5,6 @@ import { keyVariableFor } from '../../src/core/model/keys';
 import { hostedAt, PRESETS } from '../../src/core/model/presets';
 import { vendorFields } from '../../src/core/model/dialects';
 import { ReplyStream } from '../../src/core/model/reply';
-import { temperatureFor } from '../../src/core/model/request';
 import { redactor } from '../../src/core/model/secrets';
 import { outputCap, reasoningOf, windowFor } from '../../src/core/model/window';
 import { KEY } from './support';
@@ -81,10 +80,6 @@ test.each([
   ['gemini', '', {}],
 ])('the fields for %s with the template %j', (kind, template, fields) => {
   expect(vendorFields({ kind, reasoning: reasoningOf(template) }, 'g')).toEqual(fields);
-});
-
-test('a further attempt is not greedy', () => {
-  expect([temperatureFor(0, 0), temperatureFor(1, 0), temperatureFor(1, 0.3)]).toEqual([0, 0.7, 0.3]);
 });
 
 describe('a reply, in pieces of any size', () => {

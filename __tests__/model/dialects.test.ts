@@ -1,13 +1,25 @@
 import { inheritable } from '../../src/adapters/check/environment';
-import { openBackend } from '../../src/adapters/model';
 import { vendorFields } from '../../src/core/model/dialects';
 import { keyVariableFor } from '../../src/core/model/keys';
 import { ollamaUrl } from '../../src/core/model/ollama';
 import { TRIAL } from '../../src/core/model/report';
-import { resolveSettings } from '../../src/core/settings';
 import { measureSpeed, tryModel } from '../../src/flows/setup/probe';
-import { event, streamReply } from '../helpers/server';
-import { answer, chatServer, delta, EDIT, edits, expectCommit, expectFailure, KEY, project, server } from './support';
+import { streamReply } from '../helpers/server';
+import {
+  answer,
+  chatServer,
+  connect,
+  events,
+  refusal,
+  delta,
+  EDIT,
+  edits,
+  expectCommit,
+  expectFailure,
+  KEY,
+  project,
+  server,
+} from './support';
 
 // Each server here behaves as the source beside it says. No hosted service was called.
 
@@ -20,20 +32,6 @@ const PROMPT = {
   minReplyTokens: 64,
   parts: [],
 };
-const events = (...values) => answer(200, values.map(event).join(''), { 'content-type': 'text/event-stream' });
-const refusal = (status, message) => answer(status, { error: { message } });
-
-async function connect({ url }, own = {}) {
-  const { settings } = resolveSettings({ flags: {}, env: { GIT_AGENT_URL: url }, config: [] });
-  const warnings = [];
-  const context = {
-    settings: { ...settings, ...own },
-    env: { GIT_AGENT_KEY: KEY },
-    ui: { warn: (text) => warnings.push(text) },
-    signal: new AbortController().signal,
-  };
-  return Object.assign(await openBackend(context), { warnings });
-}
 const ask = async (host, own, prompt = PROMPT) => (await connect(host, own)).complete(prompt);
 const caps = (host) => host.chats().map(({ body }) => body.max_tokens);
 

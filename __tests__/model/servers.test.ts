@@ -141,7 +141,13 @@ test('mlx_lm gets a cap above its 512 tokens, and no name that it would load', a
 test('an unknown server gets standard fields only', async () => {
   const { url, chats } = await chatServer(edits);
   await expectCommit(project(`${url}/v1/chat/completions/?api-version=1`));
-  expect(Object.keys(chats()[0].body).sort()).toEqual(['max_tokens', 'messages', 'stream', 'stream_options']);
+  expect(Object.keys(chats()[0].body).sort()).toEqual([
+    'max_tokens',
+    'messages',
+    'stream',
+    'stream_options',
+    'temperature',
+  ]);
   expect(chats()[0].url).toBe(`${CHAT}?api-version=1`);
   expect(chats()[0].headers).toHaveProperty('content-length');
 });

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openBackend } from '../../src/adapters/model';
+import { resolveSettings } from '../../src/core/settings';
 import { repository } from '../helpers/sandbox';
-import { serve, streamReply, whole } from '../helpers/server';
+import { event, serve, streamReply, whole } from '../helpers/server';
 
 export const KEY = 'sk-test-4f9a8b7c6d5e4f3a2b1c';
 export const EDIT = whole('src/a.txt', 'new\n');
@@ -33,6 +35,22 @@ export async function server(routes, otherwise = answer(404, 'Not Found')) {
 }
 
 export const chatServer = (...handlers) => server({ '/v1/chat/completions': handlers });
+
+export const events = (...values) => answer(200, values.map(event).join(''), { 'content-type': 'text/event-stream' });
+export const refusal = (status, message) => answer(status, { error: { message } });
+
+/** A back end in this process. */
+export async function connect({ url }, own = {}) {
+  const { settings } = resolveSettings({ flags: {}, env: { GIT_AGENT_URL: url }, config: [] });
+  const warnings = [];
+  const context = {
+    settings: { ...settings, ...own },
+    env: { GIT_AGENT_KEY: KEY },
+    ui: { warn: (text) => warnings.push(text) },
+    signal: new AbortController().signal,
+  };
+  return Object.assign(await openBackend(context), { warnings });
+}
 
 export const project = (url, env = {}, files = {}) =>
   repository({ 'src/a.txt': 'old\n', ...files }, { env: { GIT_AGENT_URL: url, GIT_AGENT_RETRIES: '0', ...env } });

@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Prompt } from '../../core/model/exchange';
 import { messagesRequest, readMessagesChunk } from '../../core/model/anthropic';
+import { isLoopback } from '../../core/model/address';
+import { isLocalKind } from '../../core/model/presets';
+import { localSampling } from '../../core/model/sampling';
 import type { Chunk } from '../../core/model/chunks';
 import { asksForThought, vendorFields } from '../../core/model/dialects';
 import { ollamaRequest } from '../../core/model/ollama';
@@ -25,6 +28,8 @@ import type { Answer } from './transport';
 /** How to ask one model on one server. */
 export interface Route {
   window?: number;
+  /** The model runs on the user's own hardware, as far as we can tell. */
+  isLocal: boolean;
   /** Sizes the request to the window, or refuses it. */
   fit(prompt: Prompt, options: PostOptions): Promise<Partial<ChatRequest>>;
   send(request: ChatRequest, prompt: Prompt): Promise<Answer>;
@@ -51,6 +56,8 @@ function openAiRoute(
 ): Route {
   const { base, root } = connection.address;
   const window = settings.context ?? loaded ?? windowOf(profile, model);
+  const isLocal = isLocalKind(profile.kind) || (profile.kind === 'generic' && isLoopback(connection.address.hostname));
+  const thinks = profile.reasoning === 'always' || (profile.reasoning !== 'never' && asksForThought(settings.effort));
 
   async function count(prompt: Prompt): Promise<number> {
     const estimate = estimatePrompt(prompt);
@@ -66,8 +73,9 @@ function openAiRoute(
 
   return {
     window,
-    async fit(prompt) {
-      const { maxTokens } = settings;
+    isLocal,
+    async fit(prompt, { attempt }) {
+      const { maxTokens, temperature } = settings;
       const cap = outputCap(prompt, {
         promptTokens: await count(prompt),
         window,
@@ -77,6 +85,7 @@ function openAiRoute(
       const { kind } = profile;
       return {
         max_tokens: cap,
+        ...(isLocal && localSampling(kind, { temperature, attempt, thinks })),
         ...(profile.thinksOnlyWithoutSystem &&
           asksForThought(settings.effort) && { messages: messagesOf(withoutSystem(prompt)) }),
         ...vendorFields(profile, prompt.grammar, settings.effort),
@@ -126,8 +135,9 @@ function ollamaRoute(
   let allocated = settings.context ? window : loaded;
   return {
     window,
-    async fit(prompt, { largestBytes = 0 }) {
-      const { maxTokens, effort } = settings;
+    isLocal: true,
+    async fit(prompt, { largestBytes = 0, attempt }) {
+      const { maxTokens, effort, temperature } = settings;
       const thinks = effort === 'none' ? 'never' : reasoning;
       const cap = outputCap(prompt, { promptTokens: estimatePrompt(prompt), window, maxTokens, reasoning: thinks });
       const [own, largest] = [Buffer.byteLength(messageTexts(prompt).join('')), largestBytes].map(
@@ -138,7 +148,11 @@ function ollamaRoute(
         (largest ?? 0) * 1.5 + SMALL_JOB.promptTokens + allocatedTokens(SMALL_JOB, thinks),
       );
       allocated = Math.max(allocated, windowFor(needed, window));
-      return { max_tokens: Math.min(cap, Math.max(1, allocated - estimatePrompt(prompt))), reasoning_effort: effort };
+      return {
+        max_tokens: Math.min(cap, Math.max(1, allocated - estimatePrompt(prompt))),
+        reasoning_effort: effort,
+        ...localSampling('ollama', { temperature, attempt, thinks: thinks === 'switchable' }),
+      };
     },
     send: (request) =>
       connection.send(`${connection.address.root}/api/chat`, ollamaRequest(request, allocated, reasoning)),

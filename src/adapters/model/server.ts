@@ -12,15 +12,17 @@ import {
   adaptationFor,
   type ChatRequest,
   chatRequest,
-  temperatureFor,
   withCapLowered,
 } from '../../core/model/request';
 import { needsResponses } from '../../core/model/responses';
+import { configuredTemperature } from '../../core/model/sampling';
+import type { PromptCount } from '../../core/model/truncation';
 import type { Backend } from '../../effects/configure';
 import type { PostOptions } from '../../effects/post';
 import type { Context } from '../context';
 import { Backoff } from './backoff';
 import { Connection, readFault } from './connection';
+import { CutGuard } from './cut-guard';
 import { discover } from './discover';
 import { findKey } from './key';
 import { type Route, routeTo, viaResponses } from './routes';
@@ -29,13 +31,17 @@ import { type Route, routeTo, viaResponses } from './routes';
 interface Lane {
   route: Route;
   adaptations: Set<Adaptation>;
+  cutGuard: CutGuard;
   speaksResponses?: boolean;
 }
+
+const REFUSES_OVERFLOW = ['llama.cpp', 'vllm'];
 
 class Server implements Backend {
   private readonly laneOf = memoise(async (model: string | undefined): Promise<Lane> => ({
     route: await routeTo(this.connection, this.profile, this.context.settings, model),
     adaptations: new Set(),
+    cutGuard: new CutGuard(),
   }));
 
   constructor(
@@ -77,12 +83,7 @@ class Server implements Backend {
       });
 
     const lane = await this.laneOf(model);
-    const { attempt = 0 } = options;
-    // mlx_lm alone samples at temperature 0 unless it is told otherwise.
-    const temperature = temperatureFor(
-      attempt,
-      settings.temperature ?? (attempt && profile.kind === 'mlx' ? 0 : undefined),
-    );
+    const temperature = configuredTemperature({ temperature: settings.temperature, attempt: options.attempt });
     const request = { ...chatRequest(prompt, { model, temperature }), ...(await lane.route.fit(prompt, options)) };
     const reply = new ReplyStream(prompt, options, connection.secrets);
     const started = performance.now();
@@ -112,10 +113,31 @@ class Server implements Backend {
       throw connection.explain(error);
     });
     if (fault) throw explain(fault);
-    const completion = reply.finish(model, (performance.now() - started) / 1000);
+    const seconds = (performance.now() - started) / 1000;
+    await lane.cutGuard.check({
+      prompt,
+      count: reply.promptCount,
+      missedCount: reply.isEnough && lane.route.isLocal && !REFUSES_OVERFLOW.includes(profile.kind),
+      recount: (change) => this.countPrompt(lane, { ...request, messages: change(request.messages) }, prompt),
+    });
+    const completion = reply.finish(model, seconds);
     const fillsWindow = (completion.usage.promptTokens + (cap ?? 0)) * 1.05 >= (lane.route.window ?? Infinity);
     const capIsFinal = settings.maxTokens !== undefined || cap !== request.max_tokens || fillsWindow;
     return { ...completion, capIsFinal, model: connection.redactReal(completion.model) };
+  }
+
+  /** Asks for one token, to learn how many the server reads. */
+  private async countPrompt(lane: Lane, request: ChatRequest, prompt: Prompt): Promise<PromptCount> {
+    let count: PromptCount = {};
+    await this.persist(lane, { ...request, max_tokens: 1 }, async (own) => {
+      const answer = await lane.route.send(own, prompt);
+      if (!answer.ok) return { fault: await readFault(answer) };
+      await lane.route.read(answer, (chunk) => (count = chunk.promptTokens ? chunk : count));
+      return {};
+    }).catch((error: unknown) => {
+      throw this.connection.explain(error);
+    });
+    return count;
   }
 
   /** Sends until the server accepts, or refuses in a way that neither waiting nor a change to the request mends. */
@@ -144,7 +166,9 @@ class Server implements Backend {
     }
     const adaptation = remedy(fault);
     if (!adaptation) return fault;
-    if (adaptation.warning && !lane.adaptations.has(adaptation)) this.context.ui.warn(adaptation.warning);
+    const { warning, setting } = adaptation;
+    const concernsUser = !setting || this.context.settings[setting] !== undefined;
+    if (warning && concernsUser && !lane.adaptations.has(adaptation)) this.context.ui.warn(warning);
     lane.adaptations.add(adaptation);
     return this.persist(lane, original, send);
   }

@@ -17,7 +17,14 @@ export const ollamaRequest = (request: ChatRequest, window: number, reasoning?: 
   think: thinkFor(request, reasoning),
   truncate: false,
   shift: false,
-  options: { num_ctx: window, num_predict: request.max_tokens, temperature: request.temperature },
+  options: {
+    num_ctx: window,
+    num_predict: request.max_tokens,
+    temperature: request.temperature,
+    repeat_penalty: request.repeat_penalty,
+    presence_penalty: request.presence_penalty,
+    frequency_penalty: request.frequency_penalty,
+  },
 });
 
 /** OLLAMA_HOST as Ollama reads it: a bare host means http and 11434, but a scheme brings its own port. */

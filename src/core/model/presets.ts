@@ -20,6 +20,8 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
   ['gemini', { urls: ['https://generativelanguage.googleapis.com/v1beta/openai'] }],
 ]);
 
+export const isLocalKind = (kind: string): boolean => PRESETS.get(kind)?.start !== undefined;
+
 /** The name of the hosted service at this base URL, if it is one that we know. */
 export const hostedAt = (base: string): string | undefined =>
   [...PRESETS].find(([, { urls, start }]) => !start && urls.includes(base))?.[0];

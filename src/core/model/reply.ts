@@ -3,6 +3,7 @@ import { type Completion, estimateTokens, type Prompt } from './exchange';
 import { inMebibytes, LIMITS } from '../limits';
 import { type Chunk, wasCutOff } from './chunks';
 import { overlap, SecretGuard, unexpectedSecrets } from './secrets';
+import type { PromptCount } from './truncation';
 import { estimatePrompt, messageTexts } from './window';
 
 export interface Listeners {
@@ -41,6 +42,11 @@ export class ReplyStream {
       onText?.(text);
       this.isEnough ||= isEnough?.() ?? false;
     });
+  }
+
+  /** What the server said that it read, if it did say. */
+  get promptCount(): PromptCount {
+    return this.last;
   }
 
   get hasBegun(): boolean {

@@ -14,6 +14,11 @@ export interface ChatRequest {
   stream: true;
   stream_options?: { include_usage: true };
   temperature?: number;
+  presence_penalty?: number;
+  frequency_penalty?: number;
+  repeat_penalty?: number;
+  repetition_penalty?: number;
+  dry_multiplier?: number;
   max_tokens?: number;
   max_completion_tokens?: number;
   grammar?: string;
@@ -61,12 +66,6 @@ export function chatRequest(
   };
 }
 
-const VARIED_TEMPERATURE = 0.7;
-
-/** At temperature 0 a further attempt would only repeat the first. */
-export const temperatureFor = (attempt: number, temperature: number | undefined): number | undefined =>
-  attempt > 0 && temperature === 0 ? VARIED_TEMPERATURE : temperature;
-
 /** A change to the request that gets round one kind of refusal. */
 export interface Adaptation {
   complaint: RegExp;
@@ -74,6 +73,8 @@ export interface Adaptation {
   apply(request: ChatRequest): ChatRequest;
   /** Where the change takes away something that the user may count on. */
   warning?: string;
+  /** The warning is given only if the user chose this setting. */
+  setting?: keyof Settings;
 }
 
 const dropping = (complaint: RegExp, fields: (keyof ChatRequest)[], warning?: string): Adaptation => ({
@@ -103,7 +104,17 @@ const ADAPTATIONS: Adaptation[] = [
     apply: ({ max_tokens, ...rest }) => ({ ...rest, max_completion_tokens: max_tokens }),
   },
   OWN_CAP,
-  dropping(/temperature/i, ['temperature'], 'the server refuses a temperature for this model; going on without'),
+  dropping(/_penalty|dry_multiplier/i, [
+    'presence_penalty',
+    'frequency_penalty',
+    'repeat_penalty',
+    'repetition_penalty',
+    'dry_multiplier',
+  ]),
+  {
+    ...dropping(/temperature/i, ['temperature'], 'the server refuses a temperature for this model; going on without'),
+    setting: 'temperature',
+  },
   dropping(/stream_options|include_usage/i, ['stream_options']),
   dropping(
     /grammar|structured_outputs/i,

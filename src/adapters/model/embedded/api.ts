@@ -1,4 +1,6 @@
-/** The part of node-llama-cpp that we use. It is installed on demand, so its own types are not at hand. */
+// Types for the part of node-llama-cpp that we use. It is installed on demand, so its own are not at hand.
+import type { Detokenize, Vocabulary } from '../../../core/model/detokenize';
+
 export interface Engine {
   getLlama(options: {
     build: 'never';
@@ -32,7 +34,10 @@ export interface Llama {
 export interface Model {
   readonly trainContextSize: number;
   readonly tokenizer: unknown;
-  readonly fileInfo: { metadata: { tokenizer?: { chat_template?: string } } };
+  readonly fileInfo: { metadata: { tokenizer?: { chat_template?: string; ggml?: Vocabulary } } };
+  /** The native model. Not public, but the engine's version is pinned. */
+  readonly _model: { detokenize: Detokenize };
+  detokenize(tokens: number[]): string;
   tokenize(text: string): number[];
   isEogToken(token: number): boolean;
   createContext(options: {

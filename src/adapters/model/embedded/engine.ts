@@ -5,6 +5,7 @@ import { SERVER_INSTEAD } from '../../../core/model/catalogue';
 import type { Context } from '../../context';
 import type { Engine, Llama, Model } from './api';
 import { cacheOf } from './cache';
+import { ensureExactText } from './exact-text';
 
 export interface Loaded {
   engine: Engine;
@@ -47,16 +48,13 @@ export async function loadModel(
   signal: AbortSignal,
   onLoadProgress?: (fraction: number) => void,
 ): Promise<Loaded> {
-  try {
-    return {
-      engine,
-      llama,
-      path,
-      model: await llama.loadModel({ modelPath: path, loadSignal: signal, onLoadProgress }),
-    };
-  } catch (error) {
-    throw new ServerUnusable(`cannot load ${path}: ${complaints[0] ?? messageOf(error)}`, [
-      'for a model that needs little memory: git agent setup local --model small',
-    ]);
-  }
+  const model = await llama
+    .loadModel({ modelPath: path, loadSignal: signal, onLoadProgress })
+    .catch((error: unknown) => {
+      throw new ServerUnusable(`cannot load ${path}: ${complaints[0] ?? messageOf(error)}`, [
+        'for a model that needs little memory: git agent setup local --model small',
+      ]);
+    });
+  ensureExactText(model, path);
+  return { engine, llama, path, model };
 }

@@ -6,7 +6,8 @@ import { asksForThought } from '../../../core/model/dialects';
 import { Drafter } from '../../../core/model/drafting';
 import { memoise } from '../../../core/model/memoise';
 import { ReplyStream } from '../../../core/model/reply';
-import { temperatureFor, withoutSystem } from '../../../core/model/request';
+import { withoutSystem } from '../../../core/model/request';
+import { localTemperature } from '../../../core/model/sampling';
 import {
   allocatedTokens,
   outputCap,
@@ -24,8 +25,6 @@ import { decode } from './decode';
 import type { Loaded } from './engine';
 import { StateCache } from './states';
 
-// Low, since most of a reply is copied; not 0, at which small models fall into loops.
-const TEMPERATURE = 0.2;
 // The engine starts to drop old text just before its context is full.
 const GUARD_TOKENS = 8;
 /** Between two of these, progress is shown and Ctrl-C is heard. */
@@ -104,7 +103,6 @@ export class Runner {
     const fixed = tokens.findIndex((token, at) => token !== other[at]);
     const cachedTokens = await this.read(sequence, tokens.slice(0, -1), fixed, options, context);
 
-    const { attempt = 0 } = options;
     const reply = new ReplyStream(prompt, options);
     const expected = model.tokenize(prompt.expected ?? '');
     const drafter = settings.speculate && !sequence.needsCheckpoints ? new Drafter(expected, tokens) : undefined;
@@ -119,7 +117,11 @@ export class Runner {
       const { metadata } = await chat.generateResponse(chatOf(prompt), {
         signal: AbortSignal.any([signal, enough.signal]),
         maxTokens,
-        temperature: temperatureFor(attempt, settings.temperature ?? (attempt ? 0 : undefined)) ?? TEMPERATURE,
+        temperature: localTemperature({
+          temperature: settings.temperature,
+          attempt: options.attempt,
+          thinks: wantsThought,
+        }),
         // Its default seed is the time in seconds, which quick attempts would share.
         seed: randomInt(2 ** 31),
         grammar: grammar === undefined ? undefined : await llama.createGrammar({ grammar }),
