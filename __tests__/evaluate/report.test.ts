@@ -50,7 +50,7 @@ test('no path or message can start a line of its own', () => {
   expect(formatForGitHub(report)).toEqual([
     '::warning file=a%2Cb%3A%0A.py,line=2,title=git agent (names)::9%25%0A::error::x',
   ]);
-  expect(formatReport(report)).toEqual(['"a,b:\\n.py":2: warning: 9% ::error::x', 'unchecked: no check ran']);
+  expect(formatReport(report)).toEqual(['"a,b:\\012.py":2: warning: 9% ::error::x', 'unchecked: no check ran']);
 });
 
 test("a model's comment counts only on a line that the change holds", () => {

@@ -21,7 +21,11 @@ async function attempted(replies, options = {}) {
     const [{ path, after }] = written.changes;
     if (path === 'no.js') return { kind: 'refused', refusals: [{ path }] };
     const changes = [{ path, after: { ...after, text: format?.(after.text) ?? after.text } }];
-    const evaluated = { ...(await runGates({ ...written, changes })), unformatted: written.changes };
+    const evaluated = {
+      ...(await runGates(written)),
+      candidate: { ...written, changes },
+      unformatted: written.changes,
+    };
     const check = passing && { passed: after.text.includes(passing), summary: 'failed', output: output(after.text) };
     return check ? { ...evaluated, check, report: { ...evaluated.report, check } } : evaluated;
   }
@@ -108,7 +112,7 @@ test("a look-up's rules are sent once, and outlast a prompt that starts again", 
   }
 });
 
-test("a repair round is not blamed for the formatter's work", async () => {
+test("a repair round builds on what the model wrote, not on the formatter's work", async () => {
   const format = (text) => text.replace(/^ {2}/gm, '\t');
   const before = `${OLD}\nfunction other() {\n  start();\n  stop();\n}\n`;
   const replies = [edit('a.js', '  return 1;\n', '  return 2;\n'), edit('a.js', '  return 2;\n', '  return 3;\n')];

@@ -25,8 +25,19 @@ test('the commit has the identity, the instruction and the trailers', async () =
     `Agent-Base: ${base}`,
     `Agent-Branch: ${branch}`,
   ]);
+  const report = { check: null, findings: [], doubts: [], caveats: [] };
   expect(await repo.json('repo')).toEqual([
-    { branch, commit, base, files, description: 'Use capitals', status: 'ready', stale: false, model: 'scripted' },
+    {
+      branch,
+      commit,
+      base,
+      files,
+      description: 'Use capitals',
+      status: 'ready',
+      stale: false,
+      model: 'scripted',
+      report,
+    },
   ]);
   expect(repo.git('for-each-ref', '--format=%(refname)')).toBe(`refs/heads/${branch}\nrefs/heads/main`);
 });

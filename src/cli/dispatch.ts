@@ -1,5 +1,6 @@
 import type { Context } from '../adapters/context';
 import { findLocation } from '../adapters/git/repository';
+import { recordAttempt } from '../adapters/store/attempt';
 import { cleanUpAll } from '../adapters/temporary';
 import { createTerminal, type Terminal } from '../adapters/terminal';
 import type { Command, Memory, CommandResult } from '../commands/define';
@@ -50,6 +51,8 @@ async function perform(
   };
   // Before anything can fail, so that `send …; atom` never commits an older reply.
   if (command.replacesRuck?.(given.flags)) await emptyRuck(await effectsFor(['state'], wire(NO_SETTINGS)));
+  if (command.proposes && !given.flags['dry-run'] && !(location.repository instanceof AgentError))
+    recordAttempt(location.repository.gitDir);
   if (given.fault) throw given.fault;
   if (given.ignored.length > 0) ui.warn(`${command.name} ignores ${given.ignored.join(', ')}`);
   if (location.repository instanceof AgentError && !command.anywhere) throw location.repository;

@@ -18,6 +18,7 @@ export const atom = defineCommand({
   arity: [0, 1],
   options: { branch: BRANCH, m: MESSAGE },
   settings: [...SCOPE_SETTINGS, ...BRANCH_SETTINGS],
+  proposes: true,
   needs: ['read', 'state', 'save'],
   json: '{branch, commit, base, files, report}',
   examples: [

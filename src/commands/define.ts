@@ -73,6 +73,8 @@ export interface CommandInfo {
   /** Also runs outside a repository. */
   anywhere?: true;
   passthrough?: true;
+  /** It makes a proposal, so once it has started, `take --last` means that one and no older. */
+  proposes?: true;
 }
 
 // NoInfer, and `run` as a property, are what stop a handler from asking for more than `needs`.

@@ -36,6 +36,7 @@ export const meld = defineCommand({
   arity: [1, Infinity],
   options: { squash: { describe: 'Make one commit instead of many' }, m: MESSAGE, branch: BRANCH },
   settings: [...CHECK_SETTINGS, ...GATE_SETTINGS, 'describe', ...SERVER_SETTINGS, ...BRANCH_SETTINGS],
+  proposes: true,
   needs: [...GATE_NEEDS, 'template', 'post', 'save', 'verify'],
   json: '{branch, commit, base, files, status, report}, and error too where the check failed',
   examples: [

@@ -20,6 +20,7 @@ export const redo = defineCommand({
   arity: [0, 1],
   options: { ask: { describe: 'Ask the model even if the change still applies' }, ...RUN_OPTIONS },
   settings: RUN_SETTINGS,
+  proposes: true,
   needs: [...GATE_NEEDS, 'template', 'post', 'replies', 'save', 'verify'],
   json: RUN_JSON,
   examples: [['git agent take --commit $(git agent redo docs)', 'Bring a stale proposal up to date, and commit it.']],

@@ -22,6 +22,7 @@ export const run = defineCommand({
   arity: [1, Infinity],
   options: { with: WITH, attach: ATTACH, onto: ONTO, ...RUN_OPTIONS, 'allow-empty': ALLOW_EMPTY },
   settings: ['find', 'lookups', ...RUN_SETTINGS],
+  proposes: true,
   needs: RUN_NEEDS,
   json: RUN_JSON,
   examples: [
@@ -42,7 +43,7 @@ export const run = defineCommand({
         'to let it find the place, give --find; to let the model only create files, give --allow-empty',
       ]);
     }
-    const words = await readUserInput(fx, text, flags.attach);
+    const words = await readUserInput(fx, text, flags.attach, finds);
     const [options, promptConfig] = await Promise.all([
       proposeOptions(fx, flags, settings),
       loadPromptConfig(fx, settings),

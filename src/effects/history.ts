@@ -49,8 +49,8 @@ export interface History {
   checkedOut(oid: string, path: string): Promise<Uint8Array>;
   /** As `load`, from a commit. */
   loadFrom(commit: string, paths: readonly string[]): Promise<Inspected<LoadedFile>[]>;
-  /** A `label` names their side in the markers of a conflict. */
-  merge(file: { sides: Sides; label?: string }): Promise<Merged>;
+  /** A `label` names their side in the markers of a conflict. The `path` chooses the merge attribute. */
+  merge(file: { sides: Sides; label?: string; path?: string }): Promise<Merged>;
   /** New paths by old path. */
   renames(range: Range): Promise<Map<string, string>>;
   /** The changed files that these typed pathspecs match. */

@@ -9,7 +9,7 @@ import type { Can } from '../../effects';
 import { createChecker } from './check';
 import { codebaseWith } from './codebase';
 import type { GateFx } from './gate';
-import { buildReport, type GateSettings } from './gates';
+import { buildReport, type GateSettings, type ReportOptions } from './gates';
 import { refusalsOf } from './policy';
 
 export type EvaluateFx = GateFx & Can<'save' | 'verify'>;
@@ -24,13 +24,13 @@ async function runGates(
   { instruction, commit, isPending }: GateTask,
   settings: GateSettings,
   candidate: Candidate,
-  { check, runCheck }: Pick<GateInput, 'check'> & { runCheck?: () => Promise<CheckResult> } = {},
+  { check, ...options }: Pick<GateInput, 'check'> & ReportOptions = {},
 ): Promise<Evaluated> {
   const { view, changes, caveats } = candidate;
   const diffs = diffsOf(view.files, changes);
   const codebase = codebaseWith(fx, diffs, view.onto?.commit ?? commit);
   const input = { instruction, diffs, shown: view.files, codebase, check };
-  const result = await buildReport(fx, input, settings, { isPending, runCheck });
+  const result = await buildReport(fx, input, settings, { ...options, isPending });
   return { kind: 'evaluated', candidate, report: { ...result.report, caveats }, check: result.check };
 }
 
@@ -51,7 +51,8 @@ export function createEvaluator(fx: EvaluateFx, task: Task, settings: Settings):
     const candidate = { ...written, changes };
     const check = settings.check ? { command: settings.check, failure } : undefined;
     const runCheck = formatterFailure ? async () => formatterFailure : check && (() => checker.check(candidate));
-    const evaluated = await runGates(fx, task, settings, candidate, { check, runCheck });
+    const unformatted = diffsOf(written.view.files, written.changes);
+    const evaluated = await runGates(fx, task, settings, candidate, { check, runCheck, unformatted });
     return { ...evaluated, unformatted: written.changes };
   };
 }

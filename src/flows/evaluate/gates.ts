@@ -33,6 +33,8 @@ export interface ReportOptions {
   isPending?: Task['isPending'];
   /** Gates whose findings count as doubts. */
   advisory?: readonly GateName[];
+  /** The change before the formatter had it. Its author is not blamed for what that tidied. */
+  unformatted?: GateInput['diffs'];
   /** A proposal's earlier report. Its check and its caveats still hold. */
   stored?: Report;
   /** Called only if no finding settles the matter first. */
@@ -43,12 +45,12 @@ export async function buildReport(
   fx: GateFx,
   input: GateInput,
   settings: GateSettings,
-  { isPending, advisory = [], stored, runCheck }: ReportOptions = {},
+  { isPending, advisory = [], unformatted = input.diffs, stored, runCheck }: ReportOptions = {},
 ): Promise<{ report: Report; check?: CheckResult }> {
   const names = GATE_NAMES.filter((name) => settings.gates && !settings.skipGate?.includes(name));
   const results = await Promise.all(
     names.map(async (name) => {
-      const result = await GATES[name](fx, input);
+      const result = await GATES[name](fx, name === 'collateral' ? { ...input, diffs: unformatted } : input);
       return [name, advisory.includes(name) ? asDoubts(result) : result] as const;
     }),
   );
