@@ -19,7 +19,14 @@ export function fakeEffects(files = {}) {
     surroundings: async () => ({ folders: new Map(), converted: new Set() }),
   };
   const ui = { note: say, warn: say, hint: say, progress: () => ({ update() {}, stop() {} }) };
-  return { read, syntax, ui, notes, post: { window: async () => undefined } };
+  return {
+    read,
+    syntax,
+    ui,
+    notes,
+    languages: { serverFor: () => undefined },
+    post: { window: async () => undefined },
+  };
 }
 
 /** Runs one gate on a change to `files`. In `changed`, null deletes a file. */

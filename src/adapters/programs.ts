@@ -7,7 +7,7 @@ export const isWindows = process.platform === 'win32';
 
 const found = new Map<string, string>();
 
-function isProgram(file: string): boolean {
+export function isProgram(file: string): boolean {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     return !!stats?.isFile() && (isWindows || (stats.mode & 0o111) !== 0);
