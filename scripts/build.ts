@@ -1,27 +1,39 @@
 // Builds dist/: the bundles, their code cache, the parsers and the licence notices.
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { PARSER_FILES, PARSERS_FOLDER, shippedName } from '../src/adapters/syntax/files';
 import { CODE_CACHE } from '../src/cli/code-cache';
-import { listKnownLanguages } from '../src/core/syntax/linguist';
 import { noticesFor } from './notices';
 
 const root = join(__dirname, '..');
 const dist = join(root, 'dist');
 
-/** Linguist is 800 modules that would all run at start-up. One string, parsed on first use, takes their place. */
-const withLinguistInlined: Plugin = {
-  name: 'with-linguist-inlined',
+/**
+ * A module named NAME.static.ts is run here, and only the JSON of its exports is bundled, without the libraries behind
+ * them. An exported function is called here too, and its result is parsed only when it is asked for.
+ */
+const evaluatingStatic: Plugin = {
+  name: 'evaluating-static',
   setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]syntax[\\/]linguist\.ts$/ }, () => ({
-      contents: `export const listKnownLanguages = () => JSON.parse(${JSON.stringify(JSON.stringify(listKnownLanguages()))});`,
+    const sourceOf = (value: unknown): string =>
+      typeof value === 'function'
+        ? `() => JSON.parse(${JSON.stringify(JSON.stringify(value()))})`
+        : JSON.stringify(value);
+    bundler.onLoad({ filter: /\.static\.ts$/ }, ({ path }) => ({
+      contents: Object.entries(createRequire(__filename)(path))
+        .map(([name, value]) => `export const ${name} = ${sourceOf(value)};`)
+        .join('\n'),
     }));
   },
 };
+
+/** The packages that NAME.static.ts modules take their data from. */
+const STATIC_SOURCES = ['linguist-languages'];
 
 const common: BuildOptions = {
   absWorkingDir: root,
@@ -30,7 +42,7 @@ const common: BuildOptions = {
   target: 'node20.19',
   format: 'cjs',
   logLevel: 'warning',
-  plugins: [withLinguistInlined],
+  plugins: [evaluatingStatic],
 };
 
 /** We lay out our own help. The two packages that yargs would use take longer to load than Node does to start. */
@@ -123,7 +135,7 @@ async function buildAll(): Promise<void> {
     metafile: true,
     minifyWhitespace: true,
     legalComments: 'none',
-    plugins: [withLinguistInlined, withoutYargsLayout, leavingOutLazy(lazy)],
+    plugins: [evaluatingStatic, withoutYargsLayout, leavingOutLazy(lazy)],
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
     banner: {
@@ -137,7 +149,7 @@ async function buildAll(): Promise<void> {
     ...Object.keys({ ...metafile.inputs, ...hub.metafile.inputs }),
     ...(await buildLazy([...lazy])),
     ...copyParsers(),
-    'node_modules/linguist-languages/index.js',
+    ...STATIC_SOURCES.map((name) => `node_modules/${name}`),
   ];
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, shipped));
 }

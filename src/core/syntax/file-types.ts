@@ -1,6 +1,6 @@
 // Tells what kind of file a path names, from Linguist's list of languages.
 import { baseName } from '../text/paths';
-import { listKnownLanguages, type KnownLanguage } from './linguist';
+import { listKnownLanguages, type KnownLanguage } from './linguist.static';
 
 export type FileType = KnownLanguage['type'];
 
