@@ -36,7 +36,12 @@ export interface GateInput {
   shown: readonly ShownFile[];
   codebase: Codebase;
   /** Present where the change must pass a check. `failure` is the failed run that it is meant to mend. */
-  check?: { command: string; failure?: CheckResult };
+  check?: {
+    command: string;
+    failure?: CheckResult;
+    /** An earlier candidate caused that failure; the user did not start from it. */
+    isOwnFailure?: boolean;
+  };
 }
 
 export interface GateAnnotation extends Omit<Annotation, 'gate'> {

@@ -49,7 +49,7 @@ export function createEvaluator(fx: EvaluateFx, task: Task, settings: Settings):
       ? await checker.format(written)
       : {};
     const candidate = { ...written, changes };
-    const check = settings.check ? { command: settings.check, failure } : undefined;
+    const check = settings.check ? { command: settings.check, failure, isOwnFailure: !task.fix } : undefined;
     const runCheck = formatterFailure ? async () => formatterFailure : check && (() => checker.check(candidate));
     const unformatted = diffsOf(written.view.files, written.changes);
     const evaluated = await runGates(fx, task, settings, candidate, { check, runCheck, unformatted });
