@@ -1,10 +1,11 @@
+// The programs that are given the tasks.
 import { join } from 'node:path';
 import type { Command, Environment } from '../bench/support/execute';
 import { AIDER_ENVIRONMENT, aiderCommand, isolatedPeer } from '../bench/support/peers';
 import { choose } from '../bench/support/tool';
 import { folderWith, type Repository } from '../bench/support/workspace';
-import { CHECK_COMMAND } from './checker';
-import { namedFiles, type Task } from './task';
+import type { Terms } from './proxy';
+import type { Task } from './task';
 
 export interface Contender {
   env?: Environment;
@@ -15,18 +16,18 @@ export interface Contender {
   result(repository: Repository): Promise<string>;
 }
 
-interface Setup {
-  rounds: number;
+interface Setup extends Terms {
   aider?: string;
 }
 
 /** The first reply and its three "reflections"; it has no option for this. */
 const AIDER_MAX_ROUNDS = 4;
+const USUAL_RETRIES = 2;
 const MAP_TOKENS = 1024;
 
 /** What aider's own chat does after a failed test. Its --test flag ends without asking the model. */
-const fromFailingTest = (): string[] => [
-  `--load=${join(folderWith({ commands: `/test ${CHECK_COMMAND}\n` }), 'commands')}`,
+const fromFailingTest = (check = ''): string[] => [
+  `--load=${join(folderWith({ commands: `/test ${check}\n` }), 'commands')}`,
   "--message=What's wrong? Fix",
 ];
 
@@ -37,15 +38,13 @@ const ours =
     command: (task, url, model) => [
       'git',
       'agent',
-      ...(task.instruction === undefined ? ['fix'] : ['run', '--find', task.instruction, ...namedFiles(task)]),
-      ...[
-        `--url=${url}`,
-        `--model=${model}`,
-        '--dir=.',
-        `--check=${CHECK_COMMAND}`,
-        `--retries=${rounds - 1}`,
-        ...flags,
-      ],
+      ...(task.instruction === undefined ? ['fix'] : ['run']),
+      ...[`--url=${url}`, `--model=${model}`, '--dir=.', `--retries=${Math.min(rounds - 1, USUAL_RETRIES)}`],
+      ...(task.check ? [`--check=${task.check}`] : []),
+      ...flags,
+      ...(task.instruction === undefined
+        ? []
+        : [...(task.finds ? ['--find'] : []), '--', task.instruction, ...task.paths]),
     ],
     // Not from stdout, which names no branch when the check failed.
     result: async (repository) => (await repository.branches()).at(-1) ?? 'main',
@@ -62,11 +61,12 @@ const aider =
       exitCodes: [0, 1],
       command: (task, url, model) =>
         aiderCommand(path, url, model, [
-          ...[`--edit-format=${format}`, '--auto-test', `--test-cmd=${CHECK_COMMAND}`],
+          `--edit-format=${format}`,
+          ...(task.check ? ['--auto-test', `--test-cmd=${task.check}`] : []),
           // Commit messages and summaries would use up its rounds.
           ...['--no-auto-commits', '--max-chat-history-tokens=1000000'],
-          ...(namedFiles(task).length > 0 ? namedFiles(task) : [`--map-tokens=${MAP_TOKENS}`]),
-          ...(task.instruction === undefined ? fromFailingTest() : [`--message=${task.instruction}`]),
+          ...(task.paths.length > 0 ? task.paths : [`--map-tokens=${MAP_TOKENS}`]),
+          ...(task.instruction === undefined ? fromFailingTest(task.check) : [`--message=${task.instruction}`]),
         ]),
       async result(repository) {
         await repository.git('add', '--all', '--', '.', ':!.aider*');

@@ -1,19 +1,30 @@
+// The command line of `npm run eval`.
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { NAMESPACE_HELP } from '../bench/support/peers';
-import { wholeNumber } from '../bench/support/tool';
+import { choose, wholeNumber } from '../bench/support/tool';
 import type { Terms } from './proxy';
+import { SETS } from './sets';
 import { HALVES, type Task } from './task';
-import { loadTasks } from './tasks';
 
-export const HELP = `usage: GIT_AGENT_URL=URL npm run eval -- [OPTION...] [FILTER...]
-       npm run eval -- --report [--results FILE] [--half HALF] [FILTER...]
+const SET_HELP = Object.entries(SETS)
+  .map(([name, { source, terms }]) => {
+    const origin = source ? `a clone of github.com/${source}` : 'model-written, in eval/tasks';
+    return `  ${name.padEnd(16)}${origin}; ${terms.rounds} requests and ${terms.seconds} s a task`;
+  })
+  .join('\n');
+
+export const HELP = `usage: GIT_AGENT_URL=URL npm run eval -- [--set SET --clone FOLDER] [OPTION...] [FILTER...]
+       npm run eval -- --report | --evidence [--set SET --clone FOLDER] [--results FILE] [FILTER...]
        npm run eval -- --verify [FILTER...]
 
-Gives the model-written tasks in eval/tasks to each contender, on a real model, and prints a Markdown table.
-FILTER keeps the tasks whose name contains it. GIT_AGENT_MODEL and GIT_AGENT_KEY are used if set. The first run
-gets the packages with pip and npm, so before a run without a network, use --verify. The checks run the model's
-code on this machine, with no sandbox.
+Gives a set of tasks to each contender, on a real model, and prints a Markdown table. FILTER keeps the tasks whose
+name contains it. GIT_AGENT_MODEL and GIT_AGENT_KEY are used if set. The tests that judge a result run the model's
+code on this machine, with no sandbox. The default set gets its packages with pip and npm, so before a run without
+a network, use --verify. QuixBugs needs pytest.
+
+Sets:
+${SET_HELP}
 
 Options:
   --contenders A,B  default: ours, and aider if its path is given
@@ -22,14 +33,17 @@ Options:
                       tries, edit                       three tries without repairs; --format edit
                       aider, aider-diff                 aider with whole files, or with SEARCH/REPLACE
   --half HALF       tune or held-out; default: both
-  --rounds N        requests a task: the first, look-ups and repairs; default 3
-  --seconds N       time a task; default 480
-  --max-tokens N    output cap of a request; default 4096
-  --temperature T   default 0
+  --first N         only the first N tasks, in a fixed order that nobody chose
+  --rounds N        requests a task: the first, look-ups and repairs
+  --seconds N       time a task
+  --max-tokens N    output cap of a request
+  --temperature T   for every request; default: 0 for packages, else each contender's own
   --aider PATH      aider's executable (PyPI aider-chat); default $AIDER_BIN
   --results FILE    default: eval/results.jsonl. Gets a line an attempt, with its prompts and replies. A rerun
                     skips what the file has for the same model and terms: after a change, name a new file
   --report          print the table from the results, and run nothing
+  --evidence        review the recorded changes, and count the wrong and the right ones that the gates flag.
+                    XDG_CACHE_HOME says where the language servers are
   --verify          show, with no model, that each check fails before and passes on the reference solution
 
 A proxy holds every contender to the rounds, the cap and the temperature, and counts its tokens. "Solved" is
@@ -42,12 +56,19 @@ ${NAMESPACE_HELP}
 Start the model server in that shell too.`;
 
 export interface Options {
-  mode: 'help' | 'verify' | 'report' | 'run';
+  mode: 'help' | 'verify' | 'report' | 'evidence' | 'run';
+  set: string;
   tasks: Task[];
   contenders: string[];
   terms: Terms;
   results: string;
   aider?: string;
+}
+
+function matching(tasks: readonly Task[], filters: readonly string[]): Task[] {
+  const unmatched = filters.find((filter) => !tasks.some(({ name }) => name.includes(filter)));
+  if (unmatched) throw new Error(`no task matches '${unmatched}'`);
+  return tasks.filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)));
 }
 
 export function readOptions(): Options {
@@ -56,10 +77,14 @@ export function readOptions(): Options {
     options: {
       contenders: { type: 'string' },
       half: { type: 'string' },
-      rounds: { type: 'string', default: '3' },
-      seconds: { type: 'string', default: '480' },
-      'max-tokens': { type: 'string', default: '4096' },
-      temperature: { type: 'string', default: '0' },
+      set: { type: 'string', default: 'packages' },
+      clone: { type: 'string' },
+      first: { type: 'string' },
+      rounds: { type: 'string' },
+      seconds: { type: 'string' },
+      'max-tokens': { type: 'string' },
+      temperature: { type: 'string' },
+      evidence: { type: 'boolean' },
       aider: { type: 'string', default: process.env.AIDER_BIN },
       results: { type: 'string', default: join(__dirname, 'results.jsonl') },
       report: { type: 'boolean' },
@@ -69,20 +94,27 @@ export function readOptions(): Options {
   });
   const halves = HALVES.filter((half) => half === (values.half ?? half));
   if (halves.length === 0) throw new Error(`--half must be ${HALVES.join(' or ')}`);
-  const temperature = Number(values.temperature);
-  if (!(temperature >= 0)) throw new Error('--temperature must be a number from 0');
+  // npm runs scripts in the package's root, and keeps the user's folder in INIT_CWD.
+  const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+  const [[, set] = []] = choose('set', SETS, [values.set]);
+  if (!set || (set.source && !values.clone)) throw new Error(`--set ${values.set} needs --clone FOLDER`);
+  const count = (flag: 'first' | 'rounds' | 'seconds' | 'max-tokens'): number | undefined =>
+    values[flag] === undefined ? undefined : wholeNumber(flag, values[flag]);
+  const temperature = values.temperature === undefined ? set.terms.temperature : Number(values.temperature);
+  if (!((temperature ?? 0) >= 0)) throw new Error('--temperature must be a number from 0');
+  const tasks = set.load(fromUser(values.clone ?? '.')).filter(({ half }) => halves.includes(half));
   return {
-    mode: (['help', 'verify', 'report'] as const).find((mode) => values[mode]) ?? 'run',
-    tasks: loadTasks(halves, positionals),
+    mode: (['help', 'verify', 'report', 'evidence'] as const).find((mode) => values[mode]) ?? 'run',
+    set: values.set,
+    tasks: matching(tasks, positionals).slice(0, count('first')),
     contenders: values.contenders?.split(',') ?? (values.aider ? ['ours', 'aider'] : ['ours']),
     terms: {
-      rounds: wholeNumber('rounds', values.rounds),
-      maxTokens: wholeNumber('max-tokens', values['max-tokens']),
+      rounds: count('rounds') ?? set.terms.rounds,
+      maxTokens: count('max-tokens') ?? set.terms.maxTokens,
       temperature,
-      seconds: wholeNumber('seconds', values.seconds),
+      seconds: count('seconds') ?? set.terms.seconds,
     },
-    // npm runs scripts in the package's root, and keeps the user's folder in INIT_CWD.
-    results: resolve(process.env.INIT_CWD ?? '.', values.results),
+    results: fromUser(values.results),
     aider: values.aider,
   };
 }

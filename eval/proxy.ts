@@ -8,7 +8,8 @@ import type { Server } from './server';
 export interface Terms {
   rounds: number;
   maxTokens: number;
-  temperature: number;
+  /** Absent where each contender samples in its own way. */
+  temperature?: number;
   /** The time that a task may take. */
   seconds: number;
 }
@@ -25,7 +26,7 @@ function underTerms(body: string, { maxTokens, temperature }: Terms): Exchange['
   return {
     ...request,
     [capField]: Math.min(Number(request[capField] ?? maxTokens), maxTokens),
-    temperature,
+    ...(temperature !== undefined && { temperature }),
     ...(request.stream ? { stream_options: { include_usage: true } } : {}),
   };
 }

@@ -1,15 +1,16 @@
+// Stores the results of attempts, and sums them up in a table.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { linesOf } from '../bench/support/execute';
 import { counted, markdownTable } from '../bench/support/tool';
 import type { Attempt } from './attempt';
 import type { Terms } from './proxy';
-import { HALVES, KINDS, type Task } from './task';
+import type { Task } from './task';
 
 /** What tells one attempt from another. */
 export interface Entry {
   task: string;
   half: Task['half'];
-  kind: Task['kind'];
+  set: string;
   contender: string;
   model: string;
   terms: Terms;
@@ -23,24 +24,26 @@ export const readResults = (file: string): Result[] =>
 export const appendResult = (file: string, result: Result): void => appendFileSync(file, `${JSON.stringify(result)}\n`);
 
 const conditionsOf = ({ model, terms }: Entry): string =>
-  `${model}; rounds: ${terms.rounds}; output cap: ${terms.maxTokens} tokens; temperature: ${terms.temperature}; ${terms.seconds} s a task`;
+  `${model}; rounds: ${terms.rounds}; output cap: ${terms.maxTokens} tokens; temperature: ${terms.temperature ?? "each contender's own"}; ${terms.seconds} s a task`;
 
 export const isSameEntry = (a: Entry, b: Entry): boolean =>
   a.task === b.task && a.contender === b.contender && conditionsOf(a) === conditionsOf(b);
 
 const HEAD = [
+  'Set',
   'Half',
   'Contender',
-  'Kind',
   'Solved',
   '95% interval',
   'Wrong',
+  'Wrong with exit 0',
   'Refused',
   'Out of time',
   'With damage',
   'Tokens in',
   'Tokens out',
   'Time',
+  'Median',
 ];
 
 /** Wilson's interval for a share. */
@@ -59,6 +62,7 @@ function figuresOf(results: readonly Result[]): string[] {
     sum(({ exchanges }) => exchanges.reduce((total, exchange) => total + exchange[kind], 0));
   const counts = [
     ending('wrong'),
+    sum(({ verdict, exitCode }) => verdict === 'wrong' && exitCode === 0),
     ending('refused'),
     sum(({ timedOut }) => timedOut),
     sum(({ damage }) => damage.length > 0),
@@ -70,6 +74,7 @@ function figuresOf(results: readonly Result[]): string[] {
     interval(ending('solved'), results.length),
     ...counts.map(counted),
     `${counted(sum(({ seconds }) => seconds))} s`,
+    `${counted(results.map(({ seconds }) => seconds).sort((a, b) => a - b)[results.length >> 1] ?? 0)} s`,
   ];
 }
 
@@ -80,15 +85,9 @@ function groupedBy(results: readonly Result[], keyOf: (result: Result) => string
 /** A table for each model and set of terms, since figures compare only within one. */
 export function report(results: readonly Result[]): string {
   const tables = groupedBy(results, conditionsOf).map(([conditions, comparable]) => {
-    const rows = HALVES.flatMap((half) => {
-      const inHalf = comparable.filter((result) => result.half === half);
-      return groupedBy(inHalf, ({ contender }) => contender).flatMap(([name, own]) =>
-        [...KINDS, 'all'].flatMap((kind) => {
-          const some = own.filter((result) => [result.kind, 'all'].includes(kind));
-          return some.length > 0 ? [[half, name, kind, ...figuresOf(some)]] : [];
-        }),
-      );
-    });
+    const rows = groupedBy(comparable, ({ set, half, contender }) => [set, half, contender].join('\n')).map(
+      ([key, own]) => [...key.split('\n'), ...figuresOf(own)],
+    );
     return `${conditions}\n\n${markdownTable(HEAD, rows)}`;
   });
   return tables.join('\n\n');

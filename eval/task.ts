@@ -1,49 +1,40 @@
+// What the evaluation gives a contender, and how it judges the result, whichever set the task is from.
+import type { Environment } from '../bench/support/execute';
+import type { Repository } from '../bench/support/workspace';
+import type { Terms } from './proxy';
+
 export const HALVES = ['tune', 'held-out'] as const;
-export const KINDS = ['named file', 'no file named', 'failing test', 'several files'] as const;
 
-/** In a file, the first `old` after `anchor` becomes `fresh`. */
-export type Swap = readonly [path: string, anchor: string, old: string, fresh: string];
+/** New texts by path; null for a file that is gone. */
+export type Changes = Record<string, string | null>;
 
-export interface Package {
-  language: 'py' | 'js';
-  /** As pip or npm takes it, with its version. */
-  spec: string;
-  /** Runs the tests that are named after it. */
-  runner: string;
-  /** Python statements, or JavaScript, that the expressions of a check may lean on. */
-  prelude: string;
+export interface Workspace {
+  /** On main, with the task's starting point committed. */
+  repository: Repository;
+  /** Whether these changes solve the task, by tests that they cannot alter. */
+  isSolved(changes: Changes): Promise<boolean>;
+  /** The reference solution, where damage is measured against one. */
+  reference?: Changes;
 }
 
 export interface Task {
   name: string;
+  /** Only the tuning half may be looked at while the product is changed. */
   half: (typeof HALVES)[number];
-  kind: (typeof KINDS)[number];
-  package: Package;
-  /** Absent where a failing test is all that is given. */
+  /** Absent where a failing check is all that is given. */
   instruction?: string;
-  /** The package's own tests that bear on it. */
-  tests: string;
-  /** Injected before the task is given. Taking it out again is the reference solution. */
-  bug?: readonly Swap[];
-  /** The reference solution of a task without a bug. */
-  change?: readonly Swap[];
-  /** Expressions, each with its value as the language prints it, or `raises NAME`. */
-  check: Readonly<Record<string, string>>;
+  /** The files that the contender is told of. */
+  paths: readonly string[];
+  /** Whether it must find the place itself. */
+  finds: boolean;
+  /** The test command that the contender may run. Absent where the tests are hidden. */
+  check?: string;
+  prepare(env: Environment): Promise<Workspace>;
 }
 
-export const solutionOf = ({ bug = [], change = [] }: Task): Swap[] => [
-  ...bug.map(([path, anchor, old, fresh]): Swap => [path, anchor, fresh, old]),
-  ...change,
-];
-
-export const filesOf = (task: Task): string[] => [...new Set(solutionOf(task).map(([path]) => path))];
-
-/** The files that a contender is told of. */
-export const namedFiles = (task: Task): string[] =>
-  ['named file', 'several files'].includes(task.kind) ? filesOf(task) : [];
-
-export function swapped(text: string, [path, anchor, old, fresh]: Swap): string {
-  const at = text.includes(anchor) ? text.indexOf(old, text.indexOf(anchor)) : -1;
-  if (at < 0) throw new Error(`${path} has no '${old}' after '${anchor}'`);
-  return text.slice(0, at) + fresh + text.slice(at + old.length);
+export interface TaskSet {
+  /** The repository on GitHub of which the user names a clone; absent for our own tasks. */
+  source?: string;
+  terms: Terms;
+  load(clone: string): Task[];
 }

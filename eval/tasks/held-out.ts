@@ -1,4 +1,4 @@
-import type { Task } from '../task';
+import type { PackageTask } from './definition';
 import { BOLTONS, MINIMIST, MORE, PATH_JS, QS, TOOLZ, URL_JS } from './packages';
 
 const MORE_PY = 'more_itertools/more.py';
@@ -8,7 +8,7 @@ const ITERTOOLZ = 'toolz/itertoolz.py';
 const DICTTOOLZ = 'toolz/dicttoolz.py';
 
 // Model-written. Change nothing in the product by looking at how these turn out.
-export const HELD_OUT: readonly Omit<Task, 'half'>[] = [
+export const HELD_OUT: readonly Omit<PackageTask, 'half'>[] = [
   {
     name: 'ncycles-negative',
     kind: 'named file',

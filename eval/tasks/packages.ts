@@ -1,4 +1,4 @@
-import type { Package } from '../task';
+import type { Package } from './definition';
 
 const PYTEST = 'python -m pytest -q -x --tb=short -p no:cacheprovider';
 

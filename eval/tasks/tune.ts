@@ -1,11 +1,11 @@
-import type { Task } from '../task';
+import type { PackageTask } from './definition';
 import { BOLTONS, MINIMIST, MORE, QS, TOOLZ, URL_JS } from './packages';
 
 const MORE_PY = 'more_itertools/more.py';
 const STRUTILS = 'boltons/strutils.py';
 
 // Model-written.
-export const TUNE: readonly Omit<Task, 'half'>[] = [
+export const TUNE: readonly Omit<PackageTask, 'half'>[] = [
   {
     name: 'count-cycle-negative',
     kind: 'named file',

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { type Command, type Environment, succeed } from '../bench/support/execute';
-import { PROJECT, scratch } from '../bench/support/workspace';
-import { type Package, type Swap, swapped, type Task } from './task';
-import { NODE_TOOLS, PYTHON_TOOLS } from './tasks/packages';
+import { type Command, type Environment, succeed } from '../../bench/support/execute';
+import { PROJECT, scratch } from '../../bench/support/workspace';
+import { type Package, type Swap, swapped, type PackageTask } from './definition';
+import { NODE_TOOLS, PYTHON_TOOLS } from './packages';
 
 const CACHE = join(PROJECT, 'node_modules', '.cache', 'git-agent-eval');
 const [VENV, TOOLS] = [join(CACHE, 'venv'), join(CACHE, 'tools')];
@@ -49,7 +49,7 @@ export function applySwaps(folder: string, swaps: readonly Swap[]): void {
 }
 
 /** Fills a folder with the task's starting point. */
-export async function unpack(task: Task, folder: string): Promise<string> {
+export async function unpack(task: PackageTask, folder: string): Promise<string> {
   cpSync(await published(task.package), folder, { recursive: true });
   applySwaps(folder, task.bug ?? []);
   return folder;

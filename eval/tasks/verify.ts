@@ -1,19 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { counted, markdownTable } from '../bench/support/tool';
-import { cleanEnvironment, scratch } from '../bench/support/workspace';
-import { type Changes, checkerFor } from './checker';
-import { applySwaps, unpack } from './packages';
-import { filesOf, solutionOf, type Task } from './task';
+import { counted, markdownTable } from '../../bench/support/tool';
+import { cleanEnvironment, scratch } from '../../bench/support/workspace';
+import type { Changes } from '../task';
+import { checkerFor } from './checker';
+import { applySwaps, unpack } from './unpack';
+import { filesOf, solutionOf, type PackageTask } from './definition';
 
-export async function referenceOf(task: Task): Promise<Changes> {
+export async function referenceOf(task: PackageTask): Promise<Changes> {
   const folder = await unpack(task, scratch());
   applySwaps(folder, solutionOf(task));
   return Object.fromEntries(filesOf(task).map((path) => [path, readFileSync(join(folder, path), 'utf8')]));
 }
 
 /** Throws unless each task fails at the start and with any one file of its solution left out, and passes with all. */
-export async function verify(tasks: readonly Task[]): Promise<string> {
+export async function verify(tasks: readonly PackageTask[]): Promise<string> {
   const rows = [];
   for (const task of tasks) {
     const [{ judge }, solution] = [checkerFor(task, cleanEnvironment()), await referenceOf(task)];
@@ -28,5 +29,5 @@ export async function verify(tasks: readonly Task[]): Promise<string> {
     const largest = Math.max(...Object.values(solution).map((text) => Buffer.byteLength(text ?? '')));
     rows.push([task.half, task.name, task.kind, task.package.spec, counted(largest)]);
   }
-  return markdownTable(['Half', 'Task', 'Kind', 'Package', 'Bytes of its largest file'], rows);
+  return markdownTable(['Half', 'PackageTask', 'Kind', 'Package', 'Bytes of its largest file'], rows);
 }

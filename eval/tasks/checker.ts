@@ -1,15 +1,13 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { type Environment, execute, type Outcome } from '../bench/support/execute';
-import { folderWith, scratch } from '../bench/support/workspace';
-import { unpack, withTools } from './packages';
-import type { Task } from './task';
+import { type Environment, execute, type Outcome } from '../../bench/support/execute';
+import { folderWith, scratch } from '../../bench/support/workspace';
+import type { Changes } from '../task';
+import { unpack, withTools } from './unpack';
+import type { PackageTask } from './definition';
 
 /** Found through PATH: a path would show in repair prompts, and make them differ from run to run. */
 export const CHECK_COMMAND = 'run-check';
-
-/** New texts by path; null for a file that is gone. */
-export type Changes = Record<string, string | null>;
 
 export interface Checker {
   /** An environment in which CHECK_COMMAND runs the package's tests and the task's check on the current folder. */
@@ -20,13 +18,13 @@ export interface Checker {
 
 const INTERPRETERS = { js: 'node', py: 'python' };
 
-export function checkerFor(task: Task, base: Environment): Checker {
+export function checkerFor(task: PackageTask, base: Environment): Checker {
   const { language, runner, prelude } = task.package;
   const hidden = join(folderWith({ 'task.json': JSON.stringify({ prelude, check: task.check }) }), 'task.json');
   // tape prints a line for each of hundreds of assertions that hold.
   const script = `#!/bin/sh
 output=$(${runner} ${task.tests} 2>&1) || { printf '%s\\n' "$output" | grep -v -e '^ok ' -e '^# ' | head -n 60; exit 1; }
-exec ${INTERPRETERS[language]} '${join(__dirname, 'tasks', `check.${language}`)}' '${hidden}'
+exec ${INTERPRETERS[language]} '${join(__dirname, `check.${language}`)}' '${hidden}'
 `;
   const bin = folderWith({ [CHECK_COMMAND]: script });
   chmodSync(join(bin, CHECK_COMMAND), 0o755);

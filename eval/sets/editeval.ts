@@ -1,0 +1,34 @@
+// EditEval: an instruction for one short Python file, with tests that the contender does not see.
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import type { TaskSet } from '../task';
+import { readJsonLines, shuffledAndSplit, smallWorkspace } from './support';
+
+const row = z.object({
+  task_id: z.string(),
+  instruction: z.string(),
+  context: z.string(),
+  input: z.string(),
+  test: z.string(),
+});
+
+const FILE = 'main.py';
+
+export const editEval: TaskSet = {
+  source: 'qishenghu/InstructCoder',
+  terms: { rounds: 3, maxTokens: 1024, seconds: 480 },
+  load: (clone) =>
+    shuffledAndSplit(
+      readJsonLines(join(clone, 'edit_eval', 'edit_eval.jsonl'), row).map((task) => ({
+        name: task.task_id,
+        instruction: task.instruction.trim(),
+        paths: [FILE],
+        finds: false,
+        prepare: smallWorkspace(
+          { [FILE]: `${[task.context, task.input].join('\n\n').trim()}\n` },
+          { 'hidden.py': `exec(open('${FILE}').read())\n${task.test}\ncheck()\n` },
+          'python3 -B hidden.py',
+        ),
+      })),
+    ),
+};

@@ -1,0 +1,14 @@
+// The sets of tasks, by name.
+import { packages } from '../tasks';
+import { editEval } from './editeval';
+import { humanEvalFix } from './humanevalfix';
+import { quixBugs } from './quixbugs';
+import { refactorBench } from './refactorbench';
+
+export const SETS = {
+  packages,
+  editeval: editEval,
+  quixbugs: quixBugs,
+  humanevalfix: humanEvalFix,
+  refactorbench: refactorBench,
+};

@@ -1,0 +1,62 @@
+// RefactorBench: refactorings across nine real Python repositories. Its tests inspect the files, and are hidden.
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Environment } from '../../bench/support/execute';
+import { Repository } from '../../bench/support/workspace';
+import type { Changes, TaskSet } from '../task';
+import { passes } from './support';
+
+const TUNING = ['flask', 'requests', 'ansible', 'django'].map((name) => `${name}_refactor`);
+
+async function importRepository(folder: string, env: Environment): Promise<Repository> {
+  const repository = await Repository.create(undefined, env);
+  cpSync(folder, repository.cwd, { recursive: true, verbatimSymlinks: true });
+  await repository.git('add', '--all', '--force');
+  await repository.git('commit', '--quiet', '--message=Start');
+  return repository;
+}
+
+async function reset(repository: Repository): Promise<void> {
+  await repository.git('reset', '--quiet', '--hard');
+  await repository.git('clean', '--quiet', '-fdx');
+}
+
+/** A test names its files from a folder just below the root. */
+async function isSolved(repository: Repository, test: string, changes: Changes): Promise<boolean> {
+  const { cwd, env } = repository;
+  await reset(repository);
+  for (const [path, text] of Object.entries({ ...changes, 'hidden/test.py': readFileSync(test, 'utf8') })) {
+    mkdirSync(dirname(join(cwd, path)), { recursive: true });
+    if (text === null) rmSync(join(cwd, path));
+    else writeFileSync(join(cwd, path), text);
+  }
+  return passes('python3 -B test.py', join(cwd, 'hidden'), env);
+}
+
+export const refactorBench: TaskSet = {
+  source: 'microsoft/RefactorBench',
+  terms: { rounds: 40, maxTokens: 1024, seconds: 300 },
+  load(clone) {
+    // The repositories are large, so the tasks of one share it.
+    const imported = new Map<string, Promise<Repository>>();
+    const mapping = readFileSync(join(clone, 'scripts', 'base_mapping.py'), 'utf8');
+    return Array.from(mapping.matchAll(/'\.\.\/(tests\/.+?)': *'\.\.\/(.+?)'/g), ([, test = '', problem = '']) => {
+      const project = basename(dirname(test));
+      return {
+        name: `${project.replace('_refactor', '')}/${basename(problem).replace(/(-task)?\.txt$/, '')}`,
+        half: TUNING.includes(project) ? 'tune' : 'held-out',
+        instruction: readFileSync(join(clone, problem), 'utf8').trim(),
+        paths: [],
+        finds: true,
+        async prepare(env) {
+          const importing = imported.get(project) ?? importRepository(join(clone, 'repositories', project), env);
+          imported.set(project, importing);
+          const repository = await importing;
+          await reset(repository);
+          for (const branch of await repository.branches()) await repository.git('branch', '--quiet', '-D', branch);
+          return { repository, isSolved: (changes) => isSolved(repository, join(clone, test), changes) };
+        },
+      };
+    });
+  },
+};
