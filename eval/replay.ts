@@ -1,17 +1,21 @@
-// Replays real commits through the gates, to see how often those cry wolf: npm run replay -- [--each N] CLONE...
+// Replays real commits as replies, to count refusals and to verify that no code is altered:
+// npm run replay -- [--each N] CLONE...
 import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
 import yargs from 'yargs';
 import { describeProblem } from '../src/core/reply';
 import { fenceFor } from '../src/core/generate/format';
+import type { SyntaxNode } from '../src/core/syntax/language';
 import type { ShownFile } from '../src/core/task/files';
 import { firstLine } from '../src/core/text/wording';
+import { problemsOf } from '../src/flows/generate/failures';
+import { syntax } from './damage';
 import { judgeReply } from './judge';
 
 const MOST_FILES = 5;
 const LARGEST_FILE = 300_000;
 
-type Verdict = 'same' | 'refused' | 'restored, with a note' | 'altered silently';
+type Verdict = 'same' | 'refused' | 'comments restored' | 'code altered';
 
 interface Commit {
   instruction: string;
@@ -59,17 +63,33 @@ function replyFor({ after }: Commit): string {
 const withoutEndings = (text: string | null | undefined): string | undefined =>
   text?.replaceAll('\r', '').replace(/\n$/, '');
 
-async function replay(commit: Commit): Promise<{ verdict: Verdict; causes: string[] }> {
+/** Every token but comments, with a string as one token. It is read apart from the gates' own code, to check that. */
+function readTokens(path: string, text: string): Promise<string | undefined> {
+  const tokensOf = (node: SyntaxNode): string[] => {
+    if (/comment|haddock/.test(node.type)) return [];
+    const isWhole = node.children.length === 0 || /string|heredoc|text/.test(node.type);
+    return isWhole ? [node.text] : ['(', ...node.children.flatMap(tokensOf), ')'];
+  };
+  return syntax.readTree(path, text, (root) => JSON.stringify(tokensOf(root)));
+}
+
+async function replay(commit: Commit): Promise<{ verdict: Verdict; causes: string[]; hasDoubt?: boolean }> {
   const { instruction, files, after } = commit;
-  const { outcome, notes } = await judgeReply(replyFor(commit), instruction, files);
-  if (outcome.kind === 'unusable') return { verdict: 'refused', causes: outcome.problems.map(describeProblem) };
+  const outcome = await judgeReply(replyFor(commit), instruction, files);
+  const problems = outcome.kind === 'unusable' || outcome.kind === 'evaluated' ? problemsOf(outcome) : [];
+  if (problems.length > 0) return { verdict: 'refused', causes: problems.map(describeProblem) };
+  const evaluated = outcome.kind === 'evaluated' ? outcome : undefined;
+  const hasDoubt = evaluated !== undefined && evaluated.report.doubts.length > 0;
   const result = new Map(files.map(({ path, text }): [string, string | undefined] => [path, text]));
-  for (const change of outcome.kind === 'changed' ? outcome.changes : []) result.set(change.path, change.after?.text);
-  const altered = [...after].filter(([path, text]) => withoutEndings(text) !== withoutEndings(result.get(path)));
-  if (altered.length === 0) return { verdict: 'same', causes: [] };
-  return notes.length > 0
-    ? { verdict: 'restored, with a note', causes: notes }
-    : { verdict: 'altered silently', causes: altered.map(([path]) => path) };
+  for (const change of evaluated?.candidate.changes ?? []) result.set(change.path, change.after?.text);
+  const paths = [...new Set([...after.keys(), ...result.keys()])];
+  const causes = paths.filter((path) => withoutEndings(after.get(path)) !== withoutEndings(result.get(path)));
+  for (const path of causes) {
+    const tokens = await readTokens(path, after.get(path) ?? '');
+    if (tokens === undefined || tokens !== (await readTokens(path, result.get(path) ?? '')))
+      return { verdict: 'code altered', causes: [path], hasDoubt };
+  }
+  return { verdict: causes.length > 0 ? 'comments restored' : 'same', causes, hasDoubt };
 }
 
 async function main(): Promise<void> {
@@ -78,13 +98,14 @@ async function main(): Promise<void> {
     .option('skip', { default: 0, describe: 'Newest commits to leave out' })
     .demandCommand(1, 'Name at least one clone.')
     .parseSync();
-  const counts: Record<Verdict, number> = { same: 0, refused: 0, 'restored, with a note': 0, 'altered silently': 0 };
+  const counts = { same: 0, refused: 0, 'comments restored': 0, 'code altered': 0, 'with a doubt': 0 };
   for (const clone of options._.map(String)) {
     let left = options.each;
     for (const id of git(clone, 'rev-list', '--no-merges', `--skip=${options.skip}`, 'HEAD').trim().split('\n')) {
       const commit = load(clone, id);
       if (!commit) continue;
-      const { verdict, causes } = await replay(commit);
+      const { verdict, causes, hasDoubt } = await replay(commit);
+      if (hasDoubt) counts['with a doubt'] += 1;
       counts[verdict] += 1;
       if (verdict !== 'same')
         console.log(
@@ -94,6 +115,7 @@ async function main(): Promise<void> {
     }
   }
   console.log(JSON.stringify(counts));
+  if (counts['code altered'] > 0) process.exitCode = 1;
 }
 
 void main();

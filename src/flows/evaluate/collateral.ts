@@ -1,21 +1,30 @@
+// The collateral gate, and the comparison of files that it shares with the instruction and hollow gates.
 import { judgeCollateral } from '../../core/evaluate/collateral';
-import { compare, type Comparison } from '../../core/evaluate/collateral/comparison';
+import { compareVersions, type Comparison } from '../../core/evaluate/collateral/comparison';
+import { createVersion, readRegions, type Version } from '../../core/evaluate/collateral/version';
 import type { FileDiff } from '../../core/evaluate/gate';
 import type { Syntax } from '../../effects/syntax';
 import type { Gate } from './gate';
 
-export async function compareAll(syntax: Syntax, diffs: readonly FileDiff[]): Promise<Comparison[]> {
-  const comparisons: Comparison[] = [];
-  for (const { path, before, after } of diffs) {
-    const versionOf = async (text: string | undefined): Promise<Parameters<typeof compare>[1]> =>
-      text === undefined ? undefined : { text, outline: await syntax.outline(path, text) };
-    comparisons.push(compare(path, await versionOf(before), await versionOf(after)));
-  }
+export async function readVersion(syntax: Syntax, path: string, text: string | undefined): Promise<Version> {
+  const outline = text === undefined ? undefined : await syntax.outline(path, text);
+  return createVersion(path, text, outline, outline && (await syntax.readTree(path, text ?? '', readRegions)));
+}
+
+async function compareFile(syntax: Syntax, diff: FileDiff): Promise<Comparison> {
+  const { path } = diff;
+  const [before, after] = [await readVersion(syntax, path, diff.before), await readVersion(syntax, path, diff.after)];
+  const [isNew, isDeleted] = [diff.before === undefined, diff.after === undefined];
+  return { path, isNew, isDeleted, before, after, ...compareVersions(before, after) };
+}
+
+const compared = new WeakMap<readonly FileDiff[], Promise<Comparison[]>>();
+
+export function compareFiles(syntax: Syntax, diffs: readonly FileDiff[]): Promise<Comparison[]> {
+  const comparisons = compared.get(diffs) ?? Promise.all(diffs.map((diff) => compareFile(syntax, diff)));
+  compared.set(diffs, comparisons);
   return comparisons;
 }
 
-export const collateralGate: Gate = async ({ syntax }, { instruction, diffs, shown, check }) => {
-  const input = { instruction, evidence: check?.failure?.output, files: shown, changes: [] };
-  const { problems } = judgeCollateral(input, await compareAll(syntax, diffs));
-  return { findings: problems.map(({ path = '', reason }) => ({ path, line: 1, message: reason })) };
-};
+export const collateralGate: Gate = async ({ syntax }, input) =>
+  judgeCollateral(await compareFiles(syntax, input.diffs), input);

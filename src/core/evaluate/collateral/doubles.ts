@@ -1,138 +1,137 @@
-import type { Span } from '../../text/differences';
-import type { Problem } from '../../reply/result';
-import { indentOf, isProseFile } from '../../reply/text';
-import type { Intent } from '../../intent';
-import { bracketDepth } from '../../reply/parts/imports';
+// Finds code that a change leaves twice: a second definition, a copy of the neighbouring lines, an old body.
+import { isTestFile, roleOf } from '../../locate/roles';
 import type { Definition } from '../../syntax/outline';
-import { linesNamed, quoted } from '../quote';
-import { codeIn, isTelling, substanceOf, type Comparison, type Side } from './comparison';
-import { identifiersIn } from './concern';
+import type { GateAnnotation } from '../gate';
+import { findWhole, holdsWhole } from '../instruction/mentions';
+import { quoted } from '../quote';
+import { addedLines, type Comparison, type Hunk } from './comparison';
+import type { Judged } from './judged';
+import { hasCode, hasWords, indentOfLine, joinLines, type Line, type Version } from './version';
 
-const HAS_OVERLOADS = /\.(?:java|h|cc|cpp|cxx|hh|hpp|hxx)$/i;
-/** Marks of a definition that is one of several on purpose. */
-const VARIANT =
-  /@(?:\w+\.)*(?:overload|setter|getter|deleter|register)\b|#\[cfg|^\s*(?:static\s+)?[gs]et\s|^\s*(?:export\s+)?(?:declare\s+)?(?:interface|namespace|module)\s/m;
-const BRANCH = /^\s*(?:#\s*)?(?:else|elif|except|endif|\} ?else|\} ?catch)\b/m;
+const HAS_OVERLOADS = /\.(?:java|cs|kts?|h|cc|cpp|cxx|hh|hpp|hxx|d\.[cm]?ts)$/i;
+/** Keywords that put a name in a namespace of its own. */
+const NAMESPACE = /\b(?:static|type|[gs]et|struct|enum|data|macro_rules)\b|\bself\./g;
+/** Blocks that a language lets one open again. */
+const REOPENED = /^\s*(?:\w+\s+)*(?:interface|namespace|module|partial|instance)\s/;
+const BRANCH = /^\s*(?:#\s*|\}\s*)?(?:if|ifn?def|else|elif|elsif|except|endif|catch|fi|end)\b/m;
 const HEADER = /^\s*(?:\w+ ){0,3}(?:def|function|func|fun|sub) ([\w.:?!]+)|^([\w-]+) ?\(\) ?\{/;
 const LONGEST_COPY = 200;
 
-/** The names that are defined more than once side by side, each with its count. */
-function doubled(
-  path: string,
-  side: Side,
-  definitions: readonly Definition[],
-  into = new Map<string, number>(),
-): typeof into {
-  const seen = new Map<string, Definition>();
-  for (const definition of definitions) {
-    const { name, owner = '', range, line, secondary, members } = definition;
-    doubled(path, side, members, into);
-    const text = side.lines.slice(range[0] - 1, range[1]).join('');
-    const header =
-      side.essences
-        .slice(line - 1, range[1])
-        .join('')
-        .split('{', 1)[0] ?? '';
-    const rebinds = range[0] === range[1] && identifiersIn(text).filter((word) => word === name).length > 1;
-    if (
-      secondary ||
-      rebinds ||
-      /^(?:_|init)$/.test(name) ||
-      VARIANT.test(side.lines.slice(range[0] - 1, line).join(''))
-    )
-      continue;
-    const key = [
-      owner,
-      name,
-      /^\s*(?:static|(?:export )?type)\b/.test(side.lines[line - 1] ?? ''),
-      HAS_OVERLOADS.test(path) && header,
-    ].join();
-    const earlier = seen.get(key);
-    if (earlier && !BRANCH.test(side.lines.slice(earlier.range[1], range[0] - 1).join('')))
-      into.set(name, (into.get(name) ?? 0) + 1);
-    seen.set(key, definition);
-  }
-  return into;
+interface Double {
+  name: string;
+  /** The line of each definition, from 1. */
+  lines: [number, number];
 }
 
-/** The same without a parser: a function's header that comes again, with no other block begun between. */
-function doubledHeaders({ lines }: Side): Map<string, number> {
-  const [counts, seen] = [new Map<string, number>(), new Map<string, number>()];
-  for (const line of lines) {
-    const depth = indentOf(line).length;
-    for (const [header, own] of seen) if (line.trim() !== '' && depth < own) seen.delete(header);
-    const name = HEADER.exec(line)?.slice(1).find(Boolean);
-    if (name === undefined) continue;
-    if (seen.has(line.trim())) counts.set(name, (counts.get(name) ?? 0) + 1);
-    seen.set(line.trim(), depth);
-  }
-  return counts;
+/** Equal for two definitions that cannot stand side by side. Undefined for one that may always be repeated. */
+function identityOf(path: string, { lines }: Version, definition: Definition): string | undefined {
+  const { name, owner, range, line, secondary } = definition;
+  const [first, text] = [lines[line - 1]?.code ?? '', joinLines(lines.slice(line - 1, range[1]), 'code').trim()];
+  const rebinds = range[0] === range[1] && findWhole(text, name).length > 1;
+  if (secondary || rebinds || /^(?:_|init)$/.test(name) || REOPENED.test(first)) return undefined;
+  const attributes = joinLines(lines.slice(range[0] - 1, line - 1), 'code').trim();
+  const isSignature = /\.[cm]?tsx?$/.test(path) && !/\}$|^[^(]*=/.test(text);
+  const isVariant = HAS_OVERLOADS.test(path) || isSignature || /overload|register|[gs]etter|deleter|cfg/.test(attributes);
+  const header = isVariant ? attributes + (isSignature ? text : text.split(/\{\s*$/m, 1).join()) : '';
+  return [owner, name, first.slice(0, first.indexOf(name)).match(NAMESPACE), header.replace(/\s/g, '')].join();
 }
 
-function doubledDefinitions({ path, before, after }: Comparison): string[] {
-  const [old, fresh] = [before, after].map((side) =>
-    side.outline ? doubled(path, side, side.outline.definitions) : isProseFile(path) ? undefined : doubledHeaders(side),
-  );
-  return [...(fresh ?? [])]
-    .filter(([name, count]) => count > (old?.get(name) ?? 0))
-    .map(([name]) => `it defines ${name} twice; change the old definition in place`);
+function findDoubledDefinitions(path: string, version: Version, definitions: readonly Definition[]): Double[] {
+  const seen = new Map<string | undefined, Definition>();
+  return definitions.flatMap((definition): Double[] => {
+    const { name, range, line, members } = definition;
+    const identity = identityOf(path, version, definition);
+    const earlier = identity === undefined ? undefined : seen.get(identity);
+    seen.set(identity, definition);
+    const inner = findDoubledDefinitions(path, version, members);
+    if (!earlier) return inner;
+    const between = version.lines.slice(earlier.range[1], range[0] - 1);
+    const depth = version.lines[line - 1]?.text.search(/\S/) ?? 0;
+    const outer = between.filter((one) => one.text.startsWith('#') || indentOfLine(one).length < depth);
+    // A variable that is read in between is assigned again on purpose.
+    const isVariable = version.lines[line - 1]?.code.replace(/\s/g, '').startsWith(`${name}=`);
+    const level = between.filter((one) => indentOfLine(one).length <= depth);
+    const isMeant = BRANCH.test(joinLines(outer, 'code')) || (isVariable && holdsWhole(joinLines(level), name));
+    return isMeant ? inner : [{ name, lines: [earlier.line, line] }, ...inner];
+  });
 }
+
+/** The same without a parser: a function's header that comes again in the same indented block. */
+function findDoubledHeaders({ lines }: Version): Double[] {
+  const blocks: { depth: number; headers: Map<string, number> }[] = [];
+  return lines.filter(hasCode).flatMap((line): Double[] => {
+    const [depth, header] = [indentOfLine(line).length, line.code.trim()];
+    while ((blocks.at(-1)?.depth ?? -1) > depth) blocks.pop();
+    const name = HEADER.exec(line.code)?.slice(1).find(Boolean);
+    if (name === undefined) return [];
+    if (blocks.at(-1)?.depth !== depth) blocks.push({ depth, headers: new Map() });
+    const earlier = blocks.at(-1)?.headers.get(header);
+    blocks.at(-1)?.headers.set(header, line.index + 1);
+    return earlier === undefined ? [] : [{ name, lines: [earlier, line.index + 1] }];
+  });
+}
+
+export function findSecondDefinitions(file: Comparison): GateAnnotation[] {
+  const { path, before, after } = file;
+  const doublesIn = (version: Version): Double[] => {
+    if (version.outline) return findDoubledDefinitions(path, version, version.outline.definitions);
+    return roleOf(path) === 'prose' ? [] : findDoubledHeaders(version);
+  };
+  const known = new Set(doublesIn(before).map(({ name }) => name));
+  const added = new Set(addedLines(file).map(({ index }) => index + 1));
+  return doublesIn(after)
+    .filter(({ name }) => !known.has(name))
+    .map(({ name, lines }) => ({
+      path,
+      line: lines.find((line) => added.has(line)) ?? lines[1],
+      message: `it defines ${name} twice; change the old definition in place`,
+    }));
+}
+
+const codeAround = ({ lines }: Version, start: number, end: number): Line[] =>
+  lines.slice(Math.max(0, start), end).filter(hasCode);
 
 /** New lines that the lines just above or below them say again. */
-function copiedIn({ before, after }: Comparison, fresh: Span): Span | undefined {
-  const solid = (span: Span): number[] =>
-    codeIn(after, { start: Math.max(0, span.start), end: Math.min(span.end, after.lines.length) });
-  const textOf = (lines: readonly number[]): string => lines.map((at) => after.essences[at]).join('\n');
-  const own = solid(fresh);
-  const above = solid({ start: fresh.start - LONGEST_COPY, end: fresh.start });
-  const below = solid({ start: fresh.end, end: fresh.end + LONGEST_COPY });
+function findCopy({ before, after }: Comparison, hunk: Hunk): Line | undefined {
+  const own = hunk.fresh.filter(hasCode);
+  const end = (own.at(-1)?.index ?? 0) + 1;
+  const above = codeAround(after, hunk.freshAt - LONGEST_COPY, hunk.freshAt);
+  const below = codeAround(after, end, end + LONGEST_COPY);
   for (let count = Math.min(own.length, LONGEST_COPY); count > 0; count--) {
     for (const [copy, original] of [
       [own.slice(-count), below.slice(0, count)],
       [own.slice(0, count), above.slice(-count)],
     ] as const) {
-      if (original.length < count || copy.some((at, index) => after.lines[at] !== after.lines[original[index] ?? -1]))
-        continue;
-      const telling = copy.filter((at) => isTelling(after.lines[at] ?? ''));
-      const isEnough =
-        telling.length > 1 || /^\s*(?:return|import|from|#include|use)\b/.test(after.lines[telling[0] ?? -1] ?? '');
-      const old = before.essences.filter(Boolean).join('\n');
-      if (isEnough && !old.includes(`${textOf(copy)}\n${textOf(copy)}`))
-        return { start: copy[0] ?? 0, end: (copy.at(-1) ?? 0) + 1 };
+      if (copy.some(({ text }, at) => text !== original[at]?.text)) continue;
+      const [first, second] = copy.filter(hasWords);
+      const isEnough = second !== undefined || /^\s*(?:return|import|from|#include|use)\b/.test(first?.code ?? '');
+      if (isEnough && !joinLines(before.lines.filter(hasCode)).includes(joinLines([...copy, ...copy]))) return first;
     }
   }
   return undefined;
 }
 
-/** A new `return` with the old body still below it. */
-function leftBehind({ before, after }: Comparison, fresh: Span): number | undefined {
-  const last = codeIn(after, fresh).at(-1) ?? -1;
-  const [next = -1] = codeIn(after, { start: fresh.end, end: Math.min(fresh.end + 10, after.lines.length) });
-  const [line = '', following = ''] = [after.lines[last], after.lines[next]];
-  const ends = /^\s+return\b.*[^\s,\\&|+?:.=-]\s*$/.test(line) && bracketDepth(line) === 0;
-  const goesOn =
-    indentOf(following) === indentOf(line) &&
-    /^\s*(?!(?:async )?function\b|case\b|default\b|else\b|\w+:\s*$)\w/.test(following);
-  return before.outline && ends && goesOn ? next : undefined;
+/** The old line that a new `return` makes unreachable. */
+function findUnreachable({ after }: Comparison, { fresh }: Hunk): Line | undefined {
+  const last = fresh.findLast(hasCode);
+  if (!last || !after.outline || !/^\s+return\b(?:.*[^\s,\\&|+?:.=([{-])?\s*$/.test(last.masked)) return undefined;
+  const isConditional = /\s(?:if|unless)\s(?!.*\selse\s)/.test(last.masked);
+  const isOpen = last.masked.split(/[([{]/).length !== last.masked.split(/[)\]}]/).length;
+  const [next] = codeAround(after, last.index + 1, last.index + 10);
+  const goesOn = /^\s*(?!(?:async )?function\b|(?:case|default|else|end|where)\b|\w+:\s*$)\w/.test(next?.masked ?? '');
+  return next && goesOn && !isConditional && !isOpen && indentOfLine(next) === indentOfLine(last) ? next : undefined;
 }
 
-/** Code that the change leaves twice. */
-export function doublesIn(file: Comparison, intent: Intent): Problem[] {
-  const { path, after } = file;
-  const reasons = doubledDefinitions(file);
-  const isSilent = intent.text === '';
-  for (const { fresh } of reasons.length > 0 || !file.exists.before ? [] : substanceOf(file)) {
-    // Without an instruction, only source code is sure not to mean its repeats.
-    const copy = intent.repeats || (isSilent && !after.outline?.definitions.length) ? undefined : copiedIn(file, fresh);
-    const dead = copy ? undefined : leftBehind(file, fresh);
-    if (copy)
-      reasons.push(
-        `it leaves a second copy of ${linesNamed(copy)}, from ${quoted(after.lines[copy.start] ?? '')}; replace the old lines too`,
-      );
-    if (dead !== undefined)
-      reasons.push(
-        `it leaves the old ${quoted(after.lines[dead] ?? '')} below a new return; replace the old lines too`,
-      );
-  }
-  return reasons.map((reason) => ({ path, reason }));
+/** Old lines that an edit should have replaced. Tests and data repeat themselves on purpose, so there it is not certain. */
+export function findLeftovers(file: Comparison): Judged[] {
+  const { path } = file;
+  return (file.isNew ? [] : file.hunks).flatMap((hunk) => {
+    const copy = findCopy(file, hunk);
+    // In Haskell, `return` is an ordinary function.
+    const line = copy ?? (path.endsWith('.hs') ? undefined : findUnreachable(file, hunk));
+    if (!line) return [];
+    const what = copy ? `a second copy of the lines from ${quoted(line.text)}` : `${quoted(line.text)} below a new return`;
+    const message = `it leaves ${what}; replace the old lines too`;
+    return { path, line: line.index + 1, message, isCertain: !copy || !isTestFile(path) };
+  });
 }

@@ -1,77 +1,90 @@
-import { filesByPath } from '../../task/changes';
-import type { Problem } from '../../reply/result';
-import { Intent } from '../../intent';
-import { showPath } from '../../text/quoting';
-import type { Change } from '../../task/files';
-import type { ShownFile } from '../../task/files';
-import { linesNamed, quoted } from '../quote';
-import type { Comparison } from './comparison';
-import { Concern } from './concern';
-import { doublesIn } from './doubles';
-import { lossesIn } from './loss';
-import { mendedText, mendsFor, type Mend } from './mending';
-import { twinsIn } from './twins';
+// The collateral gate's verdict: what a change drops, respells or doubles besides its task.
+import { hasGeneratedName } from '../../locate/roles';
+import { plural } from '../../text/wording';
+import type { GateInput, GateResult } from '../gate';
+import { holdsWhole } from '../instruction/mentions';
+import { quoted } from '../quote';
+import { lineAfterChange, type Comparison } from './comparison';
+import { findLeftovers, findSecondDefinitions } from './doubles';
+import { editsIn, focusOf, type Focus } from './focus';
+import { splitByCertainty, type Judged } from './judged';
+import { findUnexplainedLosses, type Loss } from './loss';
+import { findStrays, type Stray } from './strays';
+import { findTwins } from './twins';
+import { hasCode } from './version';
 
-export interface Collateral {
-  problems: Problem[];
-  /** The change, with what is certain put right. */
-  changes: Change[];
-  /** For each mended file, what to tell the user, and what to tell the model if the mend does not hold. */
-  mended: { note: string; problem: Problem }[];
+/** An instruction with more spare terms than this asks for much that cannot be traced to the code. */
+const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, respelt: 8, tabs: 20 };
+
+const isCertainlyUnasked = ({ isNarrow, spareTerms }: Focus, kind: Loss['kind'] | Stray['kind']): boolean =>
+  isNarrow && spareTerms.size <= MOST_SPARE_TERMS[kind];
+
+function describeLoss({ kind, name, lines }: Loss): string {
+  if (kind === 'lines') return `removes ${plural(lines.length, 'line')}, from ${quoted(lines[0]?.text)}`;
+  return kind === 'file' ? 'deletes the file' : `removes ${name}`;
 }
 
-const WHAT = {
-  respelt: 'respelt',
-  comment: 'dropped comments in',
-  blank: 'changed the blank lines at',
-  code: 'changed code at',
+const STRAY_DEEDS = {
+  comment: 'drops the comment',
+  blank: 'changes the blank lines above',
+  respelt: 'changes the quotes, characters or spacing of',
+  tabs: 'mixes up tabs and spaces in',
 };
-const MOST_NAMED = 5;
 
-function report({ path, before }: Comparison, mends: readonly Mend[]): Collateral['mended'][number] {
-  const deeds = Object.entries(WHAT).flatMap(([what, deed]) => {
-    const own = mends.filter((mend) => mend.what === what).map(({ old }) => linesNamed(old).replace(/^\w+ /, ''));
-    const more = own.length > MOST_NAMED ? ` and ${own.length - MOST_NAMED} more` : '';
-    return own.length > 0 ? `${deed} line ${own.slice(0, MOST_NAMED).join(', ')}${more}` : [];
-  });
-  const first = quoted(before.lines[mends[0]?.old.start ?? 0] ?? '');
-  return {
-    note: `${showPath(path)}: restored what the instruction does not concern; the reply ${deeds.join('; ')} (--no-gates keeps that)`,
-    problem: {
-      path,
-      reason: `it alters lines that the instruction does not concern, such as ${first}; keep those exactly`,
-    },
-  };
+function judgeUnasked(file: Comparison, line: number, deed: string, isCertain: boolean): Judged {
+  const message = `it ${deed}, which the instruction does not mention${isCertain ? '; keep that as it was' : ''}`;
+  return { path: file.path, line, message, isCertain };
 }
 
-/** Judges what a change drops, respells or doubles. Without an instruction, nothing can be called unasked. */
-export function judgeCollateral(
-  {
-    instruction,
-    evidence,
-    files,
-    changes,
-  }: { instruction: string; evidence?: string; files: readonly ShownFile[]; changes: readonly Change[] },
-  comparisons: readonly Comparison[],
-): Collateral {
-  const intent = new Intent(instruction, evidence);
-  const problems = [...twinsIn(comparisons, files, intent), ...comparisons.flatMap((file) => doublesIn(file, intent))];
-  const [result, known] = [filesByPath(changes), filesByPath(files)];
-  const mended: Collateral['mended'] = [];
-  if (instruction === '') return { problems, changes: [...changes], mended };
+function judgeLosses(files: readonly Comparison[], instruction: string, output: string): Judged[] {
+  const { losses, focus } = findUnexplainedLosses(files, instruction, output);
+  return losses.flatMap((loss) => {
+    const { file, kind, lines } = loss;
+    const first = lines.find(hasCode);
+    const line = first ? lineAfterChange(file, first) : 1;
+    // Removed lines are plain to see where they are the whole change, and are everyday work without an instruction.
+    if (kind === 'lines' && (instruction === '' || focus.edits.length === 0)) return [];
+    if (instruction === '') return { path: file.path, line, message: `it ${describeLoss(loss)}`, isCertain: false };
+    const isCertain = isCertainlyUnasked(focus, kind) && !isReported(output, file, first?.index);
+    return judgeUnasked(file, line, describeLoss(loss), isCertain);
+  });
+}
 
-  const concern = new Concern(intent, comparisons);
-  problems.push(...lossesIn(concern));
-  for (const file of comparisons.filter(({ exists }) => exists.before && exists.after)) {
-    const { path } = file;
-    const found = mendsFor(concern, file);
-    const mode = result.get(path)?.after?.mode;
-    problems.push(...found.problems);
-    if (found.mends.length === 0 || !mode) continue;
-    const text = mendedText(file, found.mends);
-    if (text === file.before.text && mode === known.get(path)?.mode) result.delete(path);
-    else result.set(path, { path, after: { text, mode } });
-    mended.push(report(file, found.mends));
-  }
-  return { problems, changes: [...result.values()], mended };
+/** True if the failed check points at this old line, as a linter does. */
+const isReported = (output: string, { path }: Comparison, index = -1): boolean =>
+  output.includes(path) && holdsWhole(output, String(index + 1));
+
+/** One annotation for each kind of stray in a file. */
+function judgeStrays(file: Comparison, focus: Focus, output: string): Judged[] {
+  const strays = findStrays(file, focus).filter(({ old }) => !isReported(output, file, old[0]?.index));
+  return strays.flatMap((stray) => {
+    const { kind, old } = stray;
+    const alike = strays.filter((other) => other.kind === kind);
+    const isCertain = isCertainlyUnasked(focus, kind);
+    if (alike[0] !== stray || !old[0] || (kind === 'blank' && !isCertain)) return [];
+    const more = alike.length > 1 ? ` and ${alike.length - 1} more` : '';
+    const deed = `${STRAY_DEEDS[kind]} ${quoted(kind === 'comment' ? old[0].comment : old[0].text)}${more}`;
+    return judgeUnasked(file, lineAfterChange(file, old[0]), deed, isCertain);
+  });
+}
+
+/** Without an instruction nothing can be called unasked, so removals are doubts and strays are passed over. */
+export function judgeCollateral(
+  changed: readonly Comparison[],
+  { instruction, shown, check }: Pick<GateInput, 'instruction' | 'shown' | 'check'>,
+): GateResult {
+  const files = changed.filter(({ path }) => !hasGeneratedName(path));
+  const output = check?.failure?.output ?? '';
+  const focus = focusOf(instruction, editsIn(files));
+  const judged = [
+    ...findTwins(files, shown, instruction).map((twin) => ({ ...twin, isCertain: true })),
+    ...files.flatMap((file) => {
+      const doubles = findSecondDefinitions(file).map((double) => ({ ...double, isCertain: true }));
+      if (doubles.length > 0) return doubles;
+      return findLeftovers(file).map((one) => ({ ...one, isCertain: one.isCertain && shown.length > 0 }));
+    }),
+    ...judgeLosses(files, instruction, output),
+    ...(instruction === '' ? [] : files.flatMap((file) => judgeStrays(file, focus, output))),
+  ];
+  return splitByCertainty(judged);
 }

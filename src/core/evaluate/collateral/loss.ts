@@ -1,206 +1,153 @@
-import type { Difference, Span } from '../../text/differences';
-import type { Problem } from '../../reply/result';
-import { wordsIn } from '../../locate/words';
+// Finds the files, definitions and lines that a change removes, and that neither it nor the instruction accounts for.
+import { termsIn, wordsIn } from '../../locate/words';
 import { ownName } from '../../syntax/definitions';
-import { linesNamed, quoted } from '../quote';
-import { codeIn, isTelling, positionsIn, textIn, type Comparison } from './comparison';
-import { definitionsOf, holderOf, identifiersIn, type Concern, type Substance } from './concern';
-import { likeness } from './likeness';
+import { baseName } from '../../text/paths';
+import { holdsWhole, identifiersIn, sharesTerm, spellsOut } from '../instruction/mentions';
+import { addedLines, keyOf, removedLines, type Comparison, type Hunk } from './comparison';
+import { editsIn, focusOf, holderOfEdit, type Edit, type Focus } from './focus';
+import { hasCode, hasWords, holderAt, joinLines, linesOfDefinition, type Line } from './version';
 
-/** Text that is gone, with nothing in its place. */
-interface Loss {
+/** Code that is gone, with nothing in its place. */
+export interface Loss {
   file: Comparison;
-  span: Span;
-  /** For a definition. */
-  name?: string;
+  kind: 'file' | 'definition' | 'lines';
+  /** Empty for lines. */
+  name: string;
+  lines: Line[];
 }
 
-const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
-const textOf = ({ file, span }: Loss): string => textIn(file.before, span);
-const IMPORT = /^\s*(?:import|from|require|use|#include)\b/;
-const DECLARATION = /^\s*(?:(?:const|let|var)\s+)?(\w+)\s*:?=/;
-const MOST_PAIRS = 40_000;
+const MOST_PAIRS = 10_000;
 
-/** The old lines of a hunk that no new line is a version of. None where it has new lines that may stand for them. */
-function droppedIn({ before, after }: Comparison, { old, fresh }: Difference): number[] {
-  const left = new Set(codeIn(before, old).filter((at) => isTelling(before.lines[at] ?? '')));
-  const written = codeIn(after, fresh).filter((at) => isTelling(after.lines[at] ?? ''));
-  if (left.size <= written.length || left.size * written.length > MOST_PAIRS) return [];
-  const freshText = after.essences.slice(fresh.start, fresh.end).join('');
-  for (const line of written) {
-    const scores = [...left].map((at) => ({ at, score: likeness(before.lines[at] ?? '', after.lines[line] ?? '') }));
-    const best = scores.reduce((a, b) => (b.score > a.score ? b : a));
-    if (best.score < 0.5) return [];
-    left.delete(best.at);
-  }
-  // A line that was joined to another, or commented out, is still there.
-  return [...left].filter((at) => !freshText.includes((before.essences[at] ?? '').replace(/[,;]$/, '')));
+/** The share of their words that two texts have in common, from 0 to 1. */
+function likeness(a: string, b: string): number {
+  const [own, other] = [new Set(wordsIn(a)), new Set(wordsIn(b))];
+  return (2 * [...own].filter((word) => other.has(word)).length) / (own.size + other.size || 1);
 }
 
-function lostDefinitions({ substance, files }: Concern, file: Comparison): Loss[] {
-  const kept = new Set(definitionsOf(file.after).map(({ name }) => name));
-  const known = new Set(definitionsOf(file.before).map(({ name }) => name));
-  const fresh = definitionsOf(file.after).filter(({ name }) => !known.has(name));
-  const arrived = new Set(
-    [...fresh, ...files.filter((other) => other !== file).flatMap(({ after }) => definitionsOf(after))].map(
-      ({ name }) => ownName(name),
-    ),
-  );
+function findLostDefinitions(file: Comparison, arrived: ReadonlySet<string>): Loss[] {
+  const { before, after, hunks } = file;
+  const [known, kept] = [before, after].map(({ definitions }) => new Set(definitions.map(({ name }) => name)));
+  const fresh = after.definitions.filter(({ name }) => !known?.has(name));
+  const removed = new Set(removedLines(file));
   const losses: Loss[] = [];
   let reached = 0;
-  for (const { name, range } of definitionsOf(file.before)) {
-    if (kept.has(name) || arrived.has(ownName(name)) || range[1] <= reached) continue;
-    const span = { start: range[0] - 1, end: range[1] };
-    const hunks = substance.filter((entry) => entry.file === file && overlap(entry.hunk.old, span));
-    const gone = hunks
-      .flatMap(({ hunk }) => codeIn(file.before, hunk.old))
-      .filter((at) => at >= span.start && at < span.end);
-    // Each new definition where it stood may be one of the old under a new name.
-    const successor = fresh.findIndex(({ range: [first, last] }) =>
-      hunks.some(({ hunk }) => overlap(hunk.fresh, { start: first - 1, end: last })),
-    );
+  for (const definition of before.definitions) {
+    const { name, range } = definition;
+    if (kept?.has(name) || arrived.has(ownName(name)) || range[1] <= reached) continue;
     reached = range[1];
-    if (successor >= 0 && !isUnrelated(file, span, fresh[successor]?.range)) fresh.splice(successor, 1);
-    else if (gone.length * 2 > codeIn(file.before, span).length) losses.push({ file, span, name });
+    const lines = linesOfDefinition(before, definition);
+    const code = lines.filter(hasWords);
+    if (code.filter((line) => removed.has(line)).length * 2 <= code.length) continue;
+    // A new definition where it stood may be the same under a new name.
+    const written = hunks.filter(({ old }) => old.some((line) => code.includes(line))).flatMap((hunk) => hunk.fresh);
+    const successor = fresh.findIndex((other) => {
+      const own = linesOfDefinition(after, other);
+      return own.some((line) => written.includes(line)) && likeness(joinLines(code), joinLines(own, 'code')) >= 0.5;
+    });
+    if (successor >= 0) fresh.splice(successor, 1);
+    else losses.push({ file, kind: 'definition', name, lines });
   }
   return losses;
 }
 
-/** Whether a new definition has too little of the old one to be its new version. */
-const isUnrelated = ({ before, after }: Comparison, span: Span, [first, last] = [1, 0]): boolean =>
-  likeness(textIn(before, span).slice(0, 2000), textIn(after, { start: first - 1, end: last }).slice(0, 2000)) < 0.6;
-
-function lostLines({ substance }: Concern, file: Comparison, definitions: readonly Loss[]): Loss[] {
-  return substance
-    .filter((entry) => entry.file === file)
-    .flatMap(({ hunk }) => {
-      const dropped = droppedIn(file, hunk).filter(
-        (at) => !definitions.some(({ span }) => at >= span.start && at < span.end),
-      );
-      const [start, last] = [dropped[0], dropped.at(-1)];
-      return start === undefined || last === undefined ? [] : { file, span: { start, end: last + 1 } };
-    });
+/** The old lines of a hunk that no new line is a version of. None where a new line may stand for several. */
+function findDroppedLines({ old, fresh }: Hunk, taken: ReadonlySet<Line>): Line[] {
+  const left = new Set(old.filter((line) => hasWords(line) && !taken.has(line)));
+  const written = fresh.filter(hasWords);
+  if (left.size <= written.length || left.size * written.length > MOST_PAIRS) return [];
+  for (const { code } of written) {
+    const scores = [...left].map((line) => ({ line, score: likeness(line.code, code) }));
+    const best = scores.reduce((a, b) => (b.score > a.score ? b : a));
+    if (best.score < 0.6) return [];
+    left.delete(best.line);
+  }
+  // A line that was joined to another, or commented out, is still there.
+  const words = new Set(wordsIn(joinLines(fresh)));
+  return [...left].filter(({ code }) => !wordsIn(code).every((word) => words.has(word)));
 }
 
-const countOf = (word: string, text: string): number => identifiersIn(text).filter((other) => other === word).length;
+function findLosses(files: readonly Comparison[]): Loss[] {
+  const arrived = new Set(
+    files.flatMap(({ before, after }) => {
+      const known = new Set(before.definitions.map(({ name }) => name));
+      return after.definitions.filter(({ name }) => !known.has(name)).map(({ name }) => ownName(name));
+    }),
+  );
+  const losses = files.flatMap((file): Loss[] => {
+    if (file.isDeleted) return [{ file, kind: 'file', name: file.path, lines: file.before.lines }];
+    const definitions = findLostDefinitions(file, arrived);
+    const taken = new Set(definitions.flatMap(({ lines }) => lines));
+    const dropped = file.hunks.map((hunk) => findDroppedLines(hunk, taken)).filter(({ length }) => length > 0);
+    return [...definitions, ...dropped.map((lines): Loss => ({ file, kind: 'lines', name: '', lines }))];
+  });
+  const added = new Set(losses.length > 0 ? files.flatMap(addedLines).map(keyOf) : []);
+  const isMoved = (code: readonly Line[]): boolean =>
+    code.filter((line) => added.has(keyOf(line))).length * 2 > code.length;
+  return losses.filter(({ lines }) => !isMoved(lines.filter(hasWords)));
+}
 
-/** The rest of the change, as if the loss were not part of it. */
-function besides({ substance }: Concern, losses: readonly Loss[]): Substance[] {
-  return substance.flatMap((entry) => {
-    const { file, hunk } = entry;
-    const own = losses.filter((loss) => loss.file === file && overlap(loss.span, hunk.old));
-    if (own.length === 0) return entry;
-    const kept = positionsIn(hunk.old).filter((at) => !own.some(({ span }) => at >= span.start && at < span.end));
-    const hasCode = codeIn(file.after, hunk.fresh).some((at) => isTelling(file.after.lines[at] ?? ''));
-    return hasCode
-      ? { ...entry, text: kept.map((at) => file.before.lines[at]).join('') + textIn(file.after, hunk.fresh) }
-      : [];
+/** The edits as they would be if these losses were not part of the change. */
+function editsBesides(edits: readonly Edit[], losses: readonly Loss[]): Edit[] {
+  const lost = new Set(losses.flatMap(({ lines }) => lines));
+  return edits.flatMap((edit) => {
+    const old = edit.old.filter((line) => !lost.has(line));
+    if (old.length === edit.old.length) return edit;
+    return old.some(hasWords) || edit.fresh.some(hasCode) ? { ...edit, old } : [];
   });
 }
 
-/** Whether the rest of the change explains the loss: it stops using what is lost, or works on the same thing. */
-function follows(concern: Concern, loss: Loss, rest: readonly Substance[]): boolean {
-  const { file, span, name } = loss;
-  const { before, after } = file;
-  if (concern.moves(before.essences.slice(span.start, span.end))) return true;
-  const words = new Set(identifiersIn(rest.map(({ text }) => text).join('\n')));
-  if (name !== undefined) return words.has(ownName(name)) && countOf(ownName(name), after.text) === 0;
-  const holder = holderOf(before, span);
-  const isBeside = (entry: Substance): boolean =>
-    entry.file === file && holderOf(before, entry.hunk.old)?.name === holder?.name;
-  if (holder && /\(/.test(before.lines.slice(holder.range[0] - 1, span.start).join('')) && rest.some(isBeside))
-    return true;
-  const own = identifiersIn(textOf(loss));
-  const isImport =
-    before.outline?.imports.some(([first, last]) => first <= span.end && span.start < last) ??
-    IMPORT.test(textOf(loss));
-  const declared = isImport ? own.at(-1) : DECLARATION.exec(textOf(loss))?.[1];
-  if (declared !== undefined && words.has(declared)) return true;
-  return own.some((word) => words.has(word) && (countOf(word, after.text) === 0 || isRare(word, own, before.text)));
-}
+const shortNameOf = ({ kind, name }: Loss): string =>
+  kind === 'file' ? baseName(name).replace(/(?<=.)\.\w+$/, '') : ownName(name);
 
-/** A word that ties two places together: a compound name, or one that few other lines have. */
-const isRare = (word: string, own: readonly string[], text: string): boolean =>
-  wordsIn(word).length > 1 || countOf(word, text) - own.filter((other) => other === word).length <= 1;
-
-/** The change, or the file that it leaves, still calls the lost definition, and brings it from nowhere else. */
-function isStillCalled({ files, substance }: Concern, { name }: Loss): boolean {
-  if (name === undefined || !/^\w{4,}$/.test(ownName(name))) return false;
-  const call = new RegExp(`${name.includes('.') ? '\\.' : '(?<![\\w.])'}${ownName(name)}\\(`);
-  const isBroughtIn = substance.some(({ file, hunk }) =>
-    textIn(file.after, hunk.fresh)
-      .split('\n')
-      .some((line) => !call.test(line) && identifiersIn(line).includes(ownName(name))),
-  );
-  return (
-    !isBroughtIn && files.some(({ after }) => after.lines.some((line, at) => !after.isComment[at] && call.test(line)))
+/** True if the edits explain the loss: they stop using what is lost, or rework the same function or the same names. */
+function followsFrom(loss: Loss, edits: readonly Edit[]): boolean {
+  const { file, kind, lines } = loss;
+  const [old, fresh] = [joinLines(edits.flatMap((edit) => edit.old)), joinLines(edits.flatMap((edit) => edit.fresh))];
+  if (kind !== 'lines' && holdsWhole(old, shortNameOf(loss))) return true;
+  const holder = kind === 'lines' ? holderAt(file.before, lines[0]?.index ?? 0) : undefined;
+  const isFunction = holder && !file.before.definitions.some(({ name }) => name.startsWith(`${holder.name}.`));
+  if (isFunction && edits.some((edit) => edit.file === file && holderOfEdit(edit) === holder.name)) return true;
+  // A name that the edits do away with takes along whatever else uses it, such as its import or its test.
+  const [used, written] = [new Set(identifiersIn(old)), new Set(identifiersIn(fresh))];
+  const isRenamed = (word: string): boolean => edits.some((edit) => isRenameOf(word, edit));
+  return identifiersIn(joinLines(lines, 'code')).some(
+    (word) => used.has(word) && !written.has(word) && !holdsWhole(file.after.text, word) && !isRenamed(word),
   );
 }
 
-function unexplained(concern: Concern, losses: readonly Loss[]): Loss[] {
-  const { intent } = concern;
-  const rest = besides(concern, losses);
-  const answered = new Set(rest.flatMap(({ text }) => intent.sharedWith(text)));
-  const asksForLess = intent.removes || intent.reshapes;
-  const added = new Set([...concern.addedWords].map((word) => word.toLowerCase()));
+/** True if the edit gives the definition called `name` another name. */
+function isRenameOf(name: string, edit: Edit): boolean {
+  const { file, old, fresh } = edit;
+  const successor = holderAt(file.after, fresh[0]?.index ?? -1)?.name;
+  const isNew = successor !== undefined && !file.before.definitions.some((other) => other.name === successor);
+  return isNew && old.length > 0 && ownName(holderOfEdit(edit) ?? '') === name;
+}
+
+/**
+ * `focus` is that of the rest of the change. A name in `output`, the failed check's, counts as one in the instruction.
+ */
+export function findUnexplainedLosses(
+  files: readonly Comparison[],
+  instruction: string,
+  output: string,
+): { losses: Loss[]; focus: Focus } {
+  const [edits, all] = [editsIn(files), findLosses(files)];
   const isNamed = (loss: Loss): boolean =>
-    loss.name !== undefined &&
-    intent.spells(ownName(loss.name)) &&
-    (asksForLess || !intent.isEnglish || added.has(ownName(loss.name).toLowerCase()));
-  const isMeant = (loss: Loss): boolean => {
-    const holder = holderOf(loss.file.before, loss.span)?.name ?? '';
-    const about = loss.name === undefined ? `${holder} ${textOf(loss)}` : asksForLess ? textOf(loss) : loss.name;
-    const terms = intent.sharedWith(loss.file.exists.after ? about : `${loss.file.path} ${about}`);
-    return terms.some((term) => !answered.has(term)) || (asksForLess && terms.length > 0);
-  };
-  if (asksForLess && intent.isSweeping) return [];
-  // Where the instruction names what is to go, a mere word in common is no licence for more.
-  const named = losses.filter(isNamed);
-  const meant = named.length > 0 ? named : losses.filter(isMeant);
-  const withMeant = besides(
-    concern,
-    losses.filter((loss) => !meant.includes(loss)),
-  );
-  const anchored = withMeant.filter(({ terms }) => terms.length > 0).length;
-  if (asksForLess && anchored === 0) return [];
-  // An instruction that says little of what the change does cannot say what it should not have done.
-  const isSpecific = anchored > 0 && anchored * 3 >= withMeant.length * 2;
-  const namesKept = (loss: Loss): boolean =>
-    definitionsOf(loss.file.after).some(({ name }) => name.length > 2 && intent.spells(ownName(name)));
-  const isSmall = withMeant.length > 0 && withMeant.length <= 2;
-  // In a change of many places, lines that go are mostly part of the work; a whole definition is still missed.
-  const isNarrow = withMeant.length <= 3 && new Set(withMeant.map(({ file }) => file)).size === 1;
-  return losses.filter(
-    (loss) =>
-      !meant.includes(loss) &&
-      (loss.name === undefined
-        ? isSpecific && isNarrow
-        : isSpecific || isSmall || (withMeant.length === 0 && namesKept(loss))) &&
-      !follows(concern, loss, withMeant),
-  );
-}
-
-function problemOf(loss: Loss): Problem {
-  const { file, span, name } = loss;
-  const what = !file.exists.after
-    ? 'deletes the file'
-    : name === undefined
-      ? `drops ${linesNamed(span)}, from ${quoted(file.before.lines[span.start] ?? '')}`
-      : `drops ${name} (${linesNamed(span)})`;
-  return { path: file.path, reason: `it ${what}, which the instruction does not concern; keep that` };
-}
-
-/** Definitions, lines and files that went away unasked. */
-export function lossesIn(concern: Concern): Problem[] {
-  const losses = concern.files.flatMap((file): Loss[] => {
-    const all = { start: 0, end: file.before.lines.length };
-    if (!file.exists.after) return [{ file, span: all }];
-    const definitions = lostDefinitions(concern, file);
-    return [...definitions, ...lostLines(concern, file, definitions)];
+    spellsOut(instruction, shortNameOf(loss)) || holdsWhole(output, shortNameOf(loss));
+  let losses = all.filter((loss) => !isNamed(loss));
+  // The words of a name that is spelt out say nothing of its siblings.
+  const rest = all.filter(isNamed).reduce((text, loss) => text.replaceAll(shortNameOf(loss), ' '), instruction);
+  const { spareTerms } = focusOf(rest, editsBesides(edits, all));
+  losses = losses.filter(({ file, kind, name, lines }) => {
+    const holder = kind === 'lines' ? (holderAt(file.before, lines[0]?.index ?? 0)?.name ?? '') : name;
+    if (sharesTerm(spareTerms, kind === 'definition' ? ownName(holder) : holder)) return false;
+    return new Set(termsIn(joinLines(lines)).filter((term) => spareTerms.has(term))).size < (kind === 'lines' ? 1 : 2);
   });
-  const { intent } = concern;
-  const needed = losses.filter(
-    (loss) => !(intent.removes && intent.spells(ownName(loss.name ?? ''))) && isStillCalled(concern, loss),
-  );
-  return losses.length === 0 ? [] : [...new Set([...needed, ...unexplained(concern, losses)])].map(problemOf);
+  // A loss that is explained may explain another, as a removed function does its helper.
+  for (let count = Infinity; losses.length < count; ) {
+    const others = editsBesides(edits, losses);
+    count = losses.length;
+    losses = losses.filter((loss) => !followsFrom(loss, others));
+  }
+  return { losses, focus: focusOf(instruction, editsBesides(edits, losses)) };
 }

@@ -1,58 +1,71 @@
+// Finds a new file that holds what was meant for a shown one, under a slip of its path.
 import leven from 'leven';
-import type { Problem } from '../../reply/result';
-import type { Intent } from '../../intent';
-import { splitLines } from '../../text/lines';
-import { shownText } from '../../view/extent';
-import type { ShownFile } from '../../task/files';
 import { wordsIn } from '../../locate/words';
-import { isTelling, type Comparison } from './comparison';
-import { essenceOfLine } from './spelling';
+import { languageOf } from '../../syntax/languages';
+import type { ShownFile } from '../../task/files';
+import { baseName } from '../../text/paths';
+import { showPath } from '../../text/quoting';
+import type { GateAnnotation } from '../gate';
+import { spellsOut } from '../instruction/mentions';
+import type { Comparison } from './comparison';
+import { normalizeLine } from './spelling';
 
-const baseName = (path: string): string => path.replace(/.*[/\\]/, '');
-const folded = (path: string): string =>
+const EQUIVALENT_EXTENSIONS = ['yaml yml', 'js mjs cjs jsx', 'ts mts cts tsx', 'html htm', 'md markdown', 'json jsonc']
+  .concat('cpp cc cxx', 'hpp hh hxx h', 'sh bash', 'ini cfg conf')
+  .map((group) => group.split(' '));
+
+const extensionOf = (path: string): string => /(?<=[^/])\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+
+/** Without its extension, case and punctuation. */
+const foldPath = (path: string): string =>
   path
     .toLowerCase()
     .replaceAll('\\', '/')
-    .replace(/(?<=[^/])\.[^./]*$/, '')
-    .replace(/[-_ ]/g, '');
-const digitsOf = (path: string): string => path.replace(/\D/g, '');
+    .replace(/(?<=[^/])\.\w+$/, '')
+    .replace(/[^\p{L}\p{N}/]/gu, '');
 
-/** Whether one path may be a slip for the other: another root, extension or spelling. */
-function isSlip(path: string, other: string): boolean {
-  const [own, theirs] = [folded(path), folded(other)];
-  if (digitsOf(baseName(path)) !== digitsOf(baseName(other))) return false;
+function isSameName(path: string, other: string): boolean {
+  const [own, theirs] = [extensionOf(path), extensionOf(other)];
+  const isEquivalent = EQUIVALENT_EXTENSIONS.some((group) => group.includes(own) && group.includes(theirs));
+  return foldPath(path) === foldPath(other) && (own === theirs || isEquivalent);
+}
+
+/** Another root, extension or spelling. Numbered files are a series. */
+function isSimilarName(path: string, other: string): boolean {
+  const [own, theirs] = [foldPath(path), foldPath(other)];
+  if (baseName(own).replace(/\D/g, '') !== baseName(theirs).replace(/\D/g, '')) return false;
   return baseName(own) === baseName(theirs) || leven(own, theirs) <= Math.min(2, baseName(theirs).length / 3);
 }
 
-function isVersionOf(text: string, { after }: Comparison): boolean {
-  const old = splitLines(text).map(essenceOfLine).filter(isTelling);
-  const fresh = new Set(after.essences.filter(isTelling));
-  const shared = old.filter((essence) => fresh.has(essence)).length;
+function isVersionOf(oldText: string, text: string): boolean {
+  const [old = [], fresh = []] = [oldText, text].map((one) =>
+    one.split('\n').flatMap((line) => (/[\p{L}\p{N}]/u.test(line) ? normalizeLine(line) : [])),
+  );
   // A tiny file may have no line left as it was, but keeps most of its words.
-  const words = new Set(wordsIn(after.text));
-  if (old.length <= 2 && fresh.size <= 3)
-    return wordsIn(text).filter((word) => words.has(word)).length * 4 >= wordsIn(text).length * 3 && old.length > 0;
-  return shared * 2 >= old.length ? shared > 0 && shared * 3 >= fresh.size : shared > 2 && shared * 2 >= fresh.size;
+  const isTiny = old.length <= 2 && fresh.length <= 3;
+  const [units, present] = isTiny ? [wordsIn(oldText), new Set(wordsIn(text))] : [old, new Set(fresh)];
+  const shared = units.filter((unit) => present.has(unit)).length;
+  if (isTiny) return shared > 0 && shared * 4 >= units.length * 3;
+  return shared * 2 >= old.length ? shared * 3 >= present.size && shared > 0 : shared > 2 && shared * 2 >= present.size;
 }
 
-/** New files that hold what was meant for a shown one, which is left as it was. */
-export function twinsIn(changed: readonly Comparison[], shown: readonly ShownFile[], intent: Intent): Problem[] {
-  const untouched = shown.filter(({ path }) => !changed.some((file) => file.path === path));
-  return changed
-    .filter(({ exists }) => !exists.before)
-    .flatMap((file) => {
-      const { path } = file;
-      const twin = untouched.find((other) => isSlip(path, other.path) && isVersionOf(shownText(other), file));
-      if (!twin || intent.createsFiles || intent.spells(path)) return [];
-      const ownWords = wordsIn(path).filter((word) => !wordsIn(twin.path).includes(word));
-      const isAskedFor = ownWords.length > 0 && ownWords.every((word) => wordsIn(intent.text).includes(word));
-      // Without an instruction, a sibling in a folder of its own may well be meant.
-      const maySibling =
-        intent.text === '' &&
-        ownWords.length > 0 &&
-        path.split('/').length === twin.path.split('/').length &&
-        baseName(path) === baseName(twin.path);
-      const reason = `it would be a second copy of ${twin.path}; write to that path instead`;
-      return isAskedFor || maySibling ? [] : { path, reason };
-    });
+/** True if the instruction has the new path, or all that sets it apart: a folder, an extension or its language. */
+function isAskedFor(instruction: string, path: string, twin: string): boolean {
+  const [own, theirs] = [path, twin].map((one) => /([a-z]+)\.wasm$/.exec(languageOf(one)?.grammar ?? '')?.[1]);
+  const ownWords = wordsIn(path).filter((word) => !wordsIn(twin).includes(word));
+  if (spellsOut(instruction, baseName(path)) && baseName(path) !== baseName(twin)) return true;
+  if (spellsOut(instruction.replaceAll(twin, ' '), path) || (path.endsWith(twin) && spellsOut(instruction, path))) return true;
+  if (own && own !== theirs && spellsOut(instruction, own)) return true;
+  return ownWords.length > 0 && ownWords.every((word) => wordsIn(instruction).includes(word));
+}
+
+export function findTwins(files: readonly Comparison[], shown: readonly ShownFile[], instruction: string): GateAnnotation[] {
+  const untouched = shown.filter(({ path }) => !files.some((file) => file.path === path));
+  return files.flatMap(({ path, isNew, after }) => {
+    const isTwin = (other: ShownFile): boolean =>
+      isSameName(path, other.path) || (isSimilarName(path, other.path) && isVersionOf(other.text, after.text));
+    const twin = isNew ? untouched.find(isTwin) : undefined;
+    if (!twin || isAskedFor(instruction, path, twin.path)) return [];
+    return { path, line: 1, message: `it would be a second copy of ${showPath(twin.path)}; write to that path instead` };
+  });
 }

@@ -1,0 +1,39 @@
+// Relates an instruction to the real change, by the words that it shares with the changed code.
+import { termsIn } from '../../locate/words';
+import { sharesTerm } from '../instruction/mentions';
+import { isRealChange, type Comparison, type Hunk } from './comparison';
+import { holderAt, joinLines } from './version';
+
+export interface Edit extends Hunk {
+  file: Comparison;
+}
+
+export interface Focus {
+  edits: readonly Edit[];
+  terms: ReadonlySet<string>;
+  /** The instruction's terms that no edit has. Whatever else it asks for, it asks in these. */
+  spareTerms: ReadonlySet<string>;
+  /** The edits are few, or nearly all share a term with the instruction, so anything besides them stands out. */
+  isNarrow: boolean;
+}
+
+const FEW_EDITS = 2;
+
+export const editsIn = (files: readonly Comparison[]): Edit[] =>
+  files.flatMap((file) => file.hunks.filter(isRealChange).map((hunk) => ({ ...hunk, file })));
+
+export const holderOfEdit = ({ file, old, oldAt }: Edit): string | undefined =>
+  holderAt(file.before, old.length > 0 ? oldAt : oldAt - 1)?.name;
+
+export function focusOf(instruction: string, edits: readonly Edit[]): Focus {
+  const terms = new Set(termsIn(instruction));
+  const texts = edits.map((edit) => `${holderOfEdit(edit) ?? ''} ${joinLines([...edit.old, ...edit.fresh])}`);
+  const answered = new Set([...texts, ...edits.map(({ file }) => file.path)].flatMap(termsIn));
+  const anchored = texts.filter((text) => sharesTerm(terms, text)).length;
+  return {
+    edits,
+    terms,
+    spareTerms: new Set([...terms].filter((term) => !answered.has(term))),
+    isNarrow: edits.length > 0 && (edits.length <= FEW_EDITS || anchored * 4 >= edits.length * 3),
+  };
+}
