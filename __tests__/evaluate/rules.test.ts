@@ -1,5 +1,7 @@
 import fc from 'fast-check';
-import { edit, whole } from '../reply/outcome';
+import { collateralGate } from '../../src/flows/evaluate/collateral';
+import { runGate } from '../helpers/fakes';
+import { whole } from '../reply/outcome';
 import { judge } from './judge';
 
 const FILE = `# Copyright The Harbour Project
@@ -57,20 +59,33 @@ const SPOIL_REPLY = [
   (text) => text.replace('File: harbour.py', 'File: harbor.py'),
 ];
 
-test('a right change in a spoilt reply gives the right change or a refusal', async () => {
-  const spoilers = fc.uniqueArray(fc.constantFrom(...SPOIL_TEXT), { maxLength: 3 });
+/** The spoilers that drop only comments and blank lines, which can be restored. */
+const HARMLESS = [3, 4, 5, 7].map((at) => SPOIL_TEXT[at]);
+
+test('a spoilt reply gives the right change or a refusal, and the right change if it is spoilt harmlessly', async () => {
+  const spoilers = fc.oneof(
+    ...[SPOIL_TEXT, HARMLESS].map((all) => fc.uniqueArray(fc.constantFrom(...all), { maxLength: 3 })),
+  );
+  let harmless = 0;
   const property = fc.asyncProperty(spoilers, fc.constantFrom(...SPOIL_REPLY), async (some, wrap) => {
     const { outcome } = await judged(wrap(reply(some.reduce((text, spoil) => spoil(text), RIGHT))));
-    expect([{ 'harbour.py': RIGHT }, 'refuse']).toContainEqual(outcome);
+    const mustLand = wrap === SPOIL_REPLY[0] && some.every((spoil) => HARMLESS.includes(spoil));
+    harmless += Number(mustLand);
+    expect([{ 'harbour.py': RIGHT }, ...(mustLand ? [] : ['refuse'])]).toContainEqual(outcome);
   });
   await fc.assert(property, { seed: 12, numRuns: 600 });
+  expect(harmless).toBeGreaterThan(40);
 });
 
-test('the right change goes through without a word, and a restored one says which lines', async () => {
-  expect(await judged(reply(RIGHT))).toMatchObject({ outcome: { 'harbour.py': RIGHT }, notes: [] });
-  expect(await judged(reply(SPOIL_TEXT[0](RIGHT)))).toMatchObject({
+test('the right change goes through without a word, and a restored one says so', async () => {
+  expect(await judged(reply(RIGHT))).toMatchObject({
     outcome: { 'harbour.py': RIGHT },
-    notes: [expect.stringMatching(/respelt line 4 .*--no-gates/)],
+    notes: [],
+    report: { doubts: [] },
+  });
+  expect(await judged(reply(SPOIL_TEXT[4](RIGHT)))).toMatchObject({
+    outcome: { 'harbour.py': RIGHT },
+    notes: [expect.stringMatching(/restored comments .*--skip-gate collateral/)],
   });
 });
 
@@ -85,18 +100,6 @@ test.each([
   ],
 ])('a change that was meant goes through %s', async (_, instruction, text) => {
   expect((await judged(reply(text), instruction)).outcome).toEqual({ 'harbour.py': text });
-});
-
-test('a definition that is still called may not give way to another', async () => {
-  const files = {
-    'a.py': 'class A:\n    def abort(self):\n        raise Stop()\n\n    def run(self):\n        self.abort()\n',
-  };
-  const text = edit(
-    'a.py',
-    '    def abort(self):\n        raise Stop()\n',
-    '    class Abort(Exception):\n        pass\n',
-  );
-  expect((await judge({ instruction: 'On abort, say Cancelled instead', files, reply: text })).outcome).toBe('refuse');
 });
 
 test.each([
@@ -122,31 +125,141 @@ test('with mixed line endings, 600 new lines leave the old ones alone', async ()
   expect(outcome['a.txt'].match(/^old.*\r?\n/gm)).toEqual(old);
 });
 
-test('where only comments are asked for, the code stays as it was', async () => {
-  const documented = FILE.replace('def tide', '# The height of the water.\ndef tide');
-  const meddled = `${documented.replace('(hour):', '(hour: int):').replace('+ 5', '+ 6')}\n\n# New.\ndef other():\n    pass\n`;
-  expect((await judged(reply(meddled), 'Add doc comments. Change no code.')).outcome).toEqual({
-    'harbour.py': documented,
-  });
-  expect((await judged(reply(meddled), 'Add doc comments and type hints')).outcome).toEqual({ 'harbour.py': meddled });
+const change = (path, before, after, instruction) =>
+  judge({ instruction, files: { [path]: before }, reply: whole(path, after) });
+
+test.each([
+  [
+    'Document IDs must be lower case',
+    'a.py',
+    'def key(id):\n    return id\n',
+    'def key(id):\n    # IDs are lower case.\n    return id.lower()\n',
+  ],
+  [
+    'Emit strict CSV and bump VERSION',
+    'a.py',
+    'VERSION = 1\n\n\ndef row(x):\n    return ", ".join(x)\n',
+    'VERSION = 2\n\n\ndef row(x):\n    return ",".join(x)\n',
+  ],
+  [
+    'Add a comment count to the summary',
+    'a.js',
+    'const summary = (p) => `${p.title}`;\n',
+    'const summary = (p) => `${p.title} ${p.comments.length}`;\n',
+  ],
+  [
+    'Write the header comments to the log',
+    'a.py',
+    'def save(h):\n    store(h)\n',
+    'def save(h):\n    # For audits.\n    log(h.comments)\n    store(h)\n',
+  ],
+  [
+    'Check all rows, and set N to 2',
+    'a.py',
+    'N = 1\n\n\ndef f(r):\n    for x in r:\n        g(x)\n        return r\n',
+    'N = 2\n\n\ndef f(r):\n    for x in r:\n        g(x)\n    return r\n',
+  ],
+  ['Drop the TODO, and set N to 2', 'a.py', 'N = 1\nM = 1\n# TODO see to this\nK = 1\n', 'N = 2\nM = 1\nK = 1\n'],
+  ['Weg mit den Kommentaren', 'a.py', '# One of them.\nN = 1  # And one more.\n', 'N = 1\n'],
+  [
+    'Accept a number too',
+    'a.d.ts',
+    'export class A {\n  f(a: string): A;\n}\n',
+    'export class A {\n  f(a: string): A;\n  f(a: number): A;\n}\n',
+  ],
+  [
+    'Accept a number too',
+    'a.ts',
+    'function f(a: string): A;\nfunction f(a) {\n  g(a);\n}\n',
+    'function f(a: string): A;\nfunction f(a: number): A;\nfunction f(a) {\n  g(a);\n}\n',
+  ],
+  [
+    'Accept a number too',
+    'A.cs',
+    'class A {\n  int F(string a) { return 1; }\n}\n',
+    'class A {\n  int F(string a) { return 1; }\n  int F(int a) { return a; }\n}\n',
+  ],
+  [
+    'Let x be set',
+    'a.py',
+    'class A:\n    @property\n    def x(self):\n        return self._x\n',
+    'class A:\n    @property\n    def x(self):\n        return self._x\n\n    @x.setter\n    def x(self, v):\n        self._x = v\n',
+  ],
+])('a right reply lands as written: %s (%s)', async (instruction, path, before, after) => {
+  expect((await change(path, before, after, instruction)).outcome).toEqual({ [path]: after });
 });
 
-test('a shifted docstring or continuation line is put back, also in the function that the task names', async () => {
-  const old =
-    'def clamp(x):\n    """Limits x.\n\n    >>> clamp(1)\n    1\n    """\n    return min(x,\n               5)\n';
-  const right = old.replace('    return', '    assert x\n    return');
-  const spoilt = right.replace(/^ {4}(>>>|1|"""$)/gm, '$1').replace('    5)', '5)');
-  const files = { 'harbour.py': old };
-  const { outcome } = await judge({ instruction: 'Make clamp assert its argument', files, reply: reply(spoilt) });
-  expect(outcome).toEqual({ 'harbour.py': right });
+const NET =
+  'def fetch(url):\n    return get(url)\n\n\ndef audit_log(event):\n    LOG.append(event)\n\n\ndef sync(url):\n    return fetch(url)\n';
+
+test.each(['', ' everywhere', ' and remove all unused code', ' überall'])(
+  'no word lets a rename drop another function: %s',
+  async (words) => {
+    const after = NET.replaceAll('fetch', 'download').replace(/def audit_log[^]*?\n\n\n/, '');
+    const instruction = `Rename fetch to download${words}`;
+    const { findings } = await runGate(collateralGate, { 'net.py': NET }, { 'net.py': after }, { instruction });
+    expect(findings).toMatchObject([{ line: 5, message: expect.stringContaining('audit_log') }]);
+  },
+);
+
+test.each([
+  ['a docstring', 'a.py', 'N = 1\n\n\ndef f():\n    """Gives one."""\n    return 1\n', /^ +""".*\n/m],
+  ['a directive', 'a.py', 'N = 1\nimport os  # noqa: F401\n', / +# noqa.*/],
+  ['a directive', 'a.js', 'N = 1;\nM = 1;\n// eslint-disable-next-line\nK = 1;\n', /^\/\/.*\n/m],
+  ['a build tag', 'a.go', '//go:build linux\n\npackage a\n\nconst N = 1\n', /^.*\n\n/],
+  ['a blank line in a string', 'a.js', 'N = 1;\na();\nb();\nc();\nd();\nT = `x\n\ny`;\n', /\n(?=\ny)/],
+  ['a comment in a string', 'a.py', 'N = 1\nT = """\n# The first part.\nx\n"""\n', /^#.*\n/m],
+  ['a comment with no parser', 'a.ini', 'N = 1\nM = 1\n# The last one.\nK = 1\n', /^#.*\n/m],
+  ['a setting', 'a.toml', 'N = 1\nM = 1\nsize = 128\n', /^size.*\n/m],
+])('%s that was dropped is not restored, but refused (%s)', async (_, path, before, dropped) => {
+  const after = before.replace('N = 1', 'N = 2').replace(dropped, '');
+  expect(await change(path, before, after, 'Set N to 2')).toMatchObject({ outcome: 'refuse', notes: [] });
+});
+
+test('comments are not restored where the instruction may ask for them to go', async () => {
+  const { notes } = await judged(reply(SPOIL_TEXT[4](RIGHT)), 'Double the rate in berth_fee, and strip the comments');
+  expect(notes).toEqual([]);
+});
+
+test('a restored comment keeps the byte order mark, the line endings and the open last line', async () => {
+  const before = '\ufeff# The first one.\r\nM = 1\r\nK = 1  # And the next.\r\nN = 1';
+  const { outcome } = await change('a.py', before, 'M = 1\nK = 1\nN = 2\n', 'Set N to 2');
+  expect(outcome).toEqual({ 'a.py': before.replace('N = 1', 'N = 2') });
 });
 
 test.each([
-  ['Double the rate in berth_fee', 'one ``night``'],
-  ['Double the rate in berth_fee, and use Markdown in its docstring', 'one `night`'],
-])("a comment's code marks stay, unless comments are the task: %s", async (instruction, kept) => {
-  const marked = (text, words) => text.replace('one night', words);
-  const files = { 'harbour.py': marked(FILE, 'one ``night``') };
-  const { outcome } = await judge({ instruction, files, reply: reply(marked(RIGHT, 'one `night`')) });
-  expect(outcome).toEqual({ 'harbour.py': marked(RIGHT, kept) });
+  ['every row', 'name  price\ntea  4\nfig  2\n'],
+  ['the edited row', 'name\tprice\ntea 4\nfig\t2\n'],
+  ['a new row', 'name\tprice\ntea\t3\nfig\t2\nnut 4\n'],
+])('a table may not lose its tabs in %s', async (_, after) => {
+  expect((await change('a.tsv', 'name\tprice\ntea\t3\nfig\t2\n', after, 'Tea costs 4')).outcome).toBe('refuse');
+});
+
+test.each([
+  ['src/user_list.py', 'src/user-list.py'],
+  ['src/user.list.js', 'src/userList.js'],
+  ['ci/build.yml', 'ci/build.yaml'],
+  ['src/a.js', 'src/a.mjs'],
+])('a new file may not stand beside %s as %s, unless it is named', async (old, fresh) => {
+  const input = { files: { [old]: 'a = 1\n' }, reply: whole(fresh, 'b = 2\n') };
+  const { outcome } = await judge({ ...input, instruction: 'Create a second setting' });
+  expect(Object.keys(outcome)).not.toContain(fresh);
+  expect((await judge({ ...input, instruction: `Create ${fresh}` })).outcome).toEqual({ [fresh]: 'b = 2\n' });
+});
+
+test('without an instruction, a removal is a doubt at the line where it stood', async () => {
+  const after = NET.replace(/def audit_log[^]*?\n\n\n/, '');
+  expect(await runGate(collateralGate, { 'net.py': NET }, { 'net.py': after })).toEqual({
+    findings: [],
+    doubts: [{ path: 'net.py', line: 5, message: 'it removes audit_log' }],
+  });
+});
+
+test('without a parser, a header that comes twice in one block is a double', async () => {
+  const block = (name) => `defmodule ${name} do\n  def run(a) do\n    a\n  end\nend\n`;
+  const findingsOf = async (text) => (await runGate(collateralGate, { 'a.ex': block('A') }, { 'a.ex': text })).findings;
+  expect(await findingsOf(block('A') + block('B'))).toEqual([]);
+  expect(await findingsOf(block('A').replace(/end\n$/, '  def run(a) do\n    1\n  end\nend\n'))).toMatchObject([
+    { line: 5 },
+  ]);
 });

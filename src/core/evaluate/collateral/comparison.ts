@@ -55,7 +55,7 @@ export function compareVersions(before: Version, after: Version): Pick<Compariso
       old: old.slice(oldAt, oldEnd),
       fresh: fresh.slice(freshAt, freshEnd),
       oldAt: oldEnd > oldAt ? (old[oldAt]?.index ?? 0) : (old[oldAt - 1]?.index ?? -1) + 1,
-      freshAt: freshEnd > freshAt ? (fresh[freshAt]?.index ?? 0) : (fresh[freshAt - 1]?.index ?? -1) + 1,
+      freshAt: fresh[freshAt]?.index ?? after.lines.length,
     });
     [oldAt, freshAt] = [oldEnd, freshEnd];
   }

@@ -31,7 +31,8 @@ function identityOf(path: string, { lines }: Version, definition: Definition): s
   if (secondary || rebinds || /^(?:_|init)$/.test(name) || REOPENED.test(first)) return undefined;
   const attributes = joinLines(lines.slice(range[0] - 1, line - 1), 'code').trim();
   const isSignature = /\.[cm]?tsx?$/.test(path) && !/\}$|^[^(]*=/.test(text);
-  const isVariant = HAS_OVERLOADS.test(path) || isSignature || /overload|register|[gs]etter|deleter|cfg/.test(attributes);
+  const isVariant =
+    HAS_OVERLOADS.test(path) || isSignature || /overload|register|[gs]etter|deleter|cfg/.test(attributes);
   const header = isVariant ? attributes + (isSignature ? text : text.split(/\{\s*$/m, 1).join()) : '';
   return [owner, name, first.slice(0, first.indexOf(name)).match(NAMESPACE), header.replace(/\s/g, '')].join();
 }
@@ -130,7 +131,9 @@ export function findLeftovers(file: Comparison): Judged[] {
     // In Haskell, `return` is an ordinary function.
     const line = copy ?? (path.endsWith('.hs') ? undefined : findUnreachable(file, hunk));
     if (!line) return [];
-    const what = copy ? `a second copy of the lines from ${quoted(line.text)}` : `${quoted(line.text)} below a new return`;
+    const what = copy
+      ? `a second copy of the lines from ${quoted(line.text)}`
+      : `${quoted(line.text)} below a new return`;
     const message = `it leaves ${what}; replace the old lines too`;
     return { path, line: line.index + 1, message, isCertain: !copy || !isTestFile(path) };
   });

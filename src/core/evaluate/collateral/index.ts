@@ -2,19 +2,20 @@
 import { hasGeneratedName } from '../../locate/roles';
 import { plural } from '../../text/wording';
 import type { GateInput, GateResult } from '../gate';
-import { holdsWhole } from '../instruction/mentions';
+import { holdsWhole, identifiersIn, spellsOut } from '../instruction/mentions';
 import { quoted } from '../quote';
 import { lineAfterChange, type Comparison } from './comparison';
 import { findLeftovers, findSecondDefinitions } from './doubles';
 import { editsIn, focusOf, type Focus } from './focus';
 import { splitByCertainty, type Judged } from './judged';
-import { findUnexplainedLosses, type Loss } from './loss';
+import type { Loss } from './loss';
 import { findStrays, type Stray } from './strays';
 import { findTwins } from './twins';
+import { findUnexplainedLosses } from './unexplained';
 import { hasCode } from './version';
 
 /** An instruction with more spare terms than this asks for much that cannot be traced to the code. */
-const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, respelt: 8, tabs: 20 };
+const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 4, comment: 6, blank: 3, respelt: 8, tabs: 20 };
 
 const isCertainlyUnasked = ({ isNarrow, spareTerms }: Focus, kind: Loss['kind'] | Stray['kind']): boolean =>
   isNarrow && spareTerms.size <= MOST_SPARE_TERMS[kind];
@@ -36,16 +37,26 @@ function judgeUnasked(file: Comparison, line: number, deed: string, isCertain: b
   return { path: file.path, line, message, isCertain };
 }
 
+/** Lines often go as part of a wider change, or since the instruction has the name that they start with. */
+function areLinesUnrelated({ file, lines }: Loss, { edits }: Focus, instruction: string): boolean {
+  const names = identifiersIn(lines[0]?.code ?? '').filter(({ length }) => length > 3);
+  return edits.every((edit) => edit.file === file) && !names.some((name) => spellsOut(instruction, name));
+}
+
 function judgeLosses(files: readonly Comparison[], instruction: string, output: string): Judged[] {
-  const { losses, focus } = findUnexplainedLosses(files, instruction, output);
-  return losses.flatMap((loss) => {
+  const { unexplained, hinted, focus } = findUnexplainedLosses(files, instruction, output);
+  return [...unexplained, ...hinted].flatMap((loss) => {
     const { file, kind, lines } = loss;
     const first = lines.find(hasCode);
     const line = first ? lineAfterChange(file, first) : 1;
     // Removed lines are plain to see where they are the whole change, and are everyday work without an instruction.
     if (kind === 'lines' && (instruction === '' || focus.edits.length === 0)) return [];
-    if (instruction === '') return { path: file.path, line, message: `it ${describeLoss(loss)}`, isCertain: false };
-    const isCertain = isCertainlyUnasked(focus, kind) && !isReported(output, file, first?.index);
+    if (instruction === '' || hinted.includes(loss))
+      return { path: file.path, line, message: `it ${describeLoss(loss)}`, isCertain: false };
+    const isCertain =
+      isCertainlyUnasked(focus, kind) &&
+      !isReported(output, file, first?.index) &&
+      (kind !== 'lines' || areLinesUnrelated(loss, focus, instruction));
     return judgeUnasked(file, line, describeLoss(loss), isCertain);
   });
 }

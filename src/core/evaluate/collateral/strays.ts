@@ -16,23 +16,36 @@ export interface Stray {
 
 /** In lines: blank lines and alignment this close to an edit go with it. */
 const REACH = 3;
+const LONGEST_RUN = 100;
 
 const isNear = (edits: readonly Edit[], index: number): boolean =>
   edits.some(({ oldAt, old }) => oldAt - REACH <= index && index <= (old.at(-1)?.index ?? oldAt) + REACH);
 
 /** Comments and blank lines that came or went between two kept lines, with no edit between those. */
 function findGaps({ before, after, kept }: Comparison, edits: readonly Edit[]): Stray[] {
-  return [...kept, undefined].flatMap((below, at): Stray[] => {
-    const above = kept[at - 1];
+  const resized = edits.filter(({ old, fresh }) => old.length !== fresh.length);
+  const modified = edits.flatMap(({ old, fresh }) =>
+    old.length === fresh.length ? old.map((line, at) => ({ old: line, fresh: fresh[at] ?? line })) : [],
+  );
+  const pairs = [...kept, ...modified].sort((a, b) => a.old.index - b.old.index);
+  const edited = new Set<KeptLine | undefined>(modified);
+  const gaps = [...pairs, undefined].flatMap((below, at): (Stray & { touchesEdit?: boolean })[] => {
+    const above = pairs[at - 1];
     const old: [number, number] = [(above?.old.index ?? -1) + 1, below?.old.index ?? before.lines.length];
     const fresh: [number, number] = [(above?.fresh.index ?? -1) + 1, below?.fresh.index ?? after.lines.length];
     const [was, is] = [before.lines.slice(...old), after.lines.slice(...fresh)];
     if (was.some(hasCode) || is.some(({ text }) => text.trim() !== '')) return [];
     const comments = was.filter(({ comment }) => comment.trim() !== '');
     if (comments.length > 0) return [{ kind: 'comment', old: comments, swap: { old, fresh } }];
-    const isStray = below && was.length !== is.length && !isNear(edits, old[0]) && !isNear(edits, old[1]);
-    return isStray ? [{ kind: 'blank', old: [below.old], swap: { old, fresh } }] : [];
+    const differs = before.outline ? was.length !== is.length : was.length > is.length;
+    const isStray = below && differs && !isNear(resized, old[0]) && !isNear(resized, old[1]);
+    if (!isStray) return [];
+    const kind = below.old.inString && hasCode(below.old) ? 'respelt' : 'blank';
+    return [{ kind, old: [below.old], swap: { old, fresh }, touchesEdit: edited.has(above) || edited.has(below) }];
   });
+  // Blank lines next to a modified line are strays only in a reply that loses them elsewhere too.
+  const isHabit = gaps.some(({ kind, touchesEdit }) => kind === 'blank' && !touchesEdit);
+  return gaps.filter(({ touchesEdit }) => isHabit || !touchesEdit);
 }
 
 /** Comments that went with an edit, although what they describe is still there. */
@@ -69,7 +82,11 @@ function findRespelt({ kept }: Comparison, edits: readonly Edit[]): Stray[] {
     const { old, fresh } = pair;
     if (old.comment !== '' && fresh.comment === '') {
       const swap: Stray['swap'] = { old: [old.index, old.index + 1], fresh: [fresh.index, fresh.index + 1] };
-      strays.push({ kind: 'comment', old: [old], swap: old.code.trimEnd() === fresh.text.trimEnd() ? swap : undefined });
+      strays.push({
+        kind: 'comment',
+        old: [old],
+        swap: old.code.trimEnd() === fresh.text.trimEnd() ? swap : undefined,
+      });
     } else if (losesTabs(pair)) strays.push({ kind: 'tabs', old: [old] });
     else if (squeeze(old.text) !== squeeze(fresh.text)) strays.push({ kind: 'respelt', old: [old] });
     else if (old.inString && !opensShifted(old)) strays.push({ kind: 'respelt', old: [old] });
@@ -81,7 +98,6 @@ function findRespelt({ kept }: Comparison, edits: readonly Edit[]): Stray[] {
 
 /** True if the run of shifted lines from `start` on comes near an edit. */
 function leadsToEdit(shifted: readonly KeptLine[], start: number, edits: readonly Edit[]): boolean {
-  const LONGEST_RUN = 100;
   let last: number | undefined;
   for (const { old } of shifted.slice(start, start + LONGEST_RUN)) {
     if (last !== undefined && old.index - last > REACH) return false;
@@ -118,7 +134,9 @@ export function findStrays(file: Comparison, focus: Focus): Stray[] {
     if (kind !== 'comment') return false;
     // A remark in an edited function may be what the edit settles.
     const isRemark = swap !== undefined && holder !== undefined && edited.has(holder) && !old[0]?.inString;
-    return old.every((line) => added.has(keyOf(line))) || (isRemark && sharesTerm(focus.terms, joinLines(old, 'comment')));
+    return (
+      old.every((line) => added.has(keyOf(line))) || (isRemark && sharesTerm(focus.terms, joinLines(old, 'comment')))
+    );
   }
   const found = [findGaps, findDroppedBeside, findRespelt, findLostTabs].flatMap((find) => find(file, edits));
   return found.filter((stray) => !isAskedFor(stray));

@@ -1,7 +1,7 @@
 // Finds a new file that holds what was meant for a shown one, under a slip of its path.
 import leven from 'leven';
 import { wordsIn } from '../../locate/words';
-import { languageOf } from '../../syntax/languages';
+import { dottedExtension, possibleLanguages, shareLanguage } from '../../syntax/file-types';
 import type { ShownFile } from '../../task/files';
 import { baseName } from '../../text/paths';
 import { showPath } from '../../text/quoting';
@@ -10,11 +10,8 @@ import { spellsOut } from '../instruction/mentions';
 import type { Comparison } from './comparison';
 import { normalizeLine } from './spelling';
 
-const EQUIVALENT_EXTENSIONS = ['yaml yml', 'js mjs cjs jsx', 'ts mts cts tsx', 'html htm', 'md markdown', 'json jsonc']
-  .concat('cpp cc cxx', 'hpp hh hxx h', 'sh bash', 'ini cfg conf')
-  .map((group) => group.split(' '));
-
-const extensionOf = (path: string): string => /(?<=[^/])\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+/** A header, an interface or a stub stands beside its source under the same name. */
+const DECLARATIONS = /\.(?:h|hh|hpp|hxx|inc|mli|pyi|pxd|rbi|rbs|d\.[cm]?ts)$/i;
 
 /** Without its extension, case and punctuation. */
 const foldPath = (path: string): string =>
@@ -25,9 +22,8 @@ const foldPath = (path: string): string =>
     .replace(/[^\p{L}\p{N}/]/gu, '');
 
 function isSameName(path: string, other: string): boolean {
-  const [own, theirs] = [extensionOf(path), extensionOf(other)];
-  const isEquivalent = EQUIVALENT_EXTENSIONS.some((group) => group.includes(own) && group.includes(theirs));
-  return foldPath(path) === foldPath(other) && (own === theirs || isEquivalent);
+  const isEquivalent = dottedExtension(path) === dottedExtension(other) || shareLanguage(path, other);
+  return foldPath(path) === foldPath(other) && isEquivalent && DECLARATIONS.test(path) === DECLARATIONS.test(other);
 }
 
 /** Another root, extension or spelling. Numbered files are a series. */
@@ -51,21 +47,30 @@ function isVersionOf(oldText: string, text: string): boolean {
 
 /** True if the instruction has the new path, or all that sets it apart: a folder, an extension or its language. */
 function isAskedFor(instruction: string, path: string, twin: string): boolean {
-  const [own, theirs] = [path, twin].map((one) => /([a-z]+)\.wasm$/.exec(languageOf(one)?.grammar ?? '')?.[1]);
+  const languages = shareLanguage(path, twin) ? [] : possibleLanguages(path);
   const ownWords = wordsIn(path).filter((word) => !wordsIn(twin).includes(word));
   if (spellsOut(instruction, baseName(path)) && baseName(path) !== baseName(twin)) return true;
-  if (spellsOut(instruction.replaceAll(twin, ' '), path) || (path.endsWith(twin) && spellsOut(instruction, path))) return true;
-  if (own && own !== theirs && spellsOut(instruction, own)) return true;
+  if (spellsOut(instruction.replaceAll(twin, ' '), path) || (path.endsWith(twin) && spellsOut(instruction, path)))
+    return true;
+  if (languages.some(({ name }) => spellsOut(instruction, name))) return true;
   return ownWords.length > 0 && ownWords.every((word) => wordsIn(instruction).includes(word));
 }
 
-export function findTwins(files: readonly Comparison[], shown: readonly ShownFile[], instruction: string): GateAnnotation[] {
+export function findTwins(
+  files: readonly Comparison[],
+  shown: readonly ShownFile[],
+  instruction: string,
+): GateAnnotation[] {
   const untouched = shown.filter(({ path }) => !files.some((file) => file.path === path));
   return files.flatMap(({ path, isNew, after }) => {
     const isTwin = (other: ShownFile): boolean =>
-      isSameName(path, other.path) || (isSimilarName(path, other.path) && isVersionOf(other.text, after.text));
+      isSimilarName(path, other.path) && (isSameName(path, other.path) || isVersionOf(other.text, after.text));
     const twin = isNew ? untouched.find(isTwin) : undefined;
     if (!twin || isAskedFor(instruction, path, twin.path)) return [];
-    return { path, line: 1, message: `it would be a second copy of ${showPath(twin.path)}; write to that path instead` };
+    return {
+      path,
+      line: 1,
+      message: `it would be a second copy of ${showPath(twin.path)}; write to that path instead`,
+    };
   });
 }
