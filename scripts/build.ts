@@ -33,7 +33,7 @@ const evaluatingStatic: Plugin = {
 };
 
 /** The packages that NAME.static.ts modules take their data from. */
-const STATIC_SOURCES = ['linguist-languages'];
+const STATIC_SOURCES = ['@pydantic/genai-prices', 'linguist-languages'];
 
 const common: BuildOptions = {
   absWorkingDir: root,

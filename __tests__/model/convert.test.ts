@@ -2,6 +2,7 @@ import { gguf } from '@huggingface/gguf';
 import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
+import { readConfig } from '../../src/core/gguf/architecture';
 import { Sandbox } from '../helpers/sandbox';
 import { answer, server } from './support';
 
@@ -105,6 +106,19 @@ test('safetensors become a GGUF file with the tokens, the shapes and the weights
     0x3c,
     ...Array.from({ length: 16 }, (_, at) => at * 0x11),
   ]);
+});
+
+test.each([
+  [{ partial_rotary_factor: 0.5 }, 'partial_rotary_factor'],
+  [{ rope_parameters: { rope_theta: 1e4, partial_rotary_factor: 0.5 } }, 'partial_rotary_factor'],
+  [{ sliding_window: 512 }, 'sliding_window'],
+])('the unknown setting in %j is refused by name', (more, key) => {
+  expect(() => readConfig(JSON.stringify({ ...CONFIG, ...more }))).toThrow(`sets ${key},`);
+});
+
+test('settings that are harmless or null are accepted', () => {
+  const more = { torch_dtype: 'bfloat16', attention_dropout: 0.1, sliding_window: null };
+  expect(readConfig(JSON.stringify({ ...CONFIG, ...more })).architecture).toBe('llama');
 });
 
 test.each([

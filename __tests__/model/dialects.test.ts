@@ -65,12 +65,12 @@ test('a refused effort or prediction draws a warning, and the request goes again
     refusal(400, "'prediction' is not supported"),
     edits,
   );
-  const backend = await connect(host, { effort: 'none', predict: true });
+  const backend = await connect(host, { effort: 'low', predict: true });
   expect((await backend.complete(PROMPT)).text).toBe(EDIT);
   const sent = host.chats().map(({ body }) => [body.reasoning_effort, body.prediction?.content]);
   expect([sent, backend.warnings.length]).toEqual([
     [
-      ['none', 'File: a'],
+      ['low', 'File: a'],
       [undefined, 'File: a'],
       [undefined, undefined],
     ],
@@ -143,7 +143,7 @@ test('a model that only speaks the Responses API is asked there', async () => {
 });
 
 // Anthropic's Messages API, and its prompt caching
-test('Anthropic gets its own route, with caching and effort, and an overload is tried again', async () => {
+test('Anthropic gets its own route, with effort, and an overload is tried again', async () => {
   const host = await server({
     '/v1/models': answer(200, { data: [{ id: 'm', type: 'model', created_at: '2026-01-01T00:00:00Z' }] }),
     '/v1/messages': [
@@ -160,12 +160,11 @@ test('Anthropic gets its own route, with caching and effort, and an overload is 
     text: EDIT,
     usage: { promptTokens: 43, cachedTokens: 40 },
   });
-  const cached = { cache_control: { type: 'ephemeral' } };
   expect(host.to('/v1/messages')[1]).toMatchObject({
     headers: { 'x-api-key': KEY },
     body: {
-      system: [cached],
-      messages: [{ content: [{ text: 'The files.', ...cached }, { text: ' The repair.' }] }],
+      system: [{ text: 'Edit.' }],
+      messages: [{ content: [{ text: 'The files.' }, { text: ' The repair.' }] }],
       output_config: { effort: 'low' },
     },
   });

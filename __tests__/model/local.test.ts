@@ -87,3 +87,19 @@ describe('a prompt that the server cuts', () => {
     expect(recount.messages[0].content.startsWith(first.messages[0].content)).toBe(false);
   });
 });
+
+// llama.cpp tools/server/server-models.cpp
+test("a router is asked about the model by name, for that model's window and template", async () => {
+  const props = (response, _body, request) => {
+    const isNamed = new URL(request.url, 'http://host').searchParams.get('model') === 'owner/thinker:Q4';
+    const body = isNamed
+      ? { default_generation_settings: { n_ctx: 32_768 }, chat_template: '<think>' }
+      : { default_generation_settings: { n_ctx: 0 }, role: 'router' };
+    answer(200, body)(response);
+  };
+  const host = await server({ '/props': props, [CHAT]: edits });
+  const backend = await connect({ url: `${host.url}/v1?tenant=a` }, { model: 'owner/thinker:Q4' });
+  await backend.complete({ ...prompt(), grammar: 'g' });
+  expect(await backend.inspect()).toMatchObject({ window: 32_768, grammar: false });
+  expect(host.chats()[0].body).not.toHaveProperty('grammar');
+});

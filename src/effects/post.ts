@@ -1,3 +1,4 @@
+// The effect that asks the model.
 import type { Completion, Prompt } from '../core/model/exchange';
 
 /** What a request is waiting for before the reply starts. `fraction` runs from 0 to 1, where it is known. */

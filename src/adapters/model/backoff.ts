@@ -1,5 +1,6 @@
+// Retries transient failures, and shares a rate limit's wait between requests.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Fault, isLoading, isTransient } from '../../core/model/fault';
+import { type Fault, isLoading, isTransient, statusOf } from '../../core/model/fault';
 import type { Context } from '../context';
 
 const RETRIES = { busy: 5, failing: 3, loading: 60 };
@@ -14,17 +15,17 @@ export class Backoff {
 
   constructor(private readonly context: Context) {}
 
-  /** Repeats `attempt` while its fault may pass, within bounds, and gives its last outcome. */
-  async run<T extends { fault?: Fault }>(attempt: () => Promise<T>, mayPass = isTransient): Promise<T> {
+  /** Repeats `attempt` a bounded number of times while its fault is transient, and gives its last outcome. */
+  async run<T extends { fault?: Fault }>(attempt: () => Promise<T>, isRetryable = isTransient): Promise<T> {
     for (let retries = 0, acceptedBefore = this.accepted; ; retries++) {
       while (this.notBefore > Date.now()) await this.pause(this.notBefore - Date.now());
       const outcome = await attempt();
       const { fault } = outcome;
       if (!fault) this.accepted++;
-      if (!fault || !mayPass(fault)) return outcome;
+      if (!fault || !isRetryable(fault)) return outcome;
 
-      const busy = fault.status === 429;
-      // To lose the race for a rate limit that lets others through is no reason to give up.
+      const busy = statusOf(fault) === 429;
+      // While other requests get through the rate limit, this one's retries start again.
       if (busy && this.accepted > acceptedBefore) [retries, acceptedBefore] = [0, this.accepted];
       const wait = this.waitAfter(fault, retries);
       if (wait === undefined) return outcome;
@@ -37,7 +38,7 @@ export class Backoff {
     const { timeout } = this.context.settings;
     if (isLoading(fault)) return retries < Math.min(RETRIES.loading, timeout) ? LOADING_WAIT_MS : undefined;
     const wait = fault.retryAfterMs ?? FIRST_WAIT_MS * 2 ** retries;
-    const allowed = fault.status === 429 ? RETRIES.busy : RETRIES.failing;
+    const allowed = statusOf(fault) === 429 ? RETRIES.busy : RETRIES.failing;
     return retries < allowed && wait <= Math.min(LONGEST_WAIT_SECONDS, timeout) * 1000 ? wait : undefined;
   }
 

@@ -1,3 +1,4 @@
+// Sends authenticated requests to the configured server, and explains network errors.
 import { AgentError, codeOf, messageOf, ServerUnusable } from '../../core/errors';
 import { LIMITS } from '../../core/limits';
 import type { Address } from '../../core/model/address';
@@ -6,9 +7,9 @@ import { parseJson } from '../../core/model/json';
 import { type Redact, redactor } from '../../core/model/secrets';
 import type { Context } from '../context';
 import type { Key } from './key';
-import { type Answer, readText, sendRequest, Silence } from './transport';
+import { type HttpResponse, readText, sendRequest, SilenceTimeout } from './transport';
 
-export interface Probed {
+export interface ProbeResult {
   value?: unknown;
   software?: string;
   fault?: Fault;
@@ -30,7 +31,7 @@ function authorisation({ login, hostname }: Address, key: string | undefined): R
   return { authorization: `Bearer ${key}` };
 }
 
-export async function readFault(answer: Answer): Promise<Fault> {
+export async function readFault(answer: HttpResponse): Promise<Fault> {
   const body = await readText(answer, ERROR_BYTES).catch(() => '');
   return faultOfResponse(answer.status, answer.headers, body, Date.now());
 }
@@ -57,15 +58,16 @@ export class Connection {
     this.redactReal = redactor(this.secrets, 'real');
   }
 
-  send(url: string, json: unknown, silenceSeconds = this.context.settings.timeout): Promise<Answer> {
+  send(url: string, json: unknown, silenceSeconds = this.context.settings.timeout): Promise<HttpResponse> {
     const headers = url.endsWith('/messages') && this.key ? anthropicHeaders(this.key.value) : this.headers;
-    return sendRequest(url + this.address.query, { json, headers, signal: this.context.signal, silenceSeconds });
+    const query = url.includes('?') ? this.address.query.replace('?', '&') : this.address.query;
+    return sendRequest(url + query, { json, headers, signal: this.context.signal, silenceSeconds });
   }
 
   /** Asks for something that we can do without, so it never fails. */
-  async probe(url: string, json?: unknown): Promise<Probed> {
+  async probe(url: string, json?: unknown, seconds = PROBE_SECONDS): Promise<ProbeResult> {
     try {
-      const answer = await this.send(url, json, Math.min(PROBE_SECONDS, this.context.settings.timeout));
+      const answer = await this.send(url, json, Math.min(seconds, this.context.settings.timeout));
       if (!answer.ok) return { fault: await readFault(answer) };
       return {
         value: parseJson(await readText(answer, LIMITS.replyBytes)),
@@ -76,10 +78,10 @@ export class Connection {
     }
   }
 
-  /** Words a failure of the network; any other error passes unchanged. */
+  /** Explains a network error; any other error passes unchanged. */
   explain(error: unknown): unknown {
     const { base } = this.address;
-    if (error instanceof Silence) {
+    if (error instanceof SilenceTimeout) {
       return new AgentError('server', `${base} timed out: ${error.message}`, ['to wait longer, raise agent.timeout']);
     }
     const code = codeOf(error);

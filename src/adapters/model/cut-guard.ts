@@ -10,7 +10,7 @@ import {
   SMALLEST_DEFAULT_WINDOW,
 } from '../../core/model/truncation';
 
-export interface Answered {
+export interface AnsweredPrompt {
   prompt: Prompt;
   count: PromptCount;
   /** We hung up on a server that may cut prompts, before the count that ends its stream. */
@@ -27,7 +27,7 @@ export class CutGuard {
   /** The largest prompt that the server has been shown to read whole. */
   private provenTokens = 0;
 
-  async check({ prompt, count, missedCount, recount }: Answered): Promise<void> {
+  async check({ prompt, count, missedCount, recount }: AnsweredPrompt): Promise<void> {
     const needsCount = missedCount && fewestTokens(prompt) > Math.max(SMALLEST_DEFAULT_WINDOW, this.provenTokens);
     const first = needsCount ? await recount((messages) => messages) : count;
     if (!isCountTooLow(prompt, first) || fewestTokens(prompt) <= this.provenTokens) return;

@@ -1,3 +1,4 @@
+// The `post` effect: opens a server or the embedded engine on first use.
 import { setMaxListeners } from 'node:events';
 import { AgentError } from '../../core/errors';
 import type { Backend } from '../../effects/configure';
@@ -10,7 +11,7 @@ export async function openBackend(context: Context): Promise<Backend> {
   return (await import('./server')).connectServer(url, context);
 }
 
-/** Whatever an abort broke, the cause to report is the abort. */
+/** After an abort, reports the interruption in place of whatever error it caused. */
 export async function interruptible<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
   try {
     signal.throwIfAborted();

@@ -1,3 +1,4 @@
+// Finds the API key in the environment or through agent.keyCommand.
 import { execa } from 'execa';
 import { AgentError } from '../../core/errors';
 import type { Address } from '../../core/model/address';

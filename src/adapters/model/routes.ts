@@ -1,14 +1,23 @@
+// Chooses the API for a model on a server, and sizes each request to its window.
 import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Prompt } from '../../core/model/exchange';
 import { messagesRequest, readMessagesChunk } from '../../core/model/anthropic';
 import { isLoopback } from '../../core/model/address';
+import { findHostedModel } from '../../core/model/hosted';
 import { isLocalKind } from '../../core/model/presets';
 import { localSampling } from '../../core/model/sampling';
 import type { Chunk } from '../../core/model/chunks';
 import { asksForThought, vendorFields } from '../../core/model/dialects';
 import { ollamaRequest } from '../../core/model/ollama';
-import { ollamaModelOf, windowOf, type OllamaModel, type Profile } from '../../core/model/profile';
+import {
+  ollamaModelOf,
+  readLlamaProps,
+  takesGrammar,
+  windowOf,
+  type OllamaModel,
+  type Profile,
+} from '../../core/model/profile';
 import { messagesOf, withoutSystem, type ChatRequest } from '../../core/model/request';
 import { readResponsesChunk, responsesRequest } from '../../core/model/responses';
 import {
@@ -23,22 +32,23 @@ import type { Settings } from '../../core/settings';
 import type { PostOptions } from '../../effects/post';
 import type { Connection } from './connection';
 import { readEvents, readOllama } from './streams';
-import type { Answer } from './transport';
+import type { HttpResponse } from './transport';
 
 /** How to ask one model on one server. */
 export interface Route {
   window?: number;
   /** The model runs on the user's own hardware, as far as we can tell. */
   isLocal: boolean;
+  takesGrammar: boolean;
   /** Sizes the request to the window, or refuses it. */
   fit(prompt: Prompt, options: PostOptions): Promise<Partial<ChatRequest>>;
-  send(request: ChatRequest, prompt: Prompt): Promise<Answer>;
-  read(answer: Answer, take: (chunk: Chunk) => void): Promise<void>;
+  send(request: ChatRequest, prompt: Prompt): Promise<HttpResponse>;
+  read(answer: HttpResponse, take: (chunk: Chunk) => void): Promise<void>;
 }
 
 const tokenized = z.object({ tokens: z.array(z.unknown()) });
 // No tokenizer packs text so much better than the estimate, so counting would only delay the refusal.
-const HOPELESS = 4;
+const MAX_OVERESTIMATE = 4;
 // Dense text takes far more tokens than the estimate, so a window is allocated by the byte.
 const DENSE_BYTES_PER_TOKEN = 2.5;
 /** A small job's prompt and reply. The trial gets as much, so that the first real request needs no reload. */
@@ -56,7 +66,11 @@ function openAiRoute(
 ): Route {
   const { base, root } = connection.address;
   const window = settings.context ?? loaded ?? windowOf(profile, model);
-  const isLocal = isLocalKind(profile.kind) || (profile.kind === 'generic' && isLoopback(connection.address.hostname));
+  const hosted = findHostedModel(profile.kind, model);
+  // OpenAI and Azure count the cap against the tokens allowed a minute, however few are written.
+  const omitsCap = hosted?.maker === 'openai' && profile.kind !== 'openrouter' && settings.maxTokens === undefined;
+  const isLocal =
+    isLocalKind(profile.kind) || (profile.kind === 'generic' && !hosted && isLoopback(connection.address.hostname));
   const thinks = profile.reasoning === 'always' || (profile.reasoning !== 'never' && asksForThought(settings.effort));
 
   async function count(prompt: Prompt): Promise<number> {
@@ -64,7 +78,7 @@ function openAiRoute(
     const content = messageTexts(prompt).join('');
     // A token is at least a byte, so a short prompt needs no count.
     const atMost = Buffer.byteLength(content) + templateTokens(prompt) + (prompt.minReplyTokens ?? 0);
-    const close = window && atMost > window && estimate < HOPELESS * window;
+    const close = window && atMost > window && estimate < MAX_OVERESTIMATE * window;
     if (profile.kind !== 'llama.cpp' || !close) return estimate;
     const { value } = await connection.probe(`${root}/tokenize`, { model, content });
     const counted = tokenized.safeParse(value).data?.tokens.length;
@@ -72,8 +86,9 @@ function openAiRoute(
   }
 
   return {
-    window,
+    window: window ?? hosted?.window,
     isLocal,
+    takesGrammar: takesGrammar(profile),
     async fit(prompt, { attempt }) {
       const { maxTokens, temperature } = settings;
       const cap = outputCap(prompt, {
@@ -84,7 +99,7 @@ function openAiRoute(
       });
       const { kind } = profile;
       return {
-        max_tokens: cap,
+        max_tokens: omitsCap ? undefined : cap,
         ...(isLocal && localSampling(kind, { temperature, attempt, thinks })),
         ...(profile.thinksOnlyWithoutSystem &&
           asksForThought(settings.effort) && { messages: messagesOf(withoutSystem(prompt)) }),
@@ -107,12 +122,16 @@ export const viaResponses = (connection: Connection, route: Route): Route => ({
   read: (answer, take) => readEvents(answer, take, readResponsesChunk),
 });
 
-const viaMessages = (connection: Connection, route: Route): Route => ({
-  ...route,
-  send: (request, { opening }) =>
-    connection.send(`${connection.address.base}/messages`, messagesRequest(request, opening)),
-  read: (answer, take) => readEvents(answer, take, readMessagesChunk),
-});
+function viaMessages(connection: Connection, route: Route): Route {
+  const sent = new Set<string>();
+  const isRepeated = (text: string): boolean => sent.size === sent.add(digest(text)).size;
+  return {
+    ...route,
+    send: (request, { opening }) =>
+      connection.send(`${connection.address.base}/messages`, messagesRequest(request, isRepeated, opening)),
+    read: (answer, take) => readEvents(answer, take, readMessagesChunk),
+  };
+}
 
 /** Left to itself, LM Studio loads a model with a window of 4,096 or so. Gives the window, if the model did load. */
 async function loadInLmStudio(connection: Connection, model: string, window: number): Promise<number | undefined> {
@@ -136,6 +155,7 @@ function ollamaRoute(
   return {
     window,
     isLocal: true,
+    takesGrammar: false,
     async fit(prompt, { largestBytes = 0, attempt }) {
       const { maxTokens, effort, temperature } = settings;
       const thinks = effort === 'none' ? 'never' : reasoning;
@@ -168,6 +188,15 @@ export async function routeTo(
   settings: Settings,
   model?: string,
 ): Promise<Route> {
+  if (profile.isRouter && model) {
+    // The router loads the model before it answers, so this may take as long as a request.
+    const { value } = await connection.probe(
+      `${connection.address.root}/props?model=${encodeURIComponent(model)}`,
+      undefined,
+      Infinity,
+    );
+    return openAiRoute(connection, { ...profile, ...readLlamaProps(value) }, settings, model);
+  }
   const shown =
     profile.kind === 'ollama' ? await connection.probe(`${connection.address.root}/api/show`, { model }) : {};
   const native = ollamaModelOf(shown.value);

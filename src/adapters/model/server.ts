@@ -1,10 +1,11 @@
+// The back end for an HTTP server: sends a request, adapts it to refusals, and collects the reply.
 import { AgentError } from '../../core/errors';
 import type { Completion, Prompt } from '../../core/model/exchange';
 import { parseAddress } from '../../core/model/address';
 import { explainFault, modelHints } from '../../core/model/explain';
 import { type Fault, isTransient } from '../../core/model/fault';
 import { memoise } from '../../core/model/memoise';
-import { serverDefaultModel, type Profile, takesGrammar } from '../../core/model/profile';
+import { serverDefaultModel, type Profile } from '../../core/model/profile';
 import { ReplyStream } from '../../core/model/reply';
 import type { ModelReport } from '../../core/model/report';
 import {
@@ -28,7 +29,7 @@ import { findKey } from './key';
 import { type Route, routeTo, viaResponses } from './routes';
 
 /** What is learnt about one model, once for all requests. */
-interface Lane {
+interface ModelState {
   route: Route;
   adaptations: Set<Adaptation>;
   cutGuard: CutGuard;
@@ -38,7 +39,7 @@ interface Lane {
 const REFUSES_OVERFLOW = ['llama.cpp', 'vllm'];
 
 class Server implements Backend {
-  private readonly laneOf = memoise(async (model: string | undefined): Promise<Lane> => ({
+  private readonly stateOf = memoise(async (model: string | undefined): Promise<ModelState> => ({
     route: await routeTo(this.connection, this.profile, this.context.settings, model),
     adaptations: new Set(),
     cutGuard: new CutGuard(),
@@ -56,7 +57,7 @@ class Server implements Backend {
   async inspect(name?: string): Promise<ModelReport> {
     const { profile, connection, context } = this;
     const model = name ?? context.settings.model ?? serverDefaultModel(profile);
-    const { window } = (await this.laneOf(model)).route;
+    const { window, takesGrammar } = (await this.stateOf(model)).route;
     const models = profile.models.map(connection.redactReal);
     return {
       kind: profile.kind,
@@ -64,7 +65,7 @@ class Server implements Backend {
       models,
       model,
       window,
-      grammar: takesGrammar(profile),
+      grammar: takesGrammar,
       keySource: connection.key?.source,
     };
   }
@@ -82,16 +83,16 @@ class Server implements Backend {
         redact: connection.redact,
       });
 
-    const lane = await this.laneOf(model);
+    const state = await this.stateOf(model);
     const temperature = configuredTemperature({ temperature: settings.temperature, attempt: options.attempt });
-    const request = { ...chatRequest(prompt, { model, temperature }), ...(await lane.route.fit(prompt, options)) };
+    const request = { ...chatRequest(prompt, { model, temperature }), ...(await state.route.fit(prompt, options)) };
     const reply = new ReplyStream(prompt, options, connection.secrets);
     const started = performance.now();
     let cap = request.max_tokens;
 
     /** Gives a fault only while the request can still be sent again, which is until the reply has begun. */
     const send = async (own: ChatRequest): Promise<{ fault?: Fault }> => {
-      const { route } = lane;
+      const { route } = state;
       cap = own.max_tokens ?? own.max_completion_tokens;
       const answer = await route.send(own, prompt);
       if (!answer.ok) return { fault: await readFault(answer) };
@@ -109,30 +110,31 @@ class Server implements Backend {
         });
       return { fault: early };
     };
-    const fault = await this.persist(lane, request, send).catch((error: unknown) => {
+    const fault = await this.sendAdapting(state, request, send).catch((error: unknown) => {
       throw connection.explain(error);
     });
     if (fault) throw explain(fault);
     const seconds = (performance.now() - started) / 1000;
-    await lane.cutGuard.check({
+    await state.cutGuard.check({
       prompt,
       count: reply.promptCount,
-      missedCount: reply.isEnough && lane.route.isLocal && !REFUSES_OVERFLOW.includes(profile.kind),
-      recount: (change) => this.countPrompt(lane, { ...request, messages: change(request.messages) }, prompt),
+      missedCount: reply.isEnough && state.route.isLocal && !REFUSES_OVERFLOW.includes(profile.kind),
+      recount: (change) => this.countPrompt(state, { ...request, messages: change(request.messages) }, prompt),
     });
     const completion = reply.finish(model, seconds);
-    const fillsWindow = (completion.usage.promptTokens + (cap ?? 0)) * 1.05 >= (lane.route.window ?? Infinity);
-    const capIsFinal = settings.maxTokens !== undefined || cap !== request.max_tokens || fillsWindow;
+    const fillsWindow = (completion.usage.promptTokens + (cap ?? 0)) * 1.05 >= (state.route.window ?? Infinity);
+    const capIsFinal =
+      settings.maxTokens !== undefined || cap === undefined || cap !== request.max_tokens || fillsWindow;
     return { ...completion, capIsFinal, model: connection.redactReal(completion.model) };
   }
 
   /** Asks for one token, to learn how many the server reads. */
-  private async countPrompt(lane: Lane, request: ChatRequest, prompt: Prompt): Promise<PromptCount> {
+  private async countPrompt(state: ModelState, request: ChatRequest, prompt: Prompt): Promise<PromptCount> {
     let count: PromptCount = {};
-    await this.persist(lane, { ...request, max_tokens: 1 }, async (own) => {
-      const answer = await lane.route.send(own, prompt);
+    await this.sendAdapting(state, { ...request, max_tokens: 1 }, async (own) => {
+      const answer = await state.route.send(own, prompt);
       if (!answer.ok) return { fault: await readFault(answer) };
-      await lane.route.read(answer, (chunk) => (count = chunk.promptTokens ? chunk : count));
+      await state.route.read(answer, (chunk) => (count = chunk.promptTokens ? chunk : count));
       return {};
     }).catch((error: unknown) => {
       throw this.connection.explain(error);
@@ -141,16 +143,16 @@ class Server implements Backend {
   }
 
   /** Sends until the server accepts, or refuses in a way that neither waiting nor a change to the request mends. */
-  private async persist(
-    lane: Lane,
+  private async sendAdapting(
+    state: ModelState,
     original: ChatRequest,
     send: (request: ChatRequest) => Promise<{ fault?: Fault }>,
   ): Promise<Fault | undefined> {
-    const request = [...lane.adaptations].reduce(
+    const request = [...state.adaptations].reduce(
       (changed, adaptation) => (adaptation.appliesTo(changed) ? adaptation.apply(changed) : changed),
       original,
     );
-    const { speaksResponses } = lane;
+    const { speaksResponses } = state;
     const remedy = (fault: Fault): Adaptation | undefined =>
       adaptationFor(fault, request, this.context.settings.maxTokens !== undefined);
     const { fault } = await this.backoff.run(
@@ -159,18 +161,18 @@ class Server implements Backend {
     );
     if (!fault) return undefined;
     const lowered = withCapLowered(fault, request);
-    if (lowered) return this.persist(lane, lowered, send);
+    if (lowered) return this.sendAdapting(state, lowered, send);
     if (!speaksResponses && needsResponses(fault)) {
-      Object.assign(lane, { speaksResponses: true, route: viaResponses(this.connection, lane.route) });
-      return this.persist(lane, original, send);
+      Object.assign(state, { speaksResponses: true, route: viaResponses(this.connection, state.route) });
+      return this.sendAdapting(state, original, send);
     }
     const adaptation = remedy(fault);
     if (!adaptation) return fault;
     const { warning, setting } = adaptation;
     const concernsUser = !setting || this.context.settings[setting] !== undefined;
-    if (warning && concernsUser && !lane.adaptations.has(adaptation)) this.context.ui.warn(warning);
-    lane.adaptations.add(adaptation);
-    return this.persist(lane, original, send);
+    if (warning && concernsUser && !state.adaptations.has(adaptation)) this.context.ui.warn(warning);
+    state.adaptations.add(adaptation);
+    return this.sendAdapting(state, original, send);
   }
 }
 

@@ -1,21 +1,22 @@
+// Splits a response body into server-sent events or JSON lines.
 import { createParser } from 'eventsource-parser';
 import { LIMITS } from '../../core/limits';
 import { type Chunk, readOllamaChunk, readOpenAiChunk } from '../../core/model/chunks';
 import { replyTooLarge } from '../../core/model/reply';
-import type { Answer } from './transport';
+import type { HttpResponse } from './transport';
 
 // JSON's escapes make a reply up to six times longer, but hardly ever twice.
 const MAX_RECORD = 2 * LIMITS.replyBytes;
 const AFTER_DONE_MS = 50;
 
-async function* decoded(answer: Answer): AsyncIterable<string> {
+async function* decoded(answer: HttpResponse): AsyncIterable<string> {
   const decoder = new TextDecoder();
   for await (const bytes of answer.pieces) yield decoder.decode(bytes, { stream: true });
 }
 
 /** Reads server-sent events, or the one JSON value of a server that does not stream, whatever its content type. */
 export async function readEvents(
-  answer: Answer,
+  answer: HttpResponse,
   take: (chunk: Chunk) => void,
   readChunk = readOpenAiChunk,
 ): Promise<void> {
@@ -49,7 +50,7 @@ export async function readEvents(
 }
 
 /** Reads a JSON value a line. */
-export async function readOllama(answer: Answer, take: (chunk: Chunk) => void): Promise<void> {
+export async function readOllama(answer: HttpResponse, take: (chunk: Chunk) => void): Promise<void> {
   let partial = '';
   for await (const text of decoded(answer)) {
     const lines = text.split('\n');

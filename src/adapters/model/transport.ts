@@ -1,3 +1,4 @@
+// HTTP with keep-alive, proxies and a timeout on silence.
 import { Agent, type ClientRequest, type IncomingMessage, request as httpRequest } from 'node:http';
 import ky from 'ky';
 import { getProxyForUrl } from 'proxy-from-env';
@@ -10,12 +11,12 @@ export interface HttpCall {
   /** Makes it a POST. */
   json?: unknown;
   signal: AbortSignal;
-  /** How long the other side may sendRequest nothing. */
+  /** How long the other side may send nothing. */
   silenceSeconds: number;
 }
 
 /** A response whose body is read straight from Node's stream, as a web stream would only slow it down. */
-export class Answer extends Response {
+export class HttpResponse extends Response {
   /** Read it to the end, or leave the loop, so that the connection is freed. */
   readonly pieces: AsyncIterable<Buffer>;
 
@@ -25,7 +26,7 @@ export class Answer extends Response {
   ) {
     const headers = Object.fromEntries(Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]));
     super(null, { status: Math.min(incoming.statusCode ?? 599, 599), headers });
-    this.pieces = refreshing(incoming, timer);
+    this.pieces = readResettingTimer(incoming, timer);
   }
 
   hangUp(): void {
@@ -33,7 +34,7 @@ export class Answer extends Response {
   }
 }
 
-export class Silence extends Error {}
+export class SilenceTimeout extends Error {}
 
 const POOL = { keepAlive: true };
 
@@ -53,7 +54,10 @@ function watch(
   { signal, silenceSeconds }: HttpCall,
   fail: (error: Error) => void,
 ): NodeJS.Timeout {
-  const timer = setTimeout(() => fail(new Silence(`nothing came for ${silenceSeconds} s`)), silenceSeconds * 1000);
+  const timer = setTimeout(
+    () => fail(new SilenceTimeout(`nothing came for ${silenceSeconds} s`)),
+    silenceSeconds * 1000,
+  );
   const abort = (): void => fail(new Error('aborted'));
   signal.addEventListener('abort', abort);
   outgoing.once('close', () => {
@@ -63,14 +67,19 @@ function watch(
   return timer.unref();
 }
 
-async function* refreshing(incoming: IncomingMessage, timer: NodeJS.Timeout): AsyncIterable<Buffer> {
+async function* readResettingTimer(incoming: IncomingMessage, timer: NodeJS.Timeout): AsyncIterable<Buffer> {
   for await (const bytes of incoming) {
     timer.refresh();
     yield bytes as Buffer;
   }
 }
 
-async function exchange(request: Request, body: string | undefined, call: HttpCall, mayResend = true): Promise<Answer> {
+async function exchange(
+  request: Request,
+  body: string | undefined,
+  call: HttpCall,
+  mayResend = true,
+): Promise<HttpResponse> {
   const url = new URL(request.url);
   const agent = await agentFor(url.origin);
   const open = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
@@ -91,7 +100,7 @@ async function exchange(request: Request, body: string | undefined, call: HttpCa
     outgoing.on('response', (response) => {
       incoming = response;
       timer.refresh();
-      resolve(new Answer(response, timer));
+      resolve(new HttpResponse(response, timer));
     });
     outgoing.end(body);
   });
@@ -101,7 +110,7 @@ async function exchange(request: Request, body: string | undefined, call: HttpCa
  * One request, with no redirect followed. It goes over node:http, since Node's fetch is slow to start, gives up
  * after 300 silent seconds and ignores proxy variables.
  */
-export async function sendRequest(url: string, call: HttpCall): Promise<Answer> {
+export async function sendRequest(url: string, call: HttpCall): Promise<HttpResponse> {
   const body = call.json === undefined ? undefined : JSON.stringify(call.json);
   const answer: Response = await ky(url, {
     method: body ? 'post' : 'get',
@@ -111,11 +120,11 @@ export async function sendRequest(url: string, call: HttpCall): Promise<Answer> 
     throwHttpErrors: false,
     fetch: (request) => exchange(request as Request, body, call),
   });
-  return answer as Answer;
+  return answer as HttpResponse;
 }
 
 /** The body as text, up to about `limit` bytes. */
-export async function readText(answer: Answer, limit: number): Promise<string> {
+export async function readText(answer: HttpResponse, limit: number): Promise<string> {
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const bytes of answer.pieces) {

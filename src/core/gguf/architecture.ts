@@ -13,12 +13,12 @@ const ARCHITECTURES = new Map([
 
 const number = z.nullish(z.number());
 const rope = z.nullish(
-  z.object({ rope_type: z.optional(z.string()), type: z.optional(z.string()), rope_theta: number }),
+  z.looseObject({ rope_type: z.optional(z.string()), type: z.optional(z.string()), rope_theta: number }),
 );
 
 const classes = z.object({ architectures: z.tuple([z.string()], z.string()) });
 
-const settings = z.object({
+const settings = z.looseObject({
   hidden_size: count,
   intermediate_size: count,
   num_hidden_layers: count,
@@ -45,6 +45,38 @@ const settings = z.object({
   eos_token_id: z.optional(z.unknown()),
   pad_token_id: z.optional(z.unknown()),
 });
+
+/** Keys that only describe the model, or only affect training or generation. A bias shows as an unexpected tensor. */
+const HARMLESS_KEYS = new Set([
+  '_name_or_path',
+  '_attn_implementation_autoset',
+  'architectures',
+  'attention_bias',
+  'attention_dropout',
+  'dtype',
+  'initializer_range',
+  'is_llama_config',
+  'mlp_bias',
+  'model_type',
+  'pretraining_tp',
+  'torch_dtype',
+  'transformers.js_config',
+  'transformers_version',
+  'unsloth_fixed',
+  'unsloth_version',
+  'use_cache',
+]);
+const ROPE_KEYS = ['rope_type', 'type', 'rope_theta'];
+
+const keysSetIn = (values: object): string[] =>
+  Object.entries(values).flatMap(([key, value]) => (value === null ? [] : [key]));
+
+function findUnknownKey(given: z.infer<typeof settings>): string | undefined {
+  return (
+    keysSetIn(given).find((key) => !Object.hasOwn(settings.shape, key) && !HARMLESS_KEYS.has(key)) ??
+    keysSetIn({ ...given.rope_scaling, ...given.rope_parameters }).find((key) => !ROPE_KEYS.includes(key))
+  );
+}
 
 export type Config = z.infer<typeof settings> & { architecture: string; head_dim: number; num_key_value_heads: number };
 
@@ -77,6 +109,8 @@ export function readConfig(text: string): Config {
   };
   const unsupported = unsupportedIn(config);
   if (unsupported) throw new Unconvertible(unsupported);
+  const unknown = findUnknownKey(given);
+  if (unknown) throw new Unconvertible(`its config.json sets ${unknown}, which may change what the model computes`);
   return config;
 }
 

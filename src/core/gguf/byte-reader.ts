@@ -1,3 +1,4 @@
+// Reads exact byte counts from a stream.
 import { Unconvertible } from './source';
 
 /** Reads exact amounts from a file that arrives in pieces of any size. */

@@ -1,3 +1,4 @@
+// The typed key-value pairs of a GGUF header.
 /** A value in a GGUF file's header. The type names are GGUF's; an array is a list of that type. */
 export interface MetadataEntry {
   type: 'UINT32' | 'INT32' | 'FLOAT32' | 'BOOL' | 'STRING';

@@ -1,3 +1,4 @@
+// Validates the JSON files of a model that is to be converted.
 import * as z from 'zod/mini';
 
 /** Why a repository cannot be converted, in words that follow "cannot convert OWNER/REPO: ". */

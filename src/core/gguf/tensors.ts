@@ -51,7 +51,7 @@ function targetsOf(config: Config): Map<string, Target> {
 
 const isReadable = (stored: StoredTensor): stored is Tensor['source'] => Object.hasOwn(SOURCE_BYTES, stored.type);
 
-function matched(source: StoredTensor, target: Target | undefined): Tensor {
+function matchTensor(source: StoredTensor, target: Target | undefined): Tensor {
   const { name, type, shape, start, end } = source;
   if (!target) throw new Unconvertible(`it has the unexpected tensor ${name}`);
   if (!isReadable(source)) throw new Unconvertible(`${name} is stored as ${type}, not as BF16, F16 or F32`);
@@ -70,7 +70,7 @@ export function planTensors(config: Config, shards: StoredTensor[][]): Tensor[][
     !name.endsWith('.rotary_emb.inv_freq') && !(name === OUTPUT && config.tie_word_embeddings);
   const planned = shards.map((shard) =>
     shard.filter(isNeeded).map((source) => {
-      const tensor = matched(source, missing.get(source.name));
+      const tensor = matchTensor(source, missing.get(source.name));
       missing.delete(source.name);
       return tensor;
     }),

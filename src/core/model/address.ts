@@ -1,3 +1,4 @@
+// Parses a server's URL, and hides the credentials in it.
 import { AgentError } from '../errors';
 
 export interface Address {

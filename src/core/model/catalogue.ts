@@ -1,3 +1,4 @@
+// The models that the embedded engine knows by name, where they are kept, and the engine's npm packages.
 import { AgentError } from '../errors';
 
 /** A model on the Hugging Face hub. */

@@ -1,6 +1,7 @@
+// Parses the stream events of OpenAI's chat API and of Ollama, and interprets finish reasons.
 import * as z from 'zod/mini';
 import { AgentError } from '../errors';
-import { type Fault, faultIn } from './fault';
+import { type Fault, findFault } from './fault';
 import { lenient, parseJson } from './json';
 
 /** One step of a reply, whichever back end it came from. */
@@ -65,7 +66,7 @@ export const unreadable = (data: string): Chunk => ({ fault: { message: `not a c
 /** Reads the data of one event, or a whole answer that was not streamed. */
 export function readOpenAiChunk(data: string): Chunk {
   const value = parseJson(data);
-  const fault = faultIn(value);
+  const fault = findFault(value);
   if (fault) return { fault };
   const chunk = openAiChunk.safeParse(value).data;
   if (!chunk) return unreadable(data);
@@ -82,14 +83,14 @@ export function readOpenAiChunk(data: string): Chunk {
     completionTokens: chunk.usage?.completion_tokens,
     read: progress && (progress.processed - progress.cache) / Math.max(1, progress.total - progress.cache),
     drafted: chunk.timings && !!chunk.timings.draft_n,
-    fault: choice?.error ? faultIn(choice) : undefined,
+    fault: choice?.error ? findFault(choice) : undefined,
   };
 }
 
 /** Reads one line from Ollama's /api/chat. */
 export function readOllamaChunk(line: string): Chunk {
   const value = parseJson(line);
-  const fault = faultIn(value);
+  const fault = findFault(value);
   if (fault) return { fault };
   const chunk = ollamaChunk.safeParse(value).data;
   if (!chunk) return unreadable(line);

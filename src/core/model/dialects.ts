@@ -1,3 +1,4 @@
+// Spells reasoning effort and grammars as each kind of server expects them.
 import type { Settings } from '../settings';
 import { takesGrammar, type Profile } from './profile';
 import type { ChatRequest } from './request';

@@ -1,10 +1,11 @@
+// Speculative decoding without a draft model: guesses the next tokens from the text that the reply is copying.
 const SHORTEST_DRAFT = 3;
 /** With the token before it, a batch of 64, from which llama.cpp's attention on a CPU runs at its reading speed. */
 const LONGEST_DRAFT = 63;
 const LONGEST_MATCH = 32;
 const MOST_CANDIDATES = 200;
 /** This many drafts in a row that were all wrong mean that the model is not copying. */
-const PATIENCE = 3;
+const MAX_MISSES = 3;
 
 /** Guesses a reply's next tokens from a text that it is likely to copy. */
 export class Drafter {
@@ -25,7 +26,7 @@ export class Drafter {
   ) {
     const source = (this.source = [...expected, ...prompt]);
     this.isCopying = expected.length > 0;
-    this.misses = this.isCopying ? 0 : PATIENCE;
+    this.misses = this.isCopying ? 0 : MAX_MISSES;
     for (let at = 2; at < source.length; at++) {
       const key = `${source[at - 2]} ${source[at - 1]}`;
       this.places
@@ -58,7 +59,7 @@ export class Drafter {
     const { written, source, cursor } = this;
     const ahead = (place: number): number => (place - cursor + source.length) % source.length;
     const candidates = (this.places.get(written.slice(-2).join(' ')) ?? []).toSorted((a, b) => ahead(a) - ahead(b));
-    let longest = this.misses < PATIENCE ? 1 : 4;
+    let longest = this.misses < MAX_MISSES ? 1 : 4;
     for (const place of candidates.slice(0, MOST_CANDIDATES)) {
       let match = 2;
       while (

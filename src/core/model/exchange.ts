@@ -1,3 +1,4 @@
+// The prompt and completion types that all back ends share.
 /** An earlier question and its answer. */
 export interface Turn {
   user: string;

@@ -1,10 +1,11 @@
+// Turns a server's error into a message with hints.
 import { AgentError, ServerUnusable } from '../errors';
 import type { Prompt } from './exchange';
-import { type Fault, isLoading, isOutOfCredit, isOverflow, mentions } from './fault';
+import { type Fault, isLoading, isOutOfCredit, isOverflow, mentions, statusOf } from './fault';
 import type { Redact } from './secrets';
 import { shrinkingHints } from './window';
 
-export interface Circumstances {
+export interface FaultContext {
   prompt: Prompt;
   model?: string;
   models: readonly string[];
@@ -30,8 +31,9 @@ export function modelHints(models: readonly string[]): string[] {
 }
 
 /** Gives the server's own words, with the way out where we know one. */
-export function explainFault(fault: Fault, { prompt, model, models, redact }: Circumstances): AgentError {
-  const { status = 200, retryAfterMs } = fault;
+export function explainFault(fault: Fault, { prompt, model, models, redact }: FaultContext): AgentError {
+  const { retryAfterMs } = fault;
+  const status = statusOf(fault);
   // Redacted before it is shortened, or half a key could survive.
   const quote = redact(fault.message).replace(/\s+/g, ' ').trim().slice(0, QUOTE_LENGTH);
   const lead = fault.status ? `the server answered ${status}` : 'the server failed';

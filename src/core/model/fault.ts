@@ -1,7 +1,8 @@
+// Parses a server's error in any of its shapes, and classifies it.
 import * as z from 'zod/mini';
 import { lenient, parseJson } from './json';
 
-/** A server's complaint, in whichever shape it came. */
+/** A server's error, normalised. */
 export interface Fault {
   message: string;
   /** Absent for a failure inside a 200. */
@@ -25,14 +26,16 @@ const envelope = z.object({ error: z.optional(z.unknown()), object: label, detai
 function describe(error: unknown): Fault {
   if (typeof error === 'string') return { message: error };
   const { message, type, code, param, metadata } = details.safeParse(error).data ?? {};
+  const [, wait, unit] = /try again in ([\d.]+) ?(ms|s)/.exec(message ?? '') ?? [];
   return {
+    retryAfterMs: wait ? Number(wait) * (unit === 's' ? 1000 : 1) : undefined,
     message: [message ?? JSON.stringify(error), metadata?.raw].filter(Boolean).join(': '),
     labels: [type, code, param].filter(Boolean).join(' '),
   };
 }
 
 /** Finds an error nested (OpenAI), as a string (Ollama, mlx), flat (older vLLM), in an array (Gemini) or as `detail`. */
-export function faultIn(value: unknown): Fault | undefined {
+export function findFault(value: unknown): Fault | undefined {
   const body: unknown = Array.isArray(value) ? value[0] : value;
   const { error, object, detail } = envelope.safeParse(body).data ?? {};
   const found = error || (object === 'error' ? body : detail);
@@ -51,8 +54,10 @@ function retryAfterMs(headers: Pick<Headers, 'get'>, body: string, now: number):
 
 export function faultOfResponse(status: number, headers: Pick<Headers, 'get'>, body: string, now: number): Fault {
   const location = status < 400 && headers.get('location');
-  const fault = location ? { message: `a redirect to ${location}` } : (faultIn(parseJson(body)) ?? { message: body });
-  return { ...fault, status, retryAfterMs: retryAfterMs(headers, body, now) };
+  const fault: Fault = location
+    ? { message: `a redirect to ${location}` }
+    : (findFault(parseJson(body)) ?? { message: body });
+  return { ...fault, status, retryAfterMs: retryAfterMs(headers, body, now) ?? fault.retryAfterMs };
 }
 
 export const mentions = (fault: Fault, pattern: RegExp): boolean =>
@@ -64,16 +69,21 @@ export const isOverflow = (fault: Fault): boolean =>
     /context[ _](length|size|window)|prompt is too long|input token count|tokens to keep|n_keep.*>=.*n_ctx/i,
   );
 
-export const isOutOfCredit = (fault: Fault): boolean => fault.status === 402 || mentions(fault, /insufficient_quota/);
+export const isOutOfCredit = (fault: Fault): boolean =>
+  fault.status === 402 || mentions(fault, /insufficient_quota|credit balance is too low|billing_(error|hard_limit)/i);
 
 export const isLoading = (fault: Fault): boolean => fault.status === 503 && mentions(fault, /^loading model/i);
 
+/** Inside a 200, OpenRouter gives the status as the code; Anthropic and OpenAI's Responses API give only a name. */
+export function statusOf({ status, labels = '' }: Fault): number {
+  if (status) return status;
+  if (/rate_limit|too_many_requests/.test(labels)) return 429;
+  if (/overloaded|\bapi_error|server_error|timeout_error/.test(labels)) return 529;
+  return Number(/\b[45]\d\d\b/.exec(labels)?.[0] ?? 200);
+}
+
 export function isTransient(fault: Fault): boolean {
-  // Inside a 200, OpenRouter gives the status as the code, and Anthropic only a type.
-  const inner = /overloaded_error|\bapi_error|server_error/.test(fault.labels ?? '')
-    ? 529
-    : Number(/\b[45]\d\d\b/.exec(fault.labels ?? '')?.[0] ?? 0);
-  const { status = inner } = fault;
+  const status = statusOf(fault);
   if (isOutOfCredit(fault) || (status !== 429 && isOverflow(fault))) return false;
   return status === 408 || status === 429 || (status >= 500 && status !== 501);
 }

@@ -1,3 +1,4 @@
+// Tolerant parsing of servers' JSON.
 import * as z from 'zod/mini';
 
 /** Undefined for text that is not JSON. */

@@ -1,3 +1,4 @@
+// Which environment variable holds the API key for which provider.
 import type { Environment } from '../settings';
 import type { Address } from './address';
 

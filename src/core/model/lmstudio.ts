@@ -1,3 +1,4 @@
+// Reads LM Studio's own list of models.
 import * as z from 'zod/mini';
 import { lenient } from './json';
 import type { Profile } from './profile';

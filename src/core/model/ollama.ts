@@ -1,3 +1,4 @@
+// Requests for Ollama's native API, and its OLLAMA_HOST variable.
 import type { ChatRequest } from './request';
 import type { Reasoning } from './window';
 

@@ -1,3 +1,4 @@
+// The servers that `setup` knows by name.
 export interface Preset {
   /** Where the server is unless it is told otherwise; llama.cpp's port depends on its release. */
   urls: string[];

@@ -1,3 +1,4 @@
+// Identifies a server, its models and their windows from its answers to the probes.
 import * as z from 'zod/mini';
 import { lenient } from './json';
 import { reasoningOf, thinksOnlyWithoutSystem, type Reasoning } from './window';
@@ -13,6 +14,8 @@ export interface Profile {
   window?: number;
   reasoning?: Reasoning;
   thinksOnlyWithoutSystem?: boolean;
+  /** llama-server in router mode, which describes a model only when it is named. */
+  isRouter?: boolean;
   /** The largest window of each model that the server would load on first use. */
   unloaded?: Map<string, number>;
 }
@@ -46,6 +49,7 @@ const modelList = z.object({
 const llamaProps = z.object({
   default_generation_settings: z.object({ n_ctx: size }),
   chat_template: lenient(z.string()),
+  role: lenient(z.string()),
 });
 const ollamaLoaded = z.object({ models: z.array(z.object({ name: z.string(), context_length: size })) });
 const ollamaShown = z.object({
@@ -59,8 +63,19 @@ const KIND_BY_OWNER = new Map([
   ['organization_owner', 'lmstudio'],
 ]);
 
-const known = (pairs: (readonly [string, number | undefined])[]): Map<string, number> =>
+const knownWindows = (pairs: (readonly [string, number | undefined])[]): Map<string, number> =>
   new Map(pairs.flatMap(([name, window]) => (window ? [[name, window] as const] : [])));
+
+/** What llama-server's /props says. */
+export function readLlamaProps(answer: unknown): Partial<Profile> {
+  const props = llamaProps.safeParse(answer).data;
+  return {
+    isRouter: props?.role === 'router',
+    window: props?.default_generation_settings.n_ctx,
+    reasoning: props?.chat_template === undefined ? undefined : reasoningOf(props.chat_template),
+    thinksOnlyWithoutSystem: thinksOnlyWithoutSystem(props?.chat_template ?? ''),
+  };
+}
 
 export function profileOf(probes: Probes): Profile {
   const listed = modelList.safeParse(probes.models).data?.data ?? [];
@@ -78,7 +93,7 @@ export function profileOf(probes: Probes): Profile {
       (loaded && 'ollama') ??
       (isMlx ? 'mlx' : isAnthropic ? 'anthropic' : 'generic'),
     models: listed.map(({ id }) => id),
-    windows: known([
+    windows: knownWindows([
       ...listed.map(
         (model) =>
           [
@@ -88,9 +103,7 @@ export function profileOf(probes: Probes): Profile {
       ),
       ...(loaded ?? []).map((model) => [model.name, model.context_length] as const),
     ]),
-    window: props?.default_generation_settings.n_ctx,
-    reasoning: props?.chat_template === undefined ? undefined : reasoningOf(props.chat_template),
-    thinksOnlyWithoutSystem: thinksOnlyWithoutSystem(props?.chat_template ?? ''),
+    ...readLlamaProps(probes.llamaProps),
   };
 }
 

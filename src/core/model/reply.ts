@@ -1,3 +1,4 @@
+// Assembles a streamed reply, and separates reasoning from the answer.
 import { AgentError } from '../errors';
 import { type Completion, estimateTokens, type Prompt } from './exchange';
 import { inMebibytes, LIMITS } from '../limits';

@@ -1,3 +1,4 @@
+// The trial prompts of `setup` and `doctor`, and what they report.
 import type { Prompt } from './exchange';
 
 /** What setup and doctor learn about a back end. */

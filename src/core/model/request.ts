@@ -1,3 +1,4 @@
+// Builds a chat request, and adapts it when a server refuses one of its fields.
 import type { Prompt } from './exchange';
 import type { Settings } from '../settings';
 import { mentions, type Fault } from './fault';
@@ -11,7 +12,7 @@ export interface Message {
 export interface ChatRequest {
   model?: string;
   messages: Message[];
-  stream: true;
+  stream: boolean;
   stream_options?: { include_usage: true };
   temperature?: number;
   presence_penalty?: number;
@@ -77,34 +78,46 @@ export interface Adaptation {
   setting?: keyof Settings;
 }
 
-const dropping = (complaint: RegExp, fields: (keyof ChatRequest)[], warning?: string): Adaptation => ({
+const dropFields = (complaint: RegExp, fields: (keyof ChatRequest)[], warning?: string): Adaptation => ({
   complaint,
   appliesTo: (request) => fields.some((field) => request[field] !== undefined),
   apply: (request) => ({ ...request, ...Object.fromEntries(fields.map((field) => [field, undefined])) }),
   warning,
 });
 
-const OWN_CAP = dropping(/max_(completion_|output_|new_)?tokens|in the (output|completion)\b/i, [
+const DROP_CAP = dropFields(/max_(completion_|output_|new_)?tokens|in the (output|completion)\b/i, [
   'max_tokens',
   'max_completion_tokens',
 ]);
 
+const EFFORT_COMPLAINT = /effort|reasoning|\bthink|output_config/i;
+
 const ADAPTATIONS: Adaptation[] = [
   // First, since OpenAI's complaint about a prediction may name the cap too.
-  dropping(/predict(ion|ed)/i, ['prediction'], 'the server refuses agent.predict for this model; going on without'),
-  dropping(
-    /effort|reasoning|\bthink|output_config/i,
+  dropFields(/predict(ion|ed)/i, ['prediction'], 'the server refuses agent.predict for this model; going on without'),
+  // A model that cannot stop thinking would otherwise think at its default effort, which may be high.
+  {
+    complaint: EFFORT_COMPLAINT,
+    appliesTo: (request) => (request.reasoning_effort ?? request.reasoning?.effort) === 'none',
+    apply: (request) => ({
+      ...request,
+      ...(request.reasoning ? { reasoning: { effort: 'low' } } : { reasoning_effort: 'low' }),
+    }),
+    warning: 'the server refuses the effort none for this model; trying low',
+  },
+  dropFields(
+    EFFORT_COMPLAINT,
     ['reasoning_effort', 'reasoning', 'chat_template_kwargs'],
     'the server refuses agent.effort for this model; going on without',
   ),
-  dropping(/prompt_cache_key/i, ['prompt_cache_key']),
+  dropFields(/prompt_cache_key/i, ['prompt_cache_key']),
   {
     complaint: /use .?max_completion_tokens|unsupported_parameter max_tokens|max_tokens.? is not supported/i,
     appliesTo: (request) => request.max_tokens !== undefined,
     apply: ({ max_tokens, ...rest }) => ({ ...rest, max_completion_tokens: max_tokens }),
   },
-  OWN_CAP,
-  dropping(/_penalty|dry_multiplier/i, [
+  DROP_CAP,
+  dropFields(/_penalty|dry_multiplier/i, [
     'presence_penalty',
     'frequency_penalty',
     'repeat_penalty',
@@ -112,11 +125,17 @@ const ADAPTATIONS: Adaptation[] = [
     'dry_multiplier',
   ]),
   {
-    ...dropping(/temperature/i, ['temperature'], 'the server refuses a temperature for this model; going on without'),
+    ...dropFields(/temperature/i, ['temperature'], 'the server refuses a temperature for this model; going on without'),
     setting: 'temperature',
   },
-  dropping(/stream_options|include_usage/i, ['stream_options']),
-  dropping(
+  dropFields(/stream_options|include_usage/i, ['stream_options']),
+  {
+    complaint:
+      /verified to stream|unsupported_(value|parameter) stream\b|(not support|unsupported)\w* stream(ing)?\b|stream(ing)?\W+is not (supported|allowed)/i,
+    appliesTo: ({ stream }) => stream,
+    apply: (request) => ({ ...request, stream: false, stream_options: undefined }),
+  },
+  dropFields(
     /grammar|structured_outputs/i,
     ['grammar', 'structured_outputs', 'chat_template_kwargs'],
     'the server refuses the grammar; going on without',
@@ -135,7 +154,7 @@ const ADAPTATIONS: Adaptation[] = [
 export function adaptationFor(fault: Fault, request: ChatRequest, userSetCap: boolean): Adaptation | undefined {
   // mlx_lm reports a template's refusal as 404, llama-server as 500.
   if (![400, 404, 422, 500].includes(fault.status ?? 0)) return undefined;
-  return ADAPTATIONS.filter((adaptation) => !(userSetCap && adaptation === OWN_CAP)).find(
+  return ADAPTATIONS.filter((adaptation) => !(userSetCap && adaptation === DROP_CAP)).find(
     (adaptation) => adaptation.appliesTo(request) && mentions(fault, adaptation.complaint),
   );
 }

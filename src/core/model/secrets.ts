@@ -1,3 +1,4 @@
+// Keeps API keys out of messages and replies.
 import { AgentError } from '../errors';
 
 export type Redact = (text: string) => string;

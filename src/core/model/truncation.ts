@@ -9,7 +9,7 @@ export interface PromptCount {
 }
 
 /** Tokenizers split text into pieces much like these, and then only split further. */
-const PIECE = /[^\s\p{L}\p{N}]?[\p{L}\p{M}]+|\p{N}{1,3}|[^\s\p{L}\p{N}]+/gu;
+const PIECE = /[^\s\p{L}\p{N}]?[\p{L}\p{M}]+|\p{N}{1,3}|[^\s\p{L}\p{N}]+|^[ \t]{2,}/gmu;
 /** For the few tokens that do span two pieces. */
 const MARGIN = 0.9;
 /** No window is this small, so a lower count is a placeholder, or what a cache left to read. */

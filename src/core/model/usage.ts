@@ -1,3 +1,4 @@
+// Adds up and prints token counts.
 import type { Usage } from './exchange';
 
 export const NO_USAGE: Usage = { promptTokens: 0, completionTokens: 0, seconds: 0 };

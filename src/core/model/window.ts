@@ -1,3 +1,4 @@
+// Budgets the context window: the prompt's size, the output cap and the room for reasoning.
 import { AgentError } from '../errors';
 import { estimateTokens, type Prompt, type Turn } from './exchange';
 
@@ -6,7 +7,7 @@ export type Reasoning = 'never' | 'switchable' | 'always';
 
 type Sized = Pick<Prompt, 'replyTokens' | 'cutOffs'>;
 
-export interface Room {
+export interface TokenBudget {
   promptTokens: number;
   window?: number;
   maxTokens?: number;
@@ -89,7 +90,10 @@ export function shrinkingHints({ parts }: Prompt): string[] {
 }
 
 /** The output cap for a job. Refuses a prompt that leaves no room for a useful reply. */
-export function outputCap(prompt: Prompt, { promptTokens, window = Infinity, maxTokens, reasoning }: Room): number {
+export function outputCap(
+  prompt: Prompt,
+  { promptTokens, window = Infinity, maxTokens, reasoning }: TokenBudget,
+): number {
   const least = Math.min(prompt.minReplyTokens ?? MIN_ANSWER_TOKENS, maxTokens ?? Infinity);
   if (promptTokens + least > window) {
     throw new AgentError(

@@ -1,3 +1,4 @@
+// Tries a back end for `setup` and `doctor`, and measures its speed.
 import { AgentError } from '../../core/errors';
 import { newStamp } from '../../core/proposal/message';
 import { copyingTrial, TRIAL } from '../../core/model/report';

@@ -1,3 +1,4 @@
+// Paths of the engine, models and saved states in the user's cache folder.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -25,9 +26,9 @@ export interface Cache {
   choice: string;
 }
 
-type Place = Pick<Context, 'env' | 'cwd'>;
+type CacheContext = Pick<Context, 'env' | 'cwd'>;
 
-export function cacheOf({ env }: Place): Cache {
+export function cacheOf({ env }: CacheContext): Cache {
   const root = resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'git-agent');
   const engine = join(root, `engine-${ENGINE_VERSION}`);
   return {
@@ -39,14 +40,14 @@ export function cacheOf({ env }: Place): Cache {
   };
 }
 
-export const downloadedPath = (model: HubModel, place: Place): string =>
+export const downloadedPath = (model: HubModel, place: CacheContext): string =>
   join(cacheOf(place).models, downloadedPathOf(model));
 
-export const convertedPath = (model: HubModel, place: Place): string =>
+export const convertedPath = (model: HubModel, place: CacheContext): string =>
   join(cacheOf(place).models, convertedPathOf(model));
 
 /** Where the file of a named model is. For a model that is not there yet, a path that does not exist. */
-export function modelPath(name: string, place: Place): string {
+export function modelPath(name: string, place: CacheContext): string {
   const model = hubModelOf(name);
   if (!model && isGguf(name)) return resolve(place.cwd, name);
   if (!model) throw unknownModel(name);

@@ -13,8 +13,8 @@ import { convertShard, dataBytes, fileMetadata, headerOf } from '../../../core/g
 import { CONVERTED_QUANTISATION, type HubModel, shortNameOf } from '../../../core/model/catalogue';
 import type { Context } from '../../context';
 import { fileUrl, type HubFile, hubLibraries } from './hub';
-import { appendTo, checkRoom, inMegabytes, progressBar, throughPart, wrongHash } from './part-file';
-import { bytesAt, OTHER_WAYS, textOf } from './transfer';
+import { appendTo, checkRoom, inMegabytes, progressBar, writeViaPartFile, wrongHash } from './part-file';
+import { bytesAt, DOWNLOAD_ALTERNATIVES, textOf } from './transfer';
 
 const TEMPLATE_FILE = 'chat_template.jinja';
 const GGUF_VERSION = 3;
@@ -123,7 +123,7 @@ export async function convert(model: HubModel, files: HubFile[], path: string, c
   const repository = new Repository(model, files, context);
   try {
     const plan = await planConversion(repository);
-    await throughPart(path, async (part) => {
+    await writeViaPartFile(path, async (part) => {
       // A later command cannot go on from a part, since a shard's hash can only be taken from its first byte.
       await rm(part, { force: true });
       await write(repository, plan, part, context).catch(async (error: unknown) => {
@@ -135,7 +135,7 @@ export async function convert(model: HubModel, files: HubFile[], path: string, c
     if (!(error instanceof Unconvertible)) throw error;
     throw new AgentError('usage', `cannot convert ${model.repo}: ${error.message}`, [
       'name a repository that has this model as GGUF: git agent setup local --model hf:OWNER/REPO',
-      ...OTHER_WAYS,
+      ...DOWNLOAD_ALTERNATIVES,
     ]);
   }
 }

@@ -1,3 +1,4 @@
+// The token loop for speculative decoding under a grammar.
 import { randomInt } from 'node:crypto';
 import type { Drafter } from '../../../core/model/drafting';
 import type { EvaluateOptions, Evaluation, Llama, Model, Sequence } from './api';
@@ -12,7 +13,7 @@ export interface Decoding {
 }
 
 /** The engine drops old text when its context is full, so a draft stays clear of the end. */
-const CLEARANCE = 4;
+const END_MARGIN_TOKENS = 4;
 
 async function eraseFrom(sequence: Sequence, start: number): Promise<void> {
   if (start < sequence.nextTokenIndex)
@@ -29,7 +30,7 @@ async function step(decoding: Decoding, pending: number[], options: EvaluateOpti
   const { AddonSampler } = llama._bindings;
   const grammar = options.grammarEvaluationState?.()?._state;
   const start = sequence.nextTokenIndex + pending.length;
-  const draft = drafter?.draft(Math.max(0, sequence.context.contextSize - start - CLEARANCE)) ?? [];
+  const draft = drafter?.draft(Math.max(0, sequence.context.contextSize - start - END_MARGIN_TOKENS)) ?? [];
   const batch = [...pending, ...draft];
   // Each batch gets a new sampler, so one seed would give them all the same number.
   const sampling = (): EvaluateOptions => ({ temperature, minP, topK, topP, seed: randomInt(2 ** 31) });

@@ -1,3 +1,4 @@
+// Downloads one GGUF file, with resuming and a hash check.
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -6,8 +7,8 @@ import { pipeline } from 'node:stream/promises';
 import type { HubModel } from '../../../core/model/catalogue';
 import type { Context } from '../../context';
 import { fileUrl } from './hub';
-import { appendTo, progressBar, throughPart, wrongHash } from './part-file';
-import { bytesAt, type Opened } from './transfer';
+import { appendTo, progressBar, writeViaPartFile, wrongHash } from './part-file';
+import { bytesAt, type DownloadInfo } from './transfer';
 
 const retryHint = 'run the command again; it resumes where it stopped';
 
@@ -23,7 +24,7 @@ async function sha256Of(path: string, { signal }: Context): Promise<string> {
 async function fetchRest(url: string, part: string, context: Context): Promise<string | undefined> {
   const from = sizeOf(part);
   const progress = context.ui.progress(progressBar(from, NaN));
-  let opened: Opened | undefined;
+  let opened: DownloadInfo | undefined;
   async function* counted(): AsyncIterable<Buffer> {
     let done = from;
     for await (const bytes of bytesAt(url, context, { from, retryHint, onOpen: (now) => (opened ??= now) })) {
@@ -44,7 +45,7 @@ async function fetchRest(url: string, part: string, context: Context): Promise<s
 
 /** Downloads a repository's `file` to `path`, going on from what an earlier command left. */
 export function downloadGguf(model: HubModel, file: string, path: string, context: Context): Promise<void> {
-  return throughPart(path, async (part) => {
+  return writeViaPartFile(path, async (part) => {
     context.ui.note(`${sizeOf(part) ? 'resuming' : 'downloading'} ${model.repo} ${file} in ${dirname(part)}`);
     const stated = await fetchRest(fileUrl(model, file, context), part, context);
     const expected = model.pins?.[file] ?? stated;

@@ -1,3 +1,4 @@
+// Obtains a named model: from the cache, by download or by conversion.
 import { existsSync } from 'node:fs';
 import { AgentError } from '../../../core/errors';
 import { INDEX_FILE, SINGLE_FILE } from '../../../core/gguf/safetensors';

@@ -1,3 +1,4 @@
+// Starts node-llama-cpp and loads a model.
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { messageOf, ServerUnusable } from '../../../core/errors';
@@ -7,21 +8,21 @@ import type { Engine, Llama, Model } from './api';
 import { cacheOf } from './cache';
 import { ensureExactText } from './exact-text';
 
-export interface Loaded {
+export interface LoadedModel {
   engine: Engine;
   llama: Llama;
   model: Model;
   path: string;
 }
 
-export interface Started {
+export interface StartedEngine {
   engine: Engine;
   llama: Llama;
   /** What llama.cpp logged, which says more than the errors that follow. */
   complaints: string[];
 }
 
-export async function startEngine(context: Context): Promise<Started> {
+export async function startEngine(context: Context): Promise<StartedEngine> {
   const complaints: string[] = [];
   try {
     const engine = (await context.importModule(pathToFileURL(cacheOf(context).engineEntry).href)) as Engine;
@@ -43,11 +44,11 @@ export async function startEngine(context: Context): Promise<Started> {
 }
 
 export async function loadModel(
-  { engine, llama, complaints }: Started,
+  { engine, llama, complaints }: StartedEngine,
   path: string,
   signal: AbortSignal,
   onLoadProgress?: (fraction: number) => void,
-): Promise<Loaded> {
+): Promise<LoadedModel> {
   const model = await llama
     .loadModel({ modelPath: path, loadSignal: signal, onLoadProgress })
     .catch((error: unknown) => {

@@ -1,3 +1,4 @@
+// Lists a Hugging Face repository's files and builds their URLs.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod/mini';

@@ -1,3 +1,4 @@
+// The back end that runs a model in this process, one request at a time.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { AgentError, messageOf } from '../../../core/errors';
@@ -7,7 +8,7 @@ import type { Backend } from '../../../effects/configure';
 import type { PostOptions } from '../../../effects/post';
 import type { Context } from '../../context';
 import { cacheOf, chosenModel, modelPath } from './cache';
-import { loadModel, startEngine, type Started } from './engine';
+import { loadModel, startEngine, type StartedEngine } from './engine';
 import { Runner } from './runner';
 
 /** What finding and the rules plan for. A larger prompt that the user names is still sent. */
@@ -16,11 +17,11 @@ const PRACTICAL_WINDOW = 8192;
 const setupHint = (name: string): string => `git agent setup local --model ${name}`;
 
 // These outlive a command, so that each line of a repl finds the model loaded and its last prompt read.
-let started: Started | undefined;
+let started: StartedEngine | undefined;
 const runners = new Map<string, Runner>();
 let queue: Promise<unknown> = Promise.resolve();
 
-function inTurn<T>(step: () => Promise<T>): Promise<T> {
+function enqueue<T>(step: () => Promise<T>): Promise<T> {
   const turn = queue.then(step);
   queue = turn.catch(() => undefined);
   return turn;
@@ -54,14 +55,14 @@ export async function connectEmbedded(context: Context): Promise<Backend> {
     redact: (text) => text,
     window: async () => context.settings.context ?? PRACTICAL_WINDOW,
     async inspect(name) {
-      const runner = await inTurn(() => runnerFor(name));
+      const runner = await enqueue(() => runnerFor(name));
       const { path } = runner.loaded;
       const model = basename(path, '.gguf');
       const [window, grammar] = [runner.windowUnder(context), runner.reasoning !== 'always'];
       return { kind: 'embedded', location: path, models: [model], model, window, grammar };
     },
     complete: (prompt, options = {}) =>
-      inTurn(async () => (await runnerFor(options.model, options.onStage)).complete(prompt, options, context)).catch(
+      enqueue(async () => (await runnerFor(options.model, options.onStage)).complete(prompt, options, context)).catch(
         (error: unknown) => {
           throw error instanceof AgentError
             ? error

@@ -1,3 +1,4 @@
+// Installs the engine into the cache folder with npm.
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { execa } from 'execa';

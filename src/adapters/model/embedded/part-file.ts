@@ -46,7 +46,7 @@ export async function appendTo(part: string, bytes: AsyncIterable<Uint8Array>): 
 }
 
 /** Makes the file at `path` with `write`, unless another process has just done so. */
-export async function throughPart(path: string, write: (part: string) => Promise<void>): Promise<void> {
+export async function writeViaPartFile(path: string, write: (part: string) => Promise<void>): Promise<void> {
   const part = `${path}.part`;
   await mkdir(dirname(path), { recursive: true });
   const busy = new AgentError('usage', `another git agent is downloading ${path}`, ['wait for it to finish']);

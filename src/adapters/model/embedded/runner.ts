@@ -1,3 +1,4 @@
+// Runs a prompt on a loaded model.
 import { randomInt } from 'node:crypto';
 import { basename } from 'node:path';
 import { AgentError } from '../../../core/errors';
@@ -22,15 +23,15 @@ import type { Context } from '../../context';
 import type { ChatWrapper, HistoryItem, Sequence } from './api';
 import { cacheOf } from './cache';
 import { decode } from './decode';
-import type { Loaded } from './engine';
+import type { LoadedModel } from './engine';
 import { StateCache } from './states';
 
 // The engine starts to drop old text just before its context is full.
 const GUARD_TOKENS = 8;
 /** Between two of these, progress is shown and Ctrl-C is heard. */
-const READ_AT_ONCE = 128;
+const READ_BATCH_TOKENS = 128;
 /** A shorter start is read sooner than its state is loaded. */
-const WORTH_KEEPING = 48;
+const MIN_SAVED_TOKENS = 48;
 const NO_THINKING = {
   qwen: { thoughts: 'discourage' },
   gemma4: { reasoning: false },
@@ -62,7 +63,7 @@ export class Runner {
   private readonly template: string;
   private sequence?: Sequence;
 
-  constructor(readonly loaded: Loaded) {
+  constructor(readonly loaded: LoadedModel) {
     this.template = loaded.model.fileInfo.metadata.tokenizer?.chat_template ?? '';
     this.reasoning = reasoningOf(this.template);
   }
@@ -161,7 +162,7 @@ export class Runner {
     { onStage }: PostOptions,
     context: Context,
   ): Promise<number> {
-    const start = fixed >= WORTH_KEEPING ? tokens.slice(0, fixed) : [];
+    const start = fixed >= MIN_SAVED_TOKENS ? tokens.slice(0, fixed) : [];
     const states = new StateCache(cacheOf(context).states, this.loaded.path);
     if (sequence.compareContextTokens(tokens).firstDifferentIndex < start.length) await states.load(sequence, start);
     await sequence.adaptStateToTokens(tokens, false);
@@ -169,7 +170,7 @@ export class Runner {
     for (let at = known; at < tokens.length; at = sequence.nextTokenIndex) {
       context.signal.throwIfAborted();
       onStage?.({ name: 'reading', fraction: (at - known) / (tokens.length - known) });
-      const end = Math.min(at + READ_AT_ONCE, at < start.length ? start.length : tokens.length);
+      const end = Math.min(at + READ_BATCH_TOKENS, at < start.length ? start.length : tokens.length);
       await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, end));
       if (end === start.length) await states.save(sequence, start);
     }

@@ -1,3 +1,4 @@
+// Saves the model's state after a prompt's fixed start, so that later commands skip reading it.
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';

@@ -4,14 +4,17 @@ import { AgentError, codeOf, messageOf } from '../../../core/errors';
 import { withoutCredentials } from '../../../core/model/address';
 import { SERVER_INSTEAD } from '../../../core/model/catalogue';
 import type { Context } from '../../context';
-import { type Answer, sendRequest, Silence } from '../transport';
+import { type HttpResponse, sendRequest, SilenceTimeout } from '../transport';
 
 const MAX_REDIRECTS = 5;
 /** The pauses between attempts that bring nothing new. Any progress starts the list again. */
 const PAUSES_MS = [250, 1000, 3000];
 const NOTHING_LEFT = 416;
 
-export const OTHER_WAYS = ['use a .gguf file that you have: git agent setup local --model PATH.gguf', SERVER_INSTEAD];
+export const DOWNLOAD_ALTERNATIVES = [
+  'use a .gguf file that you have: git agent setup local --model PATH.gguf',
+  SERVER_INSTEAD,
+];
 
 export const endpointOf = ({ env }: Context): string =>
   (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
@@ -23,11 +26,11 @@ export class DownloadFailure extends AgentError {
     hint: string,
     readonly status?: number,
   ) {
-    super('server', message, [hint, ...OTHER_WAYS]);
+    super('server', message, [hint, ...DOWNLOAD_ALTERNATIVES]);
   }
 }
 
-export interface Opened {
+export interface DownloadInfo {
   headers: Headers;
   /** The size of the whole file, or NaN. */
   size: number;
@@ -38,13 +41,13 @@ export interface Opened {
 export interface Transfer {
   /** How many of the first bytes are here already. */
   from?: number;
-  onOpen?: (opened: Opened) => void;
+  onOpen?: (opened: DownloadInfo) => void;
   /** What to say if the connection cannot be kept. */
   retryHint?: string;
 }
 
 /** Follows redirects, since the hub keeps its files elsewhere. HF_TOKEN goes to the hub alone. */
-async function open(first: URL, from: number, context: Context): Promise<{ answer: Answer; sha256?: string }> {
+async function open(first: URL, from: number, context: Context): Promise<{ answer: HttpResponse; sha256?: string }> {
   const { env, signal, settings } = context;
   const hub = new URL(endpointOf(context));
   let sha256: string | undefined;
@@ -80,9 +83,9 @@ async function* attempt(url: URL, from: number, { onOpen }: Transfer, context: C
   }
 }
 
-function mayPass(error: unknown, progressed: boolean): boolean {
+function isRetryable(error: unknown, progressed: boolean): boolean {
   // A server that was silent from the start has had its time already.
-  if (error instanceof Silence) return progressed;
+  if (error instanceof SilenceTimeout) return progressed;
   if (!(error instanceof DownloadFailure)) return true;
   const { status = 0 } = error;
   return status === 408 || status === 429 || status >= 500;
@@ -103,7 +106,7 @@ export async function* bytesAt(url: string, context: Context, transfer: Transfer
     } catch (error) {
       context.signal.throwIfAborted();
       if (position > before) failures = 0;
-      const pause = mayPass(error, position > before) ? PAUSES_MS[failures] : undefined;
+      const pause = isRetryable(error, position > before) ? PAUSES_MS[failures] : undefined;
       if (pause) await sleep(pause, undefined, { signal: context.signal });
       else if (error instanceof AgentError) throw error;
       else throw new DownloadFailure(`the download failed: ${messageOf(error) || codeOf(error)}`, retryHint);
@@ -117,7 +120,8 @@ export async function textOf(source: AsyncIterable<Uint8Array>, name: string, li
   let size = 0;
   for await (const bytes of source) {
     pieces.push(bytes);
-    if ((size += bytes.length) > limit) throw new AgentError('server', `${name} is over ${limit / 1e6} MB`, OTHER_WAYS);
+    if ((size += bytes.length) > limit)
+      throw new AgentError('server', `${name} is over ${limit / 1e6} MB`, DOWNLOAD_ALTERNATIVES);
   }
   return new TextDecoder().decode(Buffer.concat(pieces));
 }
