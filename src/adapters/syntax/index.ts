@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { dataFormatOf } from '../../core/syntax/data';
 import { languageOf } from '../../core/syntax/languages';
 import type { Outline } from '../../core/syntax/outline';
-import { outlineOf } from '../../core/syntax/read-tree';
+import { faultsOf, outlineOf } from '../../core/syntax/read-tree';
 import type { Syntax } from '../../effects/syntax';
 import type { Context } from '../context';
 import { PARSERS_FOLDER, shippedName } from './files';
@@ -38,7 +38,10 @@ export function createSyntax(locate: (file: string) => string): Syntax {
     async faults(path, text, earlier = text) {
       const format = text.length > LARGEST ? undefined : dataFormatOf(path);
       if (format) return (await import('./data.lazy')).faultsIn(format, text, earlier);
-      return (await outline(path, text))?.errors.map((range) => ({ range }));
+      const language = languageOf(path, text);
+      if (!language || text.length > LARGEST) return undefined;
+      const { parse } = await import('./parse.lazy');
+      return parse(language, text, locate, (root, parsedText) => faultsOf(root, language, parsedText));
     },
   };
 }

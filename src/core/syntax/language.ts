@@ -101,6 +101,10 @@ export function rangeOf({ startPosition: start, endPosition: end }: SyntaxNode):
   return [start.row + 1, end.column === 0 && end.row > start.row ? end.row : end.row + 1];
 }
 
+/** The nodes of a type whose whole text is one of `keywords`. A grammar takes a keyword that it does not expect for a name. */
+export const findStrayKeywords = (root: SyntaxNode, type: string, keywords: RegExp): SyntaxNode[] =>
+  root.descendantsOfType([type]).filter(({ text }) => keywords.test(text));
+
 export const childOfType = (node: SyntaxNode | undefined, ...types: string[]): SyntaxNode | undefined =>
   node?.children.find(({ type }) => types.includes(type));
 

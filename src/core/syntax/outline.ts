@@ -34,4 +34,6 @@ export interface SyntaxFault {
   range: LineRange;
   /** The parser's own words, where it has any. */
   cause?: string;
+  /** It breaks a rule of the language, whereas a grammar's error may only be syntax that the grammar lacks. */
+  isCertain?: boolean;
 }

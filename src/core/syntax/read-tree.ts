@@ -1,7 +1,7 @@
 // Builds an outline from a syntax tree.
-import { mergeRanges, type LineRange } from '../text/lines';
+import { mergeRanges, overlaps, type LineRange } from '../text/lines';
 import { namedBy, rangeOf, type DefinitionReading, type Language, type Reading, type SyntaxNode } from './language';
-import type { Definition, Outline } from './outline';
+import type { Definition, Outline, SyntaxFault } from './outline';
 
 /** These speak of the whole file or of what is above them, never of the definition below. */
 const DETACHED = /^\s*(#!|\/[/*]!|\{-#\s*(LANGUAGE|OPTIONS)|-- [\^*$])/;
@@ -132,6 +132,16 @@ function notesAmong(nodes: readonly SyntaxNode[], lines: readonly string[]): Map
   );
 }
 
+/** In the file's order. A broken rule inside a parse error may be only an effect of that error. */
+export function faultsOf(root: SyntaxNode, language: Language, text: string): SyntaxFault[] {
+  const errors = errorsIn(root);
+  const broken = mergeRanges(language.faults?.(root, text.split('\n')) ?? []);
+  return [
+    ...errors.map((range) => ({ range })),
+    ...broken.map((range) => ({ range, isCertain: !errors.some((error) => overlaps(error, range)) })),
+  ].sort((a, b) => byStart(a.range, b.range));
+}
+
 /** `text` is what was parsed, with `\n` endings. */
 export function outlineOf(root: SyntaxNode, language: Language, text: string): Outline {
   const lines = text.split('\n');
@@ -144,6 +154,6 @@ export function outlineOf(root: SyntaxNode, language: Language, text: string): O
     definitions,
     imports: source.imports,
     comments: [...comments, ...(language.docstrings?.(root) ?? [])].map(rangeOf).sort(byStart),
-    errors: [...errorsIn(root), ...mergeRanges(language.faults?.(root, lines) ?? [])].sort(byStart),
+    errors: faultsOf(root, language, text).map(({ range }) => range),
   };
 }

@@ -13,9 +13,9 @@ import { readLua } from './lua';
 import { readPhp } from './php';
 import { pythonDocstrings, readPython } from './python';
 import { pythonFaults } from './python-faults';
-import { readRuby } from './ruby';
+import { readRuby, rubyFaults } from './ruby';
 import { readRust } from './rust';
-import { readShell } from './shell';
+import { readShell, shellFaults } from './shell';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -154,6 +154,7 @@ export const LANGUAGES: readonly Language[] = [
     imports: [],
     comments: ['comment'],
     read: readRuby,
+    faults: rubyFaults,
   },
   {
     name: 'php',
@@ -188,6 +189,7 @@ export const LANGUAGES: readonly Language[] = [
     imports: [],
     comments: ['comment'],
     read: readShell,
+    faults: shellFaults,
   },
   {
     name: 'lua',

@@ -1,5 +1,6 @@
 // Reads Ruby's classes, constants, requires, and the blocks that define tests and Rake tasks.
-import { namedBy, type Reading, type SyntaxNode } from '../language';
+import type { LineRange } from '../../text/lines';
+import { findStrayKeywords, namedBy, rangeOf, type Reading, type SyntaxNode } from '../language';
 
 const IMPORTS = ['require', 'require_relative', 'load'];
 const TITLED_BLOCKS = ['describe', 'context', 'it', 'specify', 'test', 'feature', 'scenario', 'task', 'namespace'];
@@ -20,6 +21,15 @@ function readCall(call: SyntaxNode): Reading | undefined {
   const title = first?.type === 'pair' ? first.childForFieldName('key') : first;
   return namedBy(title, { name: title?.text.replace(/^['":]|['"]$/g, ''), body, isFunction: true, secondary: true });
 }
+
+export const rubyFaults = (root: SyntaxNode, lines: readonly string[]): LineRange[] =>
+  findStrayKeywords(root, 'identifier', /^(end|else|elsif|when|rescue|ensure)$/)
+    // `range.end` and `def end` are names.
+    .filter(
+      ({ text, startPosition: { row, column } }) =>
+        lines[row]?.search(/\S/) === column && !lines[row].startsWith(`${text}:`, column),
+    )
+    .map(rangeOf);
 
 export function readRuby(node: SyntaxNode): Reading | undefined {
   if (node.type === 'call') return readCall(node);

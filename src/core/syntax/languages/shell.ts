@@ -1,5 +1,9 @@
 // Reads a shell script's variables and the files that it sources.
-import { namedBy, type Reading, type SyntaxNode } from '../language';
+import type { LineRange } from '../../text/lines';
+import { findStrayKeywords, namedBy, rangeOf, type Reading, type SyntaxNode } from '../language';
+
+export const shellFaults = (root: SyntaxNode): LineRange[] =>
+  findStrayKeywords(root, 'command_name', /^(fi|done|esac|then|do|else|elif|\})$/).map(rangeOf);
 
 export function readShell(node: SyntaxNode): Reading | undefined {
   const name = node.childForFieldName('name');

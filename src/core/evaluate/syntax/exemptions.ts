@@ -1,0 +1,20 @@
+// The files and lines that are not held to the syntax that the file's name suggests.
+import type { LineRange } from '../../text/lines';
+import type { TextChange } from './change';
+
+/** A new file here may be broken on purpose, or be a template. */
+export const mayBeBroken = (path: string): boolean =>
+  /(?:^|[/_.-])(?:fixtures?|testdata|templates?|invalid|broken|malformed|bad)(?:$|[/_.-])/i.test(path);
+
+/** `#if` may cut a statement anywhere, which no grammar follows. */
+export const isAtConditionalDirective = ({ lines }: TextChange, [first, last]: LineRange): boolean =>
+  lines.slice(Math.max(first - 3, 0), last + 2).some((line) => /^\s*#(?:if(?:n?def)?|else|elif|endif)\b/.test(line));
+
+const DIRECTIVE = /^\s*(?:- )?(?:\{\{|\{%|<%)|(?<!\$)\{\{(?:-|\s*(?:[.$]|(?:include|template|tpl|toYaml)\s))|:\s+<%/;
+
+/** True for data that a template engine such as Helm, Jinja or ERB fills in before anything parses it. */
+export function isTemplatedData(path: string, text: string): boolean {
+  if (/(?:^|\/)templates\//.test(path) && text.includes('{{')) return true;
+  // What is inside a quoted value or a comment is only text.
+  return text.split('\n').some((line) => DIRECTIVE.test(line.replace(/"[^"]*"|'[^']*'|#.*/g, '""')));
+}
