@@ -1,3 +1,4 @@
+// Reads the reply and the token counts out of a recorded answer.
 import * as z from 'zod/mini';
 
 /** One request for a reply, as it went to the server, and what came back. */

@@ -1,3 +1,4 @@
+// A proxy that holds a contender to the terms, and records its requests.
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { listen, refuse, sendJson } from '../bench/support/loopback';

@@ -1,3 +1,4 @@
+// Finds the model server that the evaluation uses.
 import * as z from 'zod/mini';
 import { parseAddress } from '../src/core/model/address';
 

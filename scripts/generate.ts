@@ -1,3 +1,4 @@
+// Writes bin/, man/ and their lists in package.json.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../package.json';

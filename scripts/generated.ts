@@ -1,3 +1,4 @@
+// The files that are made from the command definitions.
 import { COMMANDS } from '../src/cli/commands';
 import { manPages } from '../src/commands/manual/roff';
 

@@ -1,3 +1,4 @@
+// The test command of one of our own tasks.
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { type Environment, execute, type Outcome } from '../../bench/support/execute';

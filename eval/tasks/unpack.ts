@@ -1,3 +1,4 @@
+// Downloads a task's package, and lays out its starting point.
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Command, type Environment, succeed } from '../../bench/support/execute';

@@ -1,3 +1,4 @@
+// Shows that each of our own tasks fails at its start and passes when solved.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted, markdownTable } from '../../bench/support/tool';

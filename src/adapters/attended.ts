@@ -1,3 +1,4 @@
+// Runs a shell command on the user's terminal, for the repl's `!`.
 import { execa } from 'execa';
 import type { Context } from './context';
 import { programPath } from './programs';

@@ -1,3 +1,4 @@
+// What every adapter is given: the settings, the environment and the terminal.
 import type { Environment, Origins, Settings } from '../core/settings';
 import type { Ui } from '../effects/ui';
 

@@ -1,3 +1,4 @@
+// Looks at and reads files without following symlinks.
 import { isUtf8 } from 'node:buffer';
 import { constants, existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+// Links the man pages where `man` finds them.
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { AgentError, messageOf } from '../core/errors';

@@ -1,3 +1,4 @@
+// Finds programs on PATH.
 import { statSync } from 'node:fs';
 import { AgentError } from '../core/errors';
 import { placesFor } from '../core/text/search-path';

@@ -1,3 +1,4 @@
+// Temporary folders, and clean-ups that run on every exit.
 import { chmodSync, lstatSync, mkdtempSync, readdirSync, realpathSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

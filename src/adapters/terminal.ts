@@ -1,3 +1,4 @@
+// The `ui` effect: stdout, stderr, spinners and questions.
 import type { Ora } from 'ora';
 import { harmless, jsonLine } from '../core/text/quoting';
 import type { Environment } from '../core/settings';

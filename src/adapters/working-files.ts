@@ -1,3 +1,4 @@
+// Opens working files, and says why one cannot be sent.
 import type { Stats } from 'node:fs';
 import type { FileMode } from '../core/reply/result';
 import { codeOf } from '../core/errors';

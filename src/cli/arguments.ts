@@ -1,3 +1,4 @@
+// Parses a command's arguments with yargs.
 import yargs from 'yargs';
 import type { Call, CommandInfo, Options } from '../commands/define';
 import { COMMON_OPTIONS, dashed, didYouMean, listedOptions, settingOptions, synopses } from '../commands/manual/facts';

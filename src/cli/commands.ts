@@ -1,3 +1,4 @@
+// The list of commands.
 import { ask } from '../commands/ask';
 import { atom } from '../commands/atom';
 import { check } from '../commands/check';

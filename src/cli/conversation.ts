@@ -1,3 +1,4 @@
+// Turns each line of the repl into a command.
 import { runAttended } from '../adapters/attended';
 import type { Memory } from '../commands/define';
 import { definitions } from '../commands/manual/text';

@@ -1,3 +1,4 @@
+// Runs one command, prints its result or its error, and chooses the exit code.
 import type { Context } from '../adapters/context';
 import { findLocation } from '../adapters/git/repository';
 import { recordAttempt } from '../adapters/store/attempt';

@@ -1,3 +1,4 @@
+// The entry point of the bundle.
 import { constants } from 'node:os';
 import { version } from '../../package.json';
 import { codeOf } from '../core/errors';

@@ -1,3 +1,4 @@
+// Splits a line of the repl into arguments.
 import { splitWords } from '../core/text/quoting';
 import { optionsOf } from './arguments';
 import { COMMANDS } from './commands';

@@ -1,3 +1,4 @@
+// Reads the repl's lines, from a terminal or a pipe.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface, type CompleterResult } from 'node:readline';

@@ -1,3 +1,4 @@
+// Loads the bundle with its compiled code. Every executable calls this.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+// git agent ask: a plain question for the model.
 import { AgentError } from '../core/errors';
 import { withHistory } from '../core/model/window';
 import { buildQuestion } from '../core/generate/prompt';

@@ -1,3 +1,4 @@
+// git agent atom: commits the ruck.
 import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
 import { EMPTY_REPORT, formatReport } from '../core/evaluate/report';

@@ -1,3 +1,4 @@
+// git agent completion: the scripts and the suggestions for shells.
 import { AgentError } from '../core/errors';
 import { CONTROL } from '../core/text/paths';
 import { asLines } from '../core/text/wording';

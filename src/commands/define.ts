@@ -1,3 +1,4 @@
+// The definition of a command, from which its parser, help and man page are made.
 import type { AgentError } from '../core/errors';
 import type { Turn } from '../core/model/exchange';
 import type { Origins, SettingKey, Settings } from '../core/settings';

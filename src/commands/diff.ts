@@ -1,3 +1,4 @@
+// git agent diff: shows a proposal's change.
 import { pathsOf } from '../core/task/changes';
 import { changesOf, findProposal, stepsOf } from '../flows/proposal/proposals';
 import { defineCommand } from './define';

@@ -1,3 +1,4 @@
+// git agent help: the overview, or one command's help.
 import { defineCommand, type Command, type CommandInfo } from './define';
 import { commandNamed } from './manual/facts';
 import { commandHelp, overview } from './manual/text';

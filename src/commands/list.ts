@@ -1,3 +1,4 @@
+// git agent list: fills the pile from the writable folders.
 import { AgentError } from '../core/errors';
 import { byPath, filterMatcher } from '../core/text/paths';
 import { withPile } from '../core/session/session';

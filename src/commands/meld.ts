@@ -1,3 +1,4 @@
+// git agent meld: stacks proposals on one branch.
 import { unmarked } from '../core/proposal/proposal';
 import { GATE_NEEDS } from '../flows/evaluate/gate';
 import { findingsFailure } from '../flows/generate/failures';

@@ -1,3 +1,4 @@
+// git agent path: prints a piled file.
 import { shownText } from '../core/view/extent';
 import { viewOfPile } from '../flows/view/gather';
 import { entryAt } from '../flows/session/pile';

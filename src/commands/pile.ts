@@ -1,3 +1,4 @@
+// git agent pile: shows and edits the files to send.
 import { AgentError } from '../core/errors';
 import { withPile } from '../core/session/session';
 import { pileAsItStands } from '../flows/session/pile';

@@ -1,3 +1,4 @@
+// git agent prune: deletes proposals.
 import { AgentError } from '../core/errors';
 import { dateOf, type Proposal } from '../core/proposal/proposal';
 import { asLines, parseDuration } from '../core/text/wording';

@@ -1,3 +1,4 @@
+// git agent redo: makes a proposal again, on HEAD.
 import { formatAnnotations } from '../core/evaluate/report';
 import { unmarked } from '../core/proposal/proposal';
 import { GATE_NEEDS } from '../flows/evaluate/gate';

@@ -1,3 +1,4 @@
+// git agent repl: runs commands line by line.
 import { defineCommand } from './define';
 
 export const repl = defineCommand({

@@ -1,3 +1,4 @@
+// git agent repo: lists the proposals.
 import { pathsOf } from '../core/task/changes';
 import { dateOf, statusLabel } from '../core/proposal/proposal';
 import { formatReport, type Report } from '../core/evaluate/report';

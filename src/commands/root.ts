@@ -1,3 +1,4 @@
+// git agent root: prints the repository's root.
 import { defineCommand } from './define';
 
 export const root = defineCommand({

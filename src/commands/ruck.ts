@@ -1,3 +1,4 @@
+// git agent ruck: shows the last reply's changes, or reads a reply from elsewhere.
 import { isPublishable } from '../core/evaluate/select';
 import { filesByPath, pathsOf } from '../core/task/changes';
 import { patchOf } from '../core/proposal/patch';

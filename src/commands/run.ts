@@ -1,3 +1,4 @@
+// git agent run: from an instruction to a branch.
 import { AgentError } from '../core/errors';
 import { loadPromptConfig } from '../flows/task/prompt-config';
 import { viewByFinding } from '../flows/locate/locate';

@@ -1,3 +1,4 @@
+// git agent send: asks the model about the pile, and fills the ruck.
 import { isPublishable, select } from '../core/evaluate/select';
 import { pathsOf } from '../core/task/changes';
 import { attempt } from '../flows/generate/attempt';

@@ -1,3 +1,4 @@
+// Flags, groups of settings and output that several commands share.
 import { AgentError } from '../core/errors';
 import { shownRanges } from '../core/view/extent';
 import { showPart } from '../core/view/spec';

@@ -1,3 +1,4 @@
+// git agent status: the session and the open proposals.
 import { pathsOf } from '../core/task/changes';
 import { formatReport } from '../core/evaluate/report';
 import { statusLabel } from '../core/proposal/proposal';

@@ -1,3 +1,4 @@
+// git agent tmpl: prints the prompt.
 import { estimateTokens } from '../core/model/exchange';
 import { chatRequest } from '../core/model/request';
 import { loadPromptConfig } from '../flows/task/prompt-config';

@@ -1,3 +1,4 @@
+// git agent wipe: resets the session.
 import { defineCommand } from './define';
 
 export const wipe = defineCommand({

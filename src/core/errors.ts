@@ -1,3 +1,4 @@
+// The error type, and the exit code of each kind.
 export const EXIT_CODES = {
   nothing: 1,
   usage: 2,

@@ -1,3 +1,4 @@
+// The size limits on files and replies.
 const MIB = 1024 * 1024;
 
 /** Set well above any model's window; past them a command refuses before it reads on. */

@@ -1,3 +1,4 @@
+// Every setting, and how flags, variables and git config give its value.
 import * as z from 'zod/mini';
 import { AgentError } from './errors';
 import { GATE_NAMES, type GateName } from './evaluate/report';

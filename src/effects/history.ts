@@ -1,3 +1,4 @@
+// The effects that read branches and commits.
 import type { Report } from '../core/evaluate/report';
 import type { Inspected } from '../core/policy/sending';
 import type { BranchNotes, BranchTip } from '../core/proposal/proposal';

@@ -1,3 +1,4 @@
+// The effect that reads the working tree.
 import type { Scope } from '../core/policy/scope';
 import type { Inspected, TextFile } from '../core/policy/sending';
 import type { Surroundings } from '../core/policy/writing';

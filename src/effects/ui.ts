@@ -1,3 +1,4 @@
+// The effects that talk to the user.
 export interface Progress {
   update(text: string): void;
   stop(): void;

@@ -1,3 +1,4 @@
+// The effect that writes commits and branches.
 import type { Report } from '../core/evaluate/report';
 import type { BranchNotes } from '../core/proposal/proposal';
 import type { TreeChange } from '../core/merge/tree';

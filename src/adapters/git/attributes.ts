@@ -1,3 +1,4 @@
+// Asks git which paths are filtered, converted or ignored.
 import type { Repository } from './repository';
 import { joinNul, orNone, splitNul } from './run';
 

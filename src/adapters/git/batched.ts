@@ -1,3 +1,4 @@
+// Gathers calls that are made together into one, so that they share a git process.
 interface Waiting<Question, Answer> {
   question: Question;
   resolve: (answer: Answer) => void;

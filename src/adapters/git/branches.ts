@@ -1,3 +1,4 @@
+// Lists branches, with their last commits and our notes on them.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BranchNotes, BranchTip } from '../../core/proposal/proposal';

@@ -1,3 +1,4 @@
+// Loads files from a commit.
 import { LIMITS } from '../../core/limits';
 import { spellingFault } from '../../core/policy/names';
 import { checkPileSize, looksSecret, type Inspected } from '../../core/policy/sending';

@@ -1,3 +1,4 @@
+// Runs `git diff` on a range.
 import { harmless } from '../../core/text/quoting';
 import type { Range } from '../../core/merge/tree';
 import type { Diff } from '../../effects/history';

@@ -1,3 +1,4 @@
+// Writes commits through `git fast-import`, which needs no index.
 import { Readable } from 'node:stream';
 import { cQuote } from '../../core/text/quoting';
 import type { Content } from '../../core/task/files';

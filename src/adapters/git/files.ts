@@ -1,3 +1,4 @@
+// The working-tree half of the `read` effect.
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';

@@ -1,3 +1,4 @@
+// The history half of the `read` effect.
 import type { Entry, EntryChange, Range } from '../../core/merge/tree';
 import { asLines, firstLine } from '../../core/text/wording';
 import type { Commit, History } from '../../effects/history';

@@ -1,3 +1,4 @@
+// Asks git for the author and the committer.
 import { AgentError } from '../../core/errors';
 import { anyExit, gitWords, type Git } from './run';
 

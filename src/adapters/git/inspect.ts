@@ -1,3 +1,4 @@
+// Reads working files under the sending policy, and compares them with HEAD.
 import { checkPileSize, type Faulty, type Inspected, type Screened, type Withheld } from '../../core/policy/sending';
 import { cQuote } from '../../core/text/quoting';
 import { asLines } from '../../core/text/wording';

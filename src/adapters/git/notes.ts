@@ -1,3 +1,4 @@
+// Writes a branch's description and result to git config.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BranchNotes } from '../../core/proposal/proposal';

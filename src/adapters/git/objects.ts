@@ -1,3 +1,4 @@
+// Reads blobs and tree entries in batches.
 import { AgentError } from '../../core/errors';
 import { inCommandLines } from '../../core/text/search-path';
 import type { Entry } from '../../core/merge/tree';

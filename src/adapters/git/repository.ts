@@ -1,3 +1,4 @@
+// Finds the repository and reads its config.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { AgentError } from '../../core/errors';

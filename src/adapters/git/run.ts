@@ -1,3 +1,4 @@
+// Runs git.
 import { execa, execaSync, type Result } from 'execa';
 import type { Readable } from 'node:stream';
 import { AgentError } from '../../core/errors';

@@ -1,3 +1,4 @@
+// The `save` effect: commits, branches and reports.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';

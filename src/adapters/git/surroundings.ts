@@ -1,3 +1,4 @@
+// Lists what stands around a path that a reply would create.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseName, folderOf, lineage } from '../../core/text/paths';

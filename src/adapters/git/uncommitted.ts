@@ -1,3 +1,4 @@
+// Lists the paths that `git status` reports.
 import { byPath } from '../../core/text/paths';
 import type { Repository } from './repository';
 import { splitNul } from './run';

@@ -1,3 +1,4 @@
+// The `journal` effect: the progress files of `each` jobs.
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, fstatSync, readdirSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';

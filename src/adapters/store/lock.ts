@@ -1,3 +1,4 @@
+// Locks a stored file against other commands.
 import { codeOf, type AgentError } from '../../core/errors';
 
 // After kill -9 the next command waits this long, and then takes the lock over.

@@ -1,3 +1,4 @@
+// Records the commit that each of our branches was made with.
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asLines } from '../../core/text/wording';

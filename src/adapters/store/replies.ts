@@ -1,3 +1,4 @@
+// Stores the newest raw replies.
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors';

@@ -1,3 +1,4 @@
+// The `state` effect: the session file.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError, messageOf } from '../../core/errors';

@@ -1,3 +1,4 @@
+// Writes and parses the private files under `.git/agent`.
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';

@@ -1,3 +1,4 @@
+// What the help and the man pages both say.
 import { AgentError } from '../../core/errors';
 import { flagOf, SETTING_KEYS, SETTINGS, type SettingKey } from '../../core/settings';
 import { nearestWords } from '../../core/text/wording';

@@ -1,3 +1,4 @@
+// Writes the man pages.
 import { flagOf, SETTING_KEYS, variableOf } from '../../core/settings';
 import { asLines } from '../../core/text/wording';
 import type { CommandInfo } from '../define';

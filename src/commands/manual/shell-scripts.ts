@@ -1,3 +1,4 @@
+// The completion scripts for bash, zsh and fish.
 import type { SHELLS } from './suggest';
 
 // Each script only passes the words to `git agent completion --words`, so none of them can go stale.

@@ -1,3 +1,4 @@
+// Suggests completions for a command line.
 import { pathsOf } from '../../core/task/changes';
 import { GATE_NAMES } from '../../core/evaluate/report';
 import { PRESETS } from '../../core/model/presets';

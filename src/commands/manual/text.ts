@@ -1,3 +1,4 @@
+// Lays out the help for a terminal.
 import { asLines } from '../../core/text/wording';
 import type { CommandInfo } from '../define';
 import { listedOptions, optionRows, OVERVIEW, synopses } from './facts';

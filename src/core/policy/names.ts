@@ -1,3 +1,4 @@
+// Which spellings of a path are safe on every file system.
 import { CONTROL } from '../text/paths';
 
 const HFS_IGNORED = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;

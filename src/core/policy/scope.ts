@@ -1,3 +1,4 @@
+// Where the settings let the model write, and the error for a path outside that.
 import { AgentError } from '../errors';
 import { baseName, folderOf, globMatcher, isWithin, lineage } from '../text/paths';
 import { shellWord, showPath } from '../text/quoting';

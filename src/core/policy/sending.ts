@@ -1,3 +1,4 @@
+// Which files may be sent to a model.
 import type { FileMode } from '../reply/result';
 import { AgentError } from '../errors';
 import { inMebibytes, LIMITS } from '../limits';

@@ -1,3 +1,4 @@
+// Which changes may be written. It alone makes an `AllowedPath`.
 import { baseName, folderOf, lineage } from '../text/paths';
 import { pathWord, shellWord, showPath } from '../text/quoting';
 import { clashKey, newNameFault, spellingFault } from './names';

@@ -1,3 +1,4 @@
+// Writes and parses a proposal's commit message and its trailers.
 import { parseRecipe, type Recipe } from '../task/recipe';
 import { OBJECT_ID } from '../session/schemas';
 import { firstLine, shorten } from '../text/wording';

@@ -1,3 +1,4 @@
+// Compares two lists of lines in near-linear time.
 import { diffArrays } from 'diff';
 
 /** Lines from `start` up to `end`, counted from 0. */

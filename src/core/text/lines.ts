@@ -1,3 +1,4 @@
+// Lines and ranges of lines.
 /** The first and the last line, counted from 1. */
 export type LineRange = [first: number, last: number];
 

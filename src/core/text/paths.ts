@@ -1,3 +1,4 @@
+// Paths from the repository's root, always with forward slashes.
 import picomatch from 'picomatch';
 
 export const CONTROL = /[\x00-\x1f\x7f-\x9f]/;

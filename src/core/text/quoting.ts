@@ -1,3 +1,4 @@
+// Quotes text for a shell, a terminal or JSON, so that it stays text.
 import { CONTROL } from './paths';
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };

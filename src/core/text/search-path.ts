@@ -1,3 +1,4 @@
+// Where a program may be on PATH, and how many arguments fit a command line.
 import type { Environment } from '../settings';
 
 /** A variable's name as this environment spells it. Windows knows no case, and mostly says `Path`. */

@@ -1,3 +1,4 @@
+// Small helpers for messages: plurals, lists, durations and tables.
 import leven from 'leven';
 import { showPath } from './quoting';
 

@@ -1,3 +1,4 @@
+// Makes the commit that a proposal stands on: HEAD, or a snapshot of the dirty files that were sent.
 import { pathsOf } from '../../core/task/changes';
 import { allowRecorded } from '../../core/policy/writing';
 import type { Change, ShownFile, View } from '../../core/task/files';

@@ -1,3 +1,4 @@
+// Has the model write a commit message.
 import { answerOf } from '../../core/reply';
 import { AgentError } from '../../core/errors';
 import { buildDescribing, messageIn, type Described } from '../../core/generate/describe';

@@ -1,3 +1,4 @@
+// Finds proposals, and reads their commits.
 import pMap from 'p-map';
 import { AgentError } from '../../core/errors';
 import { parseMessage, type ParsedMessage } from '../../core/proposal/message';

@@ -1,3 +1,4 @@
+// Recognises a proposal that the user has amended or rebased.
 import { parseMessage, withTrailers } from '../../core/proposal/message';
 import type { BranchNotes, BranchTip, Proposal } from '../../core/proposal/proposal';
 import type { Can } from '../../effects';

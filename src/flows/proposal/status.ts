@@ -1,3 +1,4 @@
+// Works out whether each proposal is merged or stale.
 import pMap from 'p-map';
 import type { Report } from '../../core/evaluate/report';
 import type { Proposal } from '../../core/proposal/proposal';

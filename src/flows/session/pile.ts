@@ -1,3 +1,4 @@
+// Reads the pile's entries.
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { followParts, joinParts } from '../../core/view/extent';

@@ -1,3 +1,4 @@
+// Adds files to the pile, and drops them from it.
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { splitLines, subtractRanges } from '../../core/text/lines';

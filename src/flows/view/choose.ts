@@ -1,3 +1,4 @@
+// Expands the paths, patterns and parts that the user typed.
 import { pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { isGlob } from '../../core/text/paths';

@@ -1,3 +1,4 @@
+// Builds the view from the pile or from typed paths.
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { followParts, joinParts, widenParts } from '../../core/view/extent';

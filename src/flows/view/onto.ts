@@ -1,3 +1,4 @@
+// Builds the view of a follow-up, from the proposal beneath it.
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { followParts, joinParts } from '../../core/view/extent';
 import type { ShownFile, View } from '../../core/task/files';

@@ -1,3 +1,4 @@
+// Resolves `PATH:FIRST-LAST` and `PATH::NAME` to lines.
 import { AgentError } from '../../core/errors';
 import { mergeRanges, splitLines } from '../../core/text/lines';
 import { checkedRange, partReadings, rangeNamed, type PartSpec } from '../../core/view/spec';

@@ -1,3 +1,4 @@
+// Refuses or skips the files that may not be sent.
 import { AgentError } from '../../core/errors';
 import { choiceRefusal, policyError, type Scope } from '../../core/policy/scope';
 import { whyUnsendable, type Inspected } from '../../core/policy/sending';
