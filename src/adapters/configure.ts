@@ -1,3 +1,4 @@
+// Implements the inspect and configure effects, over git config and the cache folder.
 import { writeFile } from 'node:fs/promises';
 import { keysIn } from '../core/model/keys';
 import { redactor } from '../core/model/secrets';
@@ -5,6 +6,7 @@ import type { Backend, Configure, Inspect } from '../effects/configure';
 import type { Context } from './context';
 import { committerName } from './git/identity';
 import { gitIn } from './git/run';
+import { installServer, locateServer } from './lsp/installed';
 import { linkManPages } from './man-pages';
 import { interruptible, openBackend } from './model';
 import { cacheOf } from './model/embedded/cache';
@@ -12,11 +14,13 @@ import { installEngine } from './model/embedded/install';
 
 const NO_SUCH_KEY = 5;
 
-export function createInspect(context: Context): Inspect {
+export function createInspect(context: Context, isInRepository: boolean): Inspect {
   const { env, signal } = context;
   const redactors = [redactor(keysIn(env), 'real')];
   return {
     ollamaHost: env.OLLAMA_HOST,
+    isInRepository,
+    locateServer: (language) => locateServer(language, context),
     identity: () => committerName(gitIn(context.cwd, env)),
     redact: (text) => redactors.reduce((hidden, redact) => redact(hidden), text),
     async connect(changes): Promise<Backend> {
@@ -44,6 +48,11 @@ export function createConfigure(context: Context): Configure {
   const git = gitIn(context.cwd, context.env);
   return {
     install: (name) => interruptible(context.signal, () => install(name, context)),
+    installServer: (language) => interruptible(context.signal, () => installServer(language, context)),
+    async saveWritableFolders(folders) {
+      for (const [at, folder] of folders.entries())
+        await git(['config', '--local', at === 0 ? '--replace-all' : '--add', '--', 'agent.dir', folder]);
+    },
     linkManPages: async () => linkManPages(context),
     chooseEmbedded: (path) => writeFile(cacheOf(context).choice, `${path}\n`),
     async save(choice, scope) {

@@ -1,3 +1,4 @@
+// Builds the effects that a command lists, each from its adapter.
 import type { Context } from '../adapters/context';
 import type { Location, Repository } from '../adapters/git/repository';
 import { AgentError } from '../core/errors';
@@ -75,7 +76,14 @@ const MAKERS: { [K in EffectName]: (wiring: Wiring) => Promise<Effects[K]> } = {
   embedded: async ({ context }) => ({
     chosen: async () => (await import('../adapters/model/embedded/cache')).chosenModel(context),
   }),
-  inspect: async ({ context }) => (await import('../adapters/configure')).createInspect(context),
+  async languages({ location, context }) {
+    const { createLanguages } = await import('../adapters/lsp');
+    return inRepository(location, (repo) => createLanguages(repo, context));
+  },
+  async inspect({ location, context }) {
+    const { createInspect } = await import('../adapters/configure');
+    return createInspect(context, repositoryIfAny(location) !== undefined);
+  },
   configure: async ({ context }) => (await import('../adapters/configure')).createConfigure(context),
   shell: async ({ shell }) => shell,
 };

@@ -1,3 +1,5 @@
+// The effects behind `setup` and `doctor`: looking at the user's set-up, and changing it.
+import type { ServerLanguage } from '../core/lsp/servers';
 import type { ModelReport } from '../core/model/report';
 import type { Redact } from '../core/model/secrets';
 import type { Settings } from '../core/settings';
@@ -17,6 +19,9 @@ export interface Backend extends Pick<Post, 'complete'> {
 export interface Inspect {
   /** OLLAMA_HOST */
   readonly ollamaHost?: string;
+  readonly isInRepository: boolean;
+  /** Where the language's server is installed, if it is. */
+  locateServer(language: ServerLanguage): string | undefined;
   /** The name and address that git would commit with. */
   identity(): Promise<string>;
   /** The back end that the settings lead to, after `changes`. */
@@ -36,6 +41,10 @@ export interface Configure {
   install(model: string | undefined): Promise<string>;
   /** Makes an installed model the one to use where no server is set. */
   chooseEmbedded(path: string): Promise<void>;
+  /** Does nothing for a server that is installed, or that does not come from npm. */
+  installServer(language: ServerLanguage): Promise<void>;
+  /** Sets agent.dir in this repository's git config. */
+  saveWritableFolders(folders: readonly string[]): Promise<void>;
   /** Puts the pages where `man` finds them, and gives that folder. */
   linkManPages(): Promise<string>;
   save(choice: Choice, scope: ConfigLevel): Promise<void>;

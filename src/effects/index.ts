@@ -1,5 +1,7 @@
+// Every effect that a command can ask for, by name.
 import type { Configure, Embedded, Inspect } from './configure';
 import type { Diff } from './history';
+import type { Languages } from './languages';
 import type { Post } from './post';
 import type { Read } from './read';
 import type { Search } from './search';
@@ -15,6 +17,7 @@ export interface Effects {
   diff: Diff;
   search: Search;
   syntax: Syntax;
+  languages: Languages;
   input: Input;
   state: State;
   template: Template;

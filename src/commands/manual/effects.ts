@@ -1,3 +1,4 @@
+// What each effect does, in the words of the man pages.
 import type { EffectName } from '../../effects';
 
 export const EFFECTS: Record<EffectName, string> = {
@@ -5,6 +6,7 @@ export const EFFECTS: Record<EffectName, string> = {
   diff: 'runs git diff with your flags',
   search: 'searches the working tree and the recent history',
   syntax: 'parses source files, with the parsers that come in the package',
+  languages: 'runs the installed language servers on a temporary copy of the source files',
   input: 'reads stdin and the files that you name',
   state: 'reads and writes the session file',
   template: 'reads the prompt templates',
@@ -16,6 +18,6 @@ export const EFFECTS: Record<EffectName, string> = {
   verify: 'runs your check command in a throw-away checkout, and records the result',
   embedded: 'reads which model setup local chose',
   inspect: 'reads your git identity, and sends test requests to the model',
-  configure: 'writes git config, links the man pages, and downloads a model and its engine to your cache folder',
+  configure: 'writes git config, links the man pages, and downloads a model, its engine and language servers to your cache folder',
   shell: 'runs other git agent commands, each with its own effects',
 };
