@@ -72,6 +72,7 @@ export async function connect(launch: Launch, root: string, env: Environment, se
     const timer = setTimeout(() => end(`it did not answer within ${seconds} s`), seconds * 1000);
     try {
       for (;;) {
+        ending.signal.throwIfAborted();
         const value = await Promise.race([ended, step()]);
         if (value !== undefined) return value;
         await pause();

@@ -1,5 +1,5 @@
 // How each server is started: offline, and without running the project's code unless the user trusts it.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import type { ServerLanguage } from '../../core/lsp/servers';
 import type { Environment } from '../../core/settings';
@@ -35,7 +35,7 @@ function launchPyright({ location, root, mirror, env, isTrusted }: LaunchSite): 
     (folder) => folder && existsSync(join(folder, 'pyvenv.cfg')),
   );
   // With `venv`, pyright reads the packages' files itself. The project's own config is not used: we choose the rules.
-  const packages = virtualenv && !isTrusted && { venvPath: dirname(virtualenv), venv: basename(virtualenv) };
+  const packages = virtualenv && { venvPath: dirname(virtualenv), venv: basename(virtualenv) };
   const config = { ...packages, extraPaths: ['src'], typeCheckingMode: 'standard' };
   writeFileSync(join(mirror.root, 'pyrightconfig.json'), JSON.stringify(config));
   const pathName = spellingIn(env, 'PATH', isWindows);
@@ -91,20 +91,27 @@ const launchRustAnalyzer = ({ location, mirror, isTrusted }: LaunchSite): Launch
   reportsStatus: true,
 });
 
-function launchClangd({ location, root, mirror }: LaunchSite): Launch {
+/** The project's compilation database, led to the copy; or else one that knows only the `include` folders. */
+function compileCommands({ root, mirror }: LaunchSite): string {
   const database = ['.', 'build'].map((folder) => join(root, folder, 'compile_commands.json')).find(existsSync);
-  if (database) {
-    const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
-    const commands = readFileSync(database, 'utf8').replaceAll(inJson(root), () => inJson(mirror.root));
-    writeFileSync(join(mirror.root, 'compile_commands.json'), commands);
-  }
-  const includes = new Set(mirror.paths().map((path) => /^(.*\/)?include(?=\/)/.exec(path)?.[0] ?? '.'));
+  const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
+  if (database) return readFileSync(database, 'utf8').replaceAll(inJson(root), () => inJson(mirror.root));
+  const includes = new Set(mirror.paths().map((path) => `-I${/^(.*\/)?include(?=\/)/.exec(path)?.[0] ?? '.'}`));
+  // clangd takes a header's language from the nearest source file that is listed.
+  const sources = mirror.paths().filter((path) => /\.c\w*$/.test(path));
+  return JSON.stringify(
+    sources.map((file) => ({ directory: mirror.root, file, arguments: ['clang', ...includes, '--', file] })),
+  );
+}
+
+function launchClangd(site: LaunchSite): Launch {
+  mkdirSync(join(site.mirror.root, 'build'), { recursive: true });
+  writeFileSync(join(site.mirror.root, 'compile_commands.json'), compileCommands(site));
   return {
-    command: location,
+    command: site.location,
     // With no --query-driver, and no CLANGD_FLAGS that could add one, it runs no compiler.
     args: ['--background-index=false', '--clang-tidy=false', '--enable-config=false', '--log=error'],
     env: { CLANGD_FLAGS: undefined },
-    initializationOptions: { fallbackFlags: [...includes].map((folder) => `-I${join(mirror.root, folder)}`) },
     diagnostics: 'push',
   };
 }
