@@ -9,11 +9,17 @@ import { applyReplacements } from '../src/core/lsp/positions';
 
 const env = { ...process.env, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache') };
 const open = (sandbox, options = {}) => openProject(sandbox, { ...options, env: { ...env, ...options.env } });
-const testServer = (language) => (['python', 'typescript'].includes(language) || locateServer(language, { env }) ? test : test.skip);
+const testServer = (language) =>
+  ['python', 'typescript'].includes(language) || locateServer(language, { env }) ? test : test.skip;
 const at = (place, text = '') => expect.stringMatching(new RegExp(`^${place}: .*${text}`));
 const QUIET = { findings: [], doubts: [] };
 
-beforeAll(() => new Sandbox(undefined, { ...env, PATH: `${join(__dirname, '../bin')}${delimiter}${env.PATH}` }).ok('setup', 'languages'));
+beforeAll(() =>
+  new Sandbox(undefined, { ...env, PATH: `${join(__dirname, '../bin')}${delimiter}${env.PATH}` }).ok(
+    'setup',
+    'languages',
+  ),
+);
 
 // Each `user` has a BOM, CRLF, and a character of two UTF-16 units before the call on its last line of code.
 const asSaved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
@@ -78,7 +84,10 @@ describe.each(Object.entries(PROJECTS))('%s', (language, { lib: [lib, libText], 
     expect(await server.references({}, call)).toContainEqual(span(user, call.offset));
     const definition = { path: lib, offset: libText.indexOf('area'), candidates: [user] };
     const { replacements } = await server.rename({}, definition, 'size');
-    for (const [path, text] of [[lib, libText], [user, userText]]) {
+    for (const [path, text] of [
+      [lib, libText],
+      [user, userText],
+    ]) {
       const own = replacements.filter((one) => one.path === path);
       expect(applyReplacements(text, own)).toBe(text.replaceAll('area', 'size'));
     }
@@ -104,7 +113,9 @@ describe.each(Object.entries(PROJECTS))('%s', (language, { lib: [lib, libText], 
 test('python: an invented method is a finding, and a package that is not installed is nothing', async () => {
   const cart = 'class Cart:\n    def total(self):\n        return 1\n';
   const { judge } = await open(repository({ 'cart.py': cart }));
-  expect((await judge({ 'cart.py': `${cart}Cart().grand_total()\n` })).findings).toEqual([at('cart.py:4', 'grand_total')]);
+  expect((await judge({ 'cart.py': `${cart}Cart().grand_total()\n` })).findings).toEqual([
+    at('cart.py:4', 'grand_total'),
+  ]);
   expect(await judge({ 'cart.py': `import absent\n${cart}absent.go(Cart().total())\n` })).toMatchObject(QUIET);
   expect((await judge({ 'cart.py': `${cart}def (:\n` })).accepted).toEqual([]);
 });
@@ -157,7 +168,9 @@ test('typescript: untyped code and missing packages are quiet, but a syntax erro
 
 testServer('rust').each([false, true])('rust: a build script runs only with trust (%s)', async (trustProject) => {
   const sandbox = repository({ ...PROJECTS.rust.others, 'src/main.rs': 'fn main() {}\n' });
-  sandbox.commit({ 'build.rs': `fn main() { std::fs::write(${JSON.stringify(sandbox.path('ran'))}, "").unwrap(); }\n` });
+  sandbox.commit({
+    'build.rs': `fn main() { std::fs::write(${JSON.stringify(sandbox.path('ran'))}, "").unwrap(); }\n`,
+  });
   const { judge } = await open(sandbox, { trustProject });
   expect(await judge({ 'src/main.rs': 'fn main() { }\n' })).toMatchObject(QUIET);
   expect(existsSync(sandbox.path('ran'))).toBe(trustProject);

@@ -10,12 +10,19 @@ test('setup languages installs what is named, once, and starts again after a fai
   expect((await sandbox.agent('setup', 'languages', 'python', { env: { FAIL: '1' } })).code).toBe(3);
   const { servers } = await sandbox.json('setup', 'languages', 'python');
   expect(servers.slice(0, 2)).toEqual([
-    { language: 'python', server: 'pyright', location: expect.stringContaining(`${sandbox.env.HOME}/.cache/git-agent/`) },
+    {
+      language: 'python',
+      server: 'pyright',
+      location: expect.stringContaining(`${sandbox.env.HOME}/.cache/git-agent/`),
+    },
     { language: 'typescript', server: 'typescript-language-server', location: null },
   ]);
   expect(await sandbox.ok('setup', 'languages', 'python')).toMatch(/typescript-language-server +not installed/);
   expect(tools.read('npm.log').match(/--ignore-scripts .* pyright@[\d.]+$/gm)).toHaveLength(2);
-  expect(await sandbox.agent('setup', 'languages', 'cobol')).toMatchObject({ code: 2, stderr: expect.stringContaining('cobol') });
+  expect(await sandbox.agent('setup', 'languages', 'cobol')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('cobol'),
+  });
 });
 
 async function offer(dirs, answer) {

@@ -53,7 +53,8 @@ export const setup = defineCommand({
       return { text: formatServers(servers), json: { servers } };
     }
     if (args.length > 1) throw new AgentError('usage', 'setup takes one argument, unless the first is languages');
-    const target = args[0] ?? (await fx.ui.choose('Where does the model run? (local downloads one)', MODEL_TARGETS)) ?? '';
+    const target =
+      args[0] ?? (await fx.ui.choose('Where does the model run? (local downloads one)', MODEL_TARGETS)) ?? '';
     if (target === 'man') {
       const folder = await fx.configure.linkManPages();
       return { text: `the man pages are in ${folder}\n`, json: { folder } };

@@ -11,7 +11,7 @@ import type {
 } from 'vscode-languageserver-protocol';
 import { codeOf, messageOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
-import { killGroup } from '../check/shell';
+import { killGroup } from '../process-group';
 import { isWindows } from '../programs';
 import { atTheLatestOnExit } from '../temporary';
 import type { Launch } from './launch';
@@ -61,7 +61,9 @@ export async function connect(launch: Launch, root: string, env: Environment, se
   const rpc = createMessageConnection(reader, new StreamMessageWriter(outgoing));
 
   const ending = new AbortController();
-  const ended = new Promise<never>((_, reject) => ending.signal.addEventListener('abort', () => reject(ending.signal.reason)));
+  const ended = new Promise<never>((_, reject) =>
+    ending.signal.addEventListener('abort', () => reject(ending.signal.reason)),
+  );
   ended.catch(kill);
   const end = (cause: string): void => ending.abort(new Error(cause));
   child.on('error', (error) => end(`it could not be started (${codeOf(error)})`));
@@ -84,7 +86,10 @@ export async function connect(launch: Launch, root: string, env: Environment, se
 
   const published = new Map<number | undefined, PublishDiagnosticsParams>();
   let isReady = true;
-  rpc.onNotification('experimental/serverStatus', ({ quiescent }: { quiescent: boolean }) => void (isReady = quiescent));
+  rpc.onNotification(
+    'experimental/serverStatus',
+    ({ quiescent }: { quiescent: boolean }) => void (isReady = quiescent),
+  );
   rpc.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => {
     if (launch.diagnostics === 'push') published.set(params.version, params);
   });

@@ -1,5 +1,15 @@
 // A private copy of the files that one server reads, so that it never works in the user's tree.
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { withoutBom } from '../../core/lsp/positions';
 import { isReadByServer, type ServerLanguage } from '../../core/lsp/servers';

@@ -10,7 +10,10 @@ import type { Workspace } from './workspace';
 
 // TypeScript also ends a line at the two Unicode separators, which LSP does not.
 const positionsIn = ({ mirror }: Workspace, path: string): PositionMap =>
-  mapPositions(mirror.textOf(path) ?? '', serverLanguageOf(path) === 'typescript' ? /\r\n?|[\n\u2028\u2029]/g : undefined);
+  mapPositions(
+    mirror.textOf(path) ?? '',
+    serverLanguageOf(path) === 'typescript' ? /\r\n?|[\n\u2028\u2029]/g : undefined,
+  );
 
 const pathOf = ({ mirror }: Workspace, uri: string): string | undefined =>
   uri.startsWith('file:') ? pathBelow(mirror.root, fileURLToPath(uri)) : undefined;
@@ -39,7 +42,8 @@ function readEdit(workspace: Workspace, edit: WorkspaceEdit | null): RepositoryE
   const result: RepositoryEdit = { replacements: [], moves: [] };
   for (const change of edit.documentChanges) {
     // We do not offer snippets, so every edit is plain text.
-    if ('edits' in change) result.replacements.push(...replacementsIn(change.textDocument.uri, change.edits as TextEdit[]));
+    if ('edits' in change)
+      result.replacements.push(...replacementsIn(change.textDocument.uri, change.edits as TextEdit[]));
     else if (change.kind !== 'rename') throw new Error(`its edit would ${change.kind} a file`);
     else
       result.moves.push({
@@ -50,7 +54,12 @@ function readEdit(workspace: Workspace, edit: WorkspaceEdit | null): RepositoryE
   return result;
 }
 
-const askAbout = <T>(workspace: Workspace, verb: string, { path, offset }: SymbolQuery, extra = {}): Promise<T | null> =>
+const askAbout = <T>(
+  workspace: Workspace,
+  verb: string,
+  { path, offset }: SymbolQuery,
+  extra = {},
+): Promise<T | null> =>
   workspace.connection.request(`textDocument/${verb}`, {
     textDocument: { uri: workspace.uriOf(path) },
     position: positionsIn(workspace, path).positionAt(offset),

@@ -20,7 +20,11 @@ export interface ServerOptions {
   seconds: number;
 }
 
-export function createServer(repo: Repository, context: Context, { language, location, seconds }: ServerOptions): LanguageServer {
+export function createServer(
+  repo: Repository,
+  context: Context,
+  { language, location, seconds }: ServerOptions,
+): LanguageServer {
   let started: Promise<Workspace> | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
@@ -36,7 +40,11 @@ export function createServer(repo: Repository, context: Context, { language, loc
     return createWorkspace(language, mirror, await connect(launch, mirror.root, env, seconds), launch);
   }
 
-  function ask<T>(revision: Revision, paths: readonly string[], question: (workspace: Workspace) => Promise<T>): Promise<T> {
+  function ask<T>(
+    revision: Revision,
+    paths: readonly string[],
+    question: (workspace: Workspace) => Promise<T>,
+  ): Promise<T> {
     const answer = queue.then(async () => {
       const workspace = await (started ??= start(revision));
       await workspace.show(revision, paths);

@@ -18,6 +18,7 @@ export const EFFECTS: Record<EffectName, string> = {
   verify: 'runs your check command in a throw-away checkout, and records the result',
   embedded: 'reads which model setup local chose',
   inspect: 'reads your git identity, and sends test requests to the model',
-  configure: 'writes git config, links the man pages, and downloads a model, its engine and language servers to your cache folder',
+  configure:
+    'writes git config, links the man pages, and downloads a model, its engine and language servers to your cache folder',
   shell: 'runs other git agent commands, each with its own effects',
 };

@@ -35,7 +35,11 @@ export const SERVERS: Record<ServerLanguage, ServerSpec> = {
     },
     supportFiles: /\.json$/,
   },
-  go: { name: 'gopls', languageIds: { go: 'go' }, supportFiles: /^(go\.(mod|sum|work|work\.sum)|modules\.txt)$|\.[chs]$/ },
+  go: {
+    name: 'gopls',
+    languageIds: { go: 'go' },
+    supportFiles: /^(go\.(mod|sum|work|work\.sum)|modules\.txt)$|\.[chs]$/,
+  },
   rust: { name: 'rust-analyzer', languageIds: { rs: 'rust' }, supportFiles: /^Cargo\.(toml|lock)$/ },
   c: {
     name: 'clangd',

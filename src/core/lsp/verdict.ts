@@ -74,7 +74,9 @@ export function judgeDiagnostics(
     const level = levelOf(kind, diagnostic, kinds.includes('missing'));
     if (!level) return [];
     const lacking = kind === 'member' ? lackingMember(diagnostic.message) : undefined;
-    return [{ path: file.path, line: diagnostic.line, message: wordMessage(language, file, diagnostic), level, lacking }];
+    return [
+      { path: file.path, line: diagnostic.line, message: wordMessage(language, file, diagnostic), level, lacking },
+    ];
   });
   return { judged, isAccepted: added.every((one) => ['ignored', 'missing'].includes(kindOf(one))) };
 }

@@ -91,7 +91,5 @@ export async function isInventedMember(
   const isNew = (path: string): boolean =>
     diffs.some((diff) => diff.path === path && !wordsIn(diff.before ?? '').includes(member));
   const involved = new Set([...owners, ...users]);
-  return (
-    owners.some(isCode) && users.filter(isCode).every(isNew) && !definers.some((path) => involved.has(path))
-  );
+  return owners.some(isCode) && users.filter(isCode).every(isNew) && !definers.some((path) => involved.has(path));
 }

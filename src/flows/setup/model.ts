@@ -35,7 +35,8 @@ function urlsOf(fx: Fx, target: string): string[] {
   if (target === 'ollama' && fx.inspect.ollamaHost) return urlsOf(fx, ollamaUrl(fx.inspect.ollamaHost));
   const preset = PRESETS.get(target);
   if (preset) return preset.urls;
-  if (!target.includes('://')) throw new AgentError('usage', `setup takes a URL, or one of: ${MODEL_TARGETS.join(', ')}`);
+  if (!target.includes('://'))
+    throw new AgentError('usage', `setup takes a URL, or one of: ${MODEL_TARGETS.join(', ')}`);
   if (parseAddress(target).secrets.length === 0) return [target];
   throw new AgentError('usage', 'that URL holds credentials, which setup never stores', [KEY_HINT]);
 }
