@@ -3,15 +3,15 @@ import { widenParts } from '../../src/core/view/extent';
 import { buildPrompt } from '../../src/core/generate/prompt';
 import { givenIn } from '../../src/core/task/recipe';
 
-const names = ['system', 'removal', 'whole', 'part'];
+const names = ['system', 'removal', 'whole', 'part', 'short'];
 const builtIn = Object.fromEntries(
   names.map((name) => [name, readFileSync(`${__dirname}/../../llm/${name}.txt`, 'utf8')]),
 );
 const text = 'def one():\n    pass\nclass Two:\n    def three(self):\n        pass\n';
 
-function promptFor(instruction, extent = {}) {
+function promptFor(instruction, extent = {}, format = 'whole') {
   const round = {
-    format: 'whole',
+    format,
     files: [{ path: 'a.py', text, readOnly: false, ...extent }],
     additions: [],
     constrain: true,
@@ -22,14 +22,27 @@ function promptFor(instruction, extent = {}) {
 }
 
 test.each([
-  ['Make one return the number 1', {}, false],
-  ['Get rid of the old code', {}, true],
-  ['We have no use for a.py', {}, true],
-  ['Diese Datei muss weg', {}, true],
-  ['Remove the function', { ranges: [[1, 2]] }, false],
+  ['Make one return the number 1', {}, true],
+  ['Remove the file', { ranges: [[1, 2]] }, false],
+  ['Remove the file', { readOnly: true }, false],
 ])('for "%s" on %j, whether prompt and grammar offer to delete a file is %s', (instruction, extent, offers) => {
   const { user, grammar } = promptFor(instruction, extent);
   expect([user.includes('Delete File'), grammar.includes('Delete File')]).toEqual([offers, offers]);
+});
+
+test.each([
+  ['Nenne "three" lieber "four"', ['a.py \\"three\\" -> \\"four\\"']],
+  ['Change "pass" to "return"', []],
+  ["Don't let `three` fail, it's bad", []],
+])('for %s the grammar offers to replace %j', (instruction, offers) => {
+  const { user, grammar } = promptFor(instruction, {}, 'short');
+  expect(grammar.match(/(?<=Replace Text: ).*?(?="(?: \||$))/gm) ?? []).toEqual(offers);
+  expect(user.includes('Replace Text')).toBe(offers.length > 0);
+});
+
+test("the grammar opens with an indented part's own indentation, and leaves other files free", () => {
+  expect(promptFor('x', { ranges: [[4, 5]] }).grammar).toContain('opening ::= ("File: a.py\\n```" lang? "\\n    ")');
+  expect(promptFor('x', { ranges: [[1, 5]] }).grammar).not.toContain('opening');
 });
 
 test('the example of a part is indented only where the parts are', () => {

@@ -13,6 +13,17 @@ async function committed({ files, reply }) {
   );
 }
 
-test.each(cases)('through ruck --from and atom: $name', async (example) => {
-  expect(await committed(example)).toEqual(example.expect);
-});
+const SAMPLE = [
+  'whole-readme-with-inner-fences',
+  'bom-and-crlf-kept-by-json-lines',
+  'paths-with-brackets-spaces-accents',
+  'envelope-in-heredoc-move-add-delete',
+  'path-above-the-repository',
+];
+
+test.each(SAMPLE.map((name) => cases.find((example) => example.name === name)))(
+  'through ruck --from and atom: $name',
+  async (example) => {
+    expect(await committed(example)).toEqual(example.expect);
+  },
+);

@@ -30,8 +30,8 @@ function writeTree(files: Tree, executable = ''): string {
 const gitDiff = (before: Tree, after: Tree, ...flags: string[]): string =>
   git('diff', ...flags, writeTree(before), writeTree(after));
 
-function rebuild(reply: string, before: Tree): Tree | string[] {
-  const outcome = outcomeOf(reply, before);
+async function rebuild(reply: string, before: Tree): Promise<Tree | string[]> {
+  const outcome = await outcomeOf(reply, before);
   if (typeof outcome === 'string') return problemsOf(reply, before);
   return Object.fromEntries(
     Object.entries({ ...before, ...outcome }).filter((entry): entry is [string, string] => entry[1] !== null),
@@ -72,42 +72,43 @@ const HISTORIES: [string, Tree, Tree][] = [
   ['these tests, edited', OWN_SOURCES, Object.fromEntries(Object.entries(OWN_SOURCES).map(([path, text]) => [path, text.replaceAll('SEARCH', 'SEEK')]))],
 ];
 
-test.each(HISTORIES)('git diff rebuilds %s', (_, before, after) => {
+test.each(HISTORIES)('git diff rebuilds %s', async (_, before, after) => {
   const patch = gitDiff(before, after);
   const replies = [patch, patch.slice(0, -1), `\`\`\`diff\n${patch}\`\`\`\n`, spoilStarts(patch), spoilAll(patch)];
   for (const reply of replies) {
-    expect(problemsOf(reply, before)).toEqual([]);
-    expect(rebuild(reply, before)).toEqual(after);
+    expect(await problemsOf(reply, before)).toEqual([]);
+    expect(await rebuild(reply, before)).toEqual(after);
   }
 });
 
 test.each(['-U0', '--no-prefix', '--find-copies-harder', '--break-rewrites'])(
   'git diff %s rebuilds the tree',
-  (flag) => {
+  async (flag) => {
     const before = { a: LONG, b: numbered('b') };
     const after = { a: `0\n${EDITED}end\n`, b: numbered('c'), copy: `${LONG}more\n` };
-    expect(rebuild(gitDiff(before, after, flag), before)).toEqual(after);
+    expect(await rebuild(gitDiff(before, after, flag), before)).toEqual(after);
   },
 );
 
-test('a hunk that fits two places needs its true number', () => {
+test('a hunk that fits two places needs its true number', async () => {
   const [before, after] = [{ a: LONG + LONG }, { a: LONG + LONG.replace('line 9\n', '') }];
   const patch = gitDiff(before, after);
-  expect(rebuild(patch, before)).toEqual(after);
-  expect(rebuild(spoilStarts(patch), before)).toEqual([expect.stringContaining('occur 2 times')]);
+  expect(await rebuild(patch, before)).toEqual(after);
+  expect(await rebuild(spoilStarts(patch), before)).toEqual([expect.stringContaining('occur 2 times')]);
 });
 
-test('a mode change alone is a change', () => {
+test('a mode change alone is a change', async () => {
   const patch = git('diff', writeTree({ 'a b': '1\n' }), writeTree({ 'a b': '1\n' }, 'a b'));
-  expect(applyReply(patch, new Map([['a b', '1\n']]))).toEqual({
+  expect(await applyReply(patch, new Map([['a b', '1\n']]))).toEqual({
     kind: 'changes',
     changes: [{ path: 'a b', text: '1\n', mode: '100755' }],
   });
 });
 
-test('a diff cut at any line is refused, unless the cut falls between hunks', () => {
+test('a diff cut at any line is refused, unless the cut falls between hunks', async () => {
   const before = { a: LONG, z: '1\n2\n' };
   const lines = gitDiff(before, { a: EDITED, n: 'x\ny\n' }).split(/^/m);
-  const nextLines = lines.filter((_, at) => outcomeOf(lines.slice(0, at).join(''), before) !== 'refuse');
+  const outcomes = await Promise.all(lines.map((_, at) => outcomeOf(lines.slice(0, at).join(''), before)));
+  const nextLines = lines.filter((_, at) => outcomes[at] !== 'refuse');
   expect(nextLines.map((line) => line.slice(0, 4))).toEqual(['@@ -', 'diff', 'diff']);
 });

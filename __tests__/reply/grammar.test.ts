@@ -2,11 +2,11 @@ import { grammarFor } from '../../src/core/generate/grammar';
 import { applyReply } from './outcome';
 
 const FILE = { path: 'src/a.js', text: 'const a = 1;\n', readOnly: false };
-const TOKEN = /"(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}|[a-z]+|\S/g;
+const TOKEN = /"(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}|[a-z][a-z\d]*|\S/g;
 
 /** No rule refers to itself, so the grammar is a regular expression. */
-function patternOf(format) {
-  const lines = grammarFor(format, '```', [FILE]).trim().split('\n');
+function patternOf(format, file = FILE) {
+  const lines = grammarFor(format, '```', [file]).trim().split('\n');
   const rules = Object.fromEntries(lines.map((line) => line.split(' ::= ')));
   const expand = (name) => `(?:${rules[name].match(TOKEN).map(translate).join('')})`;
   function translate(token) {
@@ -17,6 +17,7 @@ function patternOf(format) {
 }
 
 describe.each([
+  ['short', 'File: src/a.js\n```diff\n@@\n-const a = 1;\n+const a = 2;\n```'],
   ['whole', 'File: src/a.js\n```js\nconst a = 2;\n```'],
   ['edit', 'File: src/a.js\n```js\n<<<<<<< SEARCH\nconst a = 1;\n=======\nconst a = 2;\n>>>>>>> REPLACE\n```'],
   ['lines', '# src/a.js\n```json\n[\n"const a = 2;"\n]\n```'],
@@ -28,9 +29,9 @@ describe.each([
     ['a block alone', ''],
     ['a closing remark', '\n\nThe value of `a` in src/a.js is now 2.\n'],
     ['several remarks', '\nI changed one line.\n\nNothing else uses it.'],
-  ])('allows %s, which gives the change', (_, after) => {
+  ])('allows %s, which gives the change', async (_, after) => {
     expect(block + after).toMatch(pattern);
-    expect(applyReply(block + after, new Map([[FILE.path, FILE.text]]))).toMatchObject({
+    expect(await applyReply(block + after, new Map([[FILE.path, FILE.text]]))).toMatchObject({
       kind: 'changes',
       changes: [{ path: FILE.path, text: 'const a = 2;\n' }],
     });
@@ -42,7 +43,25 @@ describe.each([
     ['an open block', block.slice(0, -3)],
     ['a block with no name', `${block}\nAlso add this.\n\`\`\`js\nb();\n\`\`\``],
     ['an announcement with nothing after it', `${block}\nAnd the test:`],
-  ])('forbids %s', (_, reply) => {
+  ])('forbids %s', async (_, reply) => {
     expect(reply).not.toMatch(pattern);
+  });
+});
+
+describe('the grammar for short replies', () => {
+  const text = 'import "a"\nhidden\nopen\nsame\none\nsame\n\ttwo\\b\n';
+  const pattern = patternOf('short', { path: 'a.go', text, readOnly: false, ranges: [[3, 7]], imports: [[1, 1]] });
+
+  test.each([
+    ['a shown line', '-one\n+1\n', true],
+    ['a shown import', ' import "a"\n+import "b"\n', true],
+    ['a line that occurs twice, with the one after it', '-same\n \ttwo\\b\n', true],
+    ['a line that occurs twice, alone', '-same\n', false],
+    ['a misquoted line', '-ones\n', false],
+    ['a hidden line', '-hidden\n', false],
+    ['lines that are no neighbours', '-open\n-one\n', false],
+    ['added lines with no place', '+new\n', false],
+  ])('whether it allows %s', (_, hunk, allowed) => {
+    expect(pattern.test(`File: a.go\n\`\`\`diff\n@@\n${hunk}\`\`\``)).toBe(allowed);
   });
 });

@@ -3,7 +3,9 @@ import { createHash } from 'node:crypto';
 import { describeProblem } from '../../src/core/reply';
 import { applyReply } from './outcome';
 
-const NEWEST_COMMITS = 10;
+/** A shallow clone lacks it, and then has its own one commit to offer. */
+const RELEASE = '4acec0d';
+const COMMITS = 10;
 
 const git = (args: string[], input = ''): Buffer =>
   execFileSync('git', args, { cwd: `${__dirname}/../..`, input, maxBuffer: 2 ** 28 });
@@ -35,8 +37,8 @@ const blobId = (text: string): string =>
     .update(`blob ${Buffer.byteLength(text)}\0${text}`)
     .digest('hex');
 
-function rebuild(reply: string, before: Listing, files: Map<string, string>): Listing | string[] {
-  const result = applyReply(reply, files);
+async function rebuild(reply: string, before: Listing, files: Map<string, string>): Promise<Listing | string[]> {
+  const result = await applyReply(reply, files);
   if (result.kind === 'unusable') return result.problems.map(describeProblem);
   const after = new Map(before);
   for (const { path, text, mode, renamedFrom } of result.kind === 'changes' ? result.changes : []) {
@@ -50,17 +52,18 @@ const spoil = (patch: string): string => patch.replace(/^@@ -.*? @@/gm, '@@ -900
 
 // A first commit, which is all that a shallow clone has, is compared with the empty tree.
 const EMPTY_TREE = textOf('hash-object', '-t', 'tree', '--stdin').trim();
-const commits = textOf('rev-list', '--parents', '--no-merges', `-${NEWEST_COMMITS}`, 'HEAD')
+const newest = textOf('rev-list', '-1', '--ignore-missing', RELEASE).trim() || 'HEAD';
+const commits = textOf('rev-list', '--parents', '--no-merges', `-${COMMITS}`, newest)
   .trim()
   .split('\n')
   .map((line) => line.split(' '))
   .map(([commit = '', parent = EMPTY_TREE]) => ({ commit, parent }));
 
-test.each(commits)('the diff of $commit rebuilds its tree', ({ commit, parent }) => {
+test.each(commits)('the diff of $commit rebuilds its tree', async ({ commit, parent }) => {
   const [before, after] = [listingOf(parent), listingOf(commit)];
   const patch = textOf('diff-tree', '-p', '-M', parent, commit);
   const files = filesOf(before);
-  const plain = rebuild(patch, before, files);
+  const plain = await rebuild(patch, before, files);
   if (/^Binary files |^(?:new file mode|deleted file mode|index \S+) 1[26]0000$/m.test(patch)) {
     expect(plain).toContainEqual(expect.stringContaining('not supported'));
     return;
@@ -68,7 +71,7 @@ test.each(commits)('the diff of $commit rebuilds its tree', ({ commit, parent })
   expect(plain).toEqual(patch === '' ? ['the reply holds no edit'] : after);
 
   // Without its number, a hunk that fits two places has to be refused.
-  const spoilt = rebuild(spoil(patch), before, files);
+  const spoilt = await rebuild(spoil(patch), before, files);
   if (Array.isArray(spoilt) && patch !== '')
     expect(spoilt.filter((problem) => !/occur \d+ times/.test(problem))).toEqual([]);
   else expect(spoilt).toEqual(plain);

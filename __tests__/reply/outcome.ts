@@ -1,25 +1,27 @@
 import { describeProblem } from '../../src/core/reply';
-import { applyToShown } from '../../src/core/reply/parts/apply';
+import { placeReply } from '../../src/flows/generate/place';
+import { syntax } from '../syntax/real-syntax';
 
 export type Tree = Record<string, string>;
 export type Outcome = Record<string, string | null> | 'refuse' | 'unchanged';
 
 export const applyReply = (reply: string, files: Map<string, string>) =>
-  applyToShown(
+  placeReply(
+    { syntax },
     reply,
     Array.from(files, ([path, text]) => ({ path, text, readOnly: false })),
     '',
   );
 
 /** The changed files, or what became of the reply instead. */
-export function outcomeOf(reply: string, files: Tree): Outcome {
-  const result = applyReply(reply, new Map(Object.entries(files)));
+export async function outcomeOf(reply: string, files: Tree): Promise<Outcome> {
+  const result = await applyReply(reply, new Map(Object.entries(files)));
   if (result.kind !== 'changes') return result.kind === 'unusable' ? 'refuse' : 'unchanged';
   return Object.fromEntries(result.changes.map(({ path, text }) => [path, text]));
 }
 
-export function problemsOf(reply: string, files: Tree): string[] {
-  const result = applyReply(reply, new Map(Object.entries(files)));
+export async function problemsOf(reply: string, files: Tree): Promise<string[]> {
+  const result = await applyReply(reply, new Map(Object.entries(files)));
   return result.kind === 'unusable' ? result.problems.map(describeProblem) : [];
 }
 

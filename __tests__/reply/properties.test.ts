@@ -74,26 +74,26 @@ const RENDERERS: Record<string, (before: string[], after: string[]) => string> =
 };
 
 describe.each(Object.entries(RENDERERS))('%s', (_, render) => {
-  test('any change comes back byte for byte', () => {
-    const property = fc.property(change, ({ before, after, oldText, newText }) => {
-      expect(outcomeOf(render(before, after), { [PATH]: oldText })).toEqual({ [PATH]: newText });
+  test('any change comes back byte for byte', async () => {
+    const property = fc.asyncProperty(change, async ({ before, after, oldText, newText }) => {
+      expect(await outcomeOf(render(before, after), { [PATH]: oldText })).toEqual({ [PATH]: newText });
     });
-    fc.assert(property, RUNS);
+    await fc.assert(property, RUNS);
   });
 
-  test('a reply cut anywhere inside its block is refused', () => {
-    const property = fc.property(change, ({ before, after, oldText }) => {
+  test('a reply cut anywhere inside its block is refused', async () => {
+    const property = fc.asyncProperty(change, async ({ before, after, oldText }) => {
       const reply = render(before, after).trimEnd();
-      const accepted = Array.from(reply, (_, length) => reply.slice(0, length)).filter(
-        (cut) => outcomeOf(cut, { [PATH]: oldText }) !== 'refuse',
-      );
-      expect(accepted).toEqual([]);
+      for (let length = 0; length < reply.length; length++) {
+        const cut = reply.slice(0, length);
+        expect([cut, await outcomeOf(cut, { [PATH]: oldText })]).toEqual([cut, 'refuse']);
+      }
     });
-    fc.assert(property, { ...RUNS, numRuns: 6 });
+    await fc.assert(property, { ...RUNS, numRuns: 6 });
   });
 });
 
-test('arbitrary text gets a well-formed answer', () => {
+test('arbitrary text gets a well-formed answer', async () => {
   const files = new Map(cases.flatMap((own) => Object.entries(own.files)));
   const realLine = fc.constantFrom(...new Set(cases.flatMap(({ reply }) => reply.split('\n'))));
   const noise = fc.array(fc.oneof(realLine, line, fc.string({ unit: 'binary' })), { maxLength: 8 });
@@ -103,11 +103,11 @@ test('arbitrary text gets a well-formed answer', () => {
       .toSpliced(at, count, ...lines)
       .join('\n'),
   );
-  const property = fc.property(reply, (own) => {
-    const result = applyReply(own, files);
+  const property = fc.asyncProperty(reply, async (own) => {
+    const result = await applyReply(own, files);
     if (result.kind === 'unusable') expect(result.problems).not.toEqual([]);
     const paths = result.kind === 'changes' ? result.changes.map(({ path }) => path) : [];
     expect(paths).toEqual([...new Set(paths)].filter(Boolean));
   });
-  fc.assert(property, { ...RUNS, numRuns: 1000 });
+  await fc.assert(property, { ...RUNS, numRuns: 1000 });
 });

@@ -14,7 +14,7 @@ const SAVED_AS: Record<string, (reply: string) => string> = {
 
 // The expected values are model-labelled.
 describe.each(Object.entries(SAVED_AS))('replies %s', (_, save) => {
-  test.each(cases)('$name', ({ reply, files, expect: expected }) => {
-    expect(afterPolicy(outcomeOf(save(reply), files))).toEqual(expected);
+  test.each(cases)('$name', async ({ reply, files, expect: expected }) => {
+    expect(afterPolicy(await outcomeOf(save(reply), files))).toEqual(expected);
   });
 });

@@ -5,7 +5,9 @@ type Case = [name: string, files: Tree, reply: string, expected: Outcome];
 // The expected values are model-labelled.
 function table(kind: string, cases: Case[]): void {
   describe(kind, () => {
-    test.each(cases)('%s', (_, files, reply, expected) => expect(outcomeOf(reply, files)).toEqual(expected));
+    test.each(cases)('%s', async (_, files, reply, expected) =>
+      expect(await outcomeOf(reply, files)).toEqual(expected),
+    );
   });
 }
 
@@ -64,7 +66,7 @@ table('names', [
   ...['../a.py', '/etc/a.py', '.git/config', 'C:\\a.py', 'x/../a.py'].map((path): Case => [`${path} is passed on`, ONE, whole(path, 'x = 2\n'), { [path]: 'x = 2\n' }]),
   ['no name, one file matches', TWO, fenced(block('x = 1\n', 'x = 2\n')), CHANGED],
   ['no name, plainly the only file', KITCHEN, fenced(HOTTER, 'python'), { 'src/oven.py': HOTTER }],
-  ['no name, a part of the only file', KITCHEN, fenced('def heat(t):\n    return t + 1\n', 'python'), 'refuse'],
+  ['no name, a part of the only file', KITCHEN, fenced('def heat(t):\n    time.sleep(t)\n    return t + 1\n', 'python'), { 'src/oven.py': HOTTER }],
   ['no name, beside a good block', TWO, `${EDIT}\nAnd:\n${fenced('y = 2\n', 'python')}`, 'refuse'],
   ['a name with unfenced code', { ...KITCHEN, ...ONE }, `src/oven.py\n${HOTTER}\n${EDIT}`, 'refuse'],
   ['a new name with unfenced code', ONE, `n.py\nz = 1\n\n${EDIT}`, 'refuse'],
@@ -85,7 +87,7 @@ table('names', [
   ['a heading and a sentence that both fit', { ...ONE, 'b.py': 'x = 1\n' }, edit('### a.py\nTo match `b.py`:', 'x = 1\n', 'x = 2\n'), 'refuse'],
   ['a name repeated as a label', ONE, whole('a.py', '# filepath: a.py\nx = 2\n'), CHANGED],
   ['a name repeated in a JSON file', { 'p.json': '{}\n' }, whole('p.json', '// p.json\n{ "a": 1 }\n'), { 'p.json': '{ "a": 1 }\n' }],
-  ['a name repeated as a plain comment', ONE, whole('a.py', '# a.py\nx = 2\n'), { 'a.py': '# a.py\nx = 2\n' }],
+  ['a name repeated as a plain comment', ONE, whole('a.py', '# a.py\nx = 2\n'), 'refuse'],
   ['an announcement and then nothing', TWO, `${EDIT}\nNext, update \`b.py\`:\n`, 'refuse'],
   ['a commit message', ONE, `${EDIT}\nSuggested commit message:\n${fenced('Double x\n')}`, CHANGED],
   ['a folder tree', ONE, `Layout:\n${fenced('app/\n└── a.py\n')}\n${EDIT}`, CHANGED],
@@ -169,10 +171,10 @@ table('placeholders and fragments', [
   ['in italics', { 'd.md': '# D\n\nOne.\n\n## E\n\nTwo.\n' }, whole('d.md', '# D\n\nOne!\n\n_(remaining sections unchanged)_\n'), 'refuse'],
   ['under a made-up index line', KITCHEN, `diff --git a/src/oven.py b/src/oven.py\nindex 123..456 100644\n${diff('src/oven.py', '@@\n def cool(t):\n-    fan(t)\n-    return 0\n+    # existing code unchanged\n')}`, 'refuse'],
   ['announced as a part', { f: 'a\nb\nc\nd\n' }, `Update the top of the file:\n\n${whole('f', 'z\na\nb\nc\n')}`, 'refuse'],
-  ['one function of three', KITCHEN, whole('src/oven.py', 'def cool(t):\n    fan(t)\n    return 1\n'), 'refuse'],
-  ['only the top', KITCHEN, whole('src/oven.py', HEAD), 'refuse'],
+  ['one function of three', KITCHEN, whole('src/oven.py', 'def cool(t):\n    fan(t)\n    return 1\n'), { 'src/oven.py': OVEN.replace('return 0', 'return 1') }],
+  ['only the top', KITCHEN, whole('src/oven.py', HEAD), { 'src/oven.py': HOTTER }],
   ['only a new function', KITCHEN, whole('src/oven.py', 'def grill(t):\n    t += 1\n    t *= 2\n    yield t\n'), 'refuse'],
-  ['all but the imports', KITCHEN, whole('src/oven.py', HOTTER.slice(14)), 'refuse'],
+  ['all but the imports', KITCHEN, whole('src/oven.py', HOTTER.slice(14)), { 'src/oven.py': HOTTER }],
   ['a called function is missing', KITCHEN, whole('src/oven.py', HOTTER.replace(TAIL, '')), 'refuse'],
   ['an empty block', KITCHEN, whole('src/oven.py', ''), 'refuse'],
   ['a function removed', KITCHEN, whole('src/oven.py', OVEN.replace(/def cool[^]*0\n\n\n/, '')), { 'src/oven.py': OVEN.replace(/def cool[^]*0\n\n\n/, '') }],

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Reads the built-in prompt texts, and the repository's own templates and rules.
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import * as z from 'zod/mini';
 import { AgentError, messageOf } from '../core/errors';
 import { byPath } from '../core/text/paths';
@@ -54,6 +55,15 @@ async function ownTemplates(repo: Repository, context: Context): Promise<Named[]
   );
 }
 
+/** What a link such as AGENTS.md -> CLAUDE.md leads to, if that is in the working tree. Any other path stays as it is. */
+function followLink({ root }: Repository, path: string): string {
+  const file = join(root, path);
+  if (kindAt(file) !== 'symlink' || !existsSync(file)) return path;
+  const names = relative(realpathSync(root), realpathSync(file)).split(sep);
+  const leaves = isAbsolute(names.join(sep)) || names.some((name) => ['..', '.git', ''].includes(name.toLowerCase()));
+  return leaves ? path : names.join('/');
+}
+
 async function rulesIn(
   repo: Repository,
   context: Context,
@@ -61,14 +71,15 @@ async function rulesIn(
   required: boolean,
 ): Promise<Named | undefined> {
   if (!required && !kindAt(join(repo.root, path))) return undefined;
-  const [file] = await inspectFiles(repo, [path], true);
+  const [file] = await inspectFiles(repo, [followLink(repo, path)], true);
   if (file && required && (file.fault || file.withheld)) {
     const kind = !file.fault || file.fault === 'symlink' ? 'policy' : 'usage';
     throw new AgentError(kind, `agent.rules names ${showPath(path)}, which ${whyUnsendable(file)}`, [
       'name a file of the repository, from its root, or give --rules none',
     ]);
   }
-  return file && ifSendable(context, file, true)[0];
+  const [rules] = file ? ifSendable(context, file, true) : [];
+  return rules && { ...rules, path };
 }
 
 export function createTemplate(repo: Repository | undefined, context: Context): Template {
@@ -82,6 +93,7 @@ export function createTemplate(repo: Repository | undefined, context: Context): 
         builtIn: {
           system: builtIn('system'),
           removal: builtIn('removal'),
+          short: builtIn('short'),
           whole: builtIn('whole'),
           part: builtIn('part'),
           edit: builtIn('edit'),

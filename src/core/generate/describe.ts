@@ -1,3 +1,4 @@
+// Builds the prompt that asks for a commit message, and reads its answer.
 import type { Prompt } from '../model/exchange';
 import { SUBJECT_LENGTH } from '../proposal/message';
 import { shorten } from '../text/wording';

@@ -1,3 +1,4 @@
+// Words what a later round adds to the prompt: problems, check output and look-ups.
 import { differences } from '../text/differences';
 import { describeProblem } from '../reply';
 import type { Problem } from '../reply/result';

@@ -1,10 +1,12 @@
-import { shownText, textsAt } from '../view/extent';
+// Chooses the reply format to ask for, and the code fence.
+import { shownText } from '../view/extent';
 import type { Settings } from '../settings';
 import type { File } from './tags';
 
-export type Format = Exclude<Settings['format'], 'auto'>;
+/** `short` is what `auto` asks for: only the changed lines, as hunks with no numbers. */
+export type Format = Exclude<Settings['format'], 'auto'> | 'short';
 
-/** Up to here `auto` asks for whole files, which small models get right far more often than edits. */
+/** A file up to this size is shown whole. */
 export const SMALL_FILE_CHARS = 3000;
 
 /** The same for all the writable parts together. A part is mostly one function, and has no other lines to spare. */
@@ -17,10 +19,7 @@ export const rewrites = (format: Format): boolean => format === 'whole' || forma
 
 export function chooseFormat(setting: Settings['format'], files: readonly File[]): Format {
   if (setting !== 'auto') return setting;
-  const writable = files.filter((file) => !file.readOnly);
-  const parts = writable.flatMap(({ text, ranges }) => (ranges ? textsAt(text, ranges) : []));
-  const hasLargeFile = writable.some(({ text, ranges }) => !ranges && text.length > SMALL_FILE_CHARS);
-  return hasLargeFile || parts.join('').length > SMALL_PARTS_CHARS ? 'edit' : 'whole';
+  return files.some(({ readOnly, text }) => !readOnly && text.trim() !== '') ? 'short' : 'whole';
 }
 
 export function formatAfterFailure(format: Format, failed: readonly File[]): Format {

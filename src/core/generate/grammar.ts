@@ -1,12 +1,12 @@
+// Builds the GBNF grammar that holds a model to a reply format.
 import { indentOf } from '../reply/text';
 import { shownText, textsAt } from '../view/extent';
 import type { Format } from './format';
+import { hunkRules, literal } from './hunk-grammar';
 import type { File } from './tags';
 
 const MARKERS = ['<<<<<', '=====', '>>>>>'];
 const MARKER_LINE = /^\s*(<{5}|={5}|>{5})/m;
-
-const literal = (text: string): string => JSON.stringify(text);
 
 /** Any line that starts with none of `runs`, each of which repeats one character. */
 function lineWithout(runs: readonly string[]): string {
@@ -20,6 +20,7 @@ function blockRules(format: Format, fence: string): string[] {
   const open = `"${format === 'lines' ? '#' : 'File:'} " path "\\n" ${literal(fence)}`;
   const close = literal(fence);
   switch (format) {
+    case 'short':
     case 'whole':
       // A fence with a language opens an inner block, so that a new README is not cut short at its first example.
       return [
@@ -81,20 +82,30 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  { mayLookUp = false, diagnoses = false, mayRemove = false } = {},
+  { mayLookUp = false, diagnoses = false, swaps = [] as string[] } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
-  const diagnosis = diagnoses && ['whole', 'edit'].includes(format) ? String.raw`[A-EG-Z] [^\n]{10,400} "\n\n" ` : '';
+  const diagnosis =
+    diagnoses && ['short', 'whole', 'edit'].includes(format) ? String.raw`[A-EG-Z] [^\n]{10,400} "\n\n" ` : '';
+  const removable = files.filter(({ readOnly, ranges }) => !readOnly && !ranges);
+  const items = [
+    ...(format === 'short' ? ['hunks'] : []),
+    'block',
+    ...swaps.map(literal),
+    ...(removable.length > 0 ? ['"*** Delete File: " path', '"*** Move File: " path " -> " path'] : []),
+  ];
   return [
-    `root ::= ${diagnosis}${opening.length > 0 ? 'opening' : 'item'} ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES"${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
+    `root ::= ${diagnosis}${opening.length > 0 ? 'opening' : 'item'} ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES" ("\\n"{1,2} remark)?${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
     ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,
-    `item ::= block${mayRemove ? ' | "*** Delete File: " path | "*** Move File: " path " -> " path' : ''}`,
+    `item ::= ${items.join(' | ')}`,
     ...opening,
     ...pathRules(files),
-    'lang ::= [a-zA-Z0-9+#_-]{1,20}',
+    // A block marked `diff` would be a way around the rules for hunks.
+    `lang ::= ${format === 'short' ? '"dart" | "dockerfile" | [a-ce-zA-Z]' : '[a-zA-Z]'} [a-zA-Z0-9+#_-]{0,19}`,
+    ...(format === 'short' ? hunkRules(files, fence) : []),
     ...blockRules(format, fence),
     '',
   ].join('\n');

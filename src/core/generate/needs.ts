@@ -1,3 +1,4 @@
+// Parses the `NEED:` lines with which a model asks to see more code.
 const NEED = /^[-*`\s]*NEED\**:[*`"'\s]*(.*?)[*`"'\s]*$/;
 const MOST_NEEDS = 5;
 const LONGEST_LINE = 400;

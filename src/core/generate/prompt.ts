@@ -1,10 +1,10 @@
+// Builds the prompts for a change and for a question.
 import { estimateTokens, type Prompt } from '../model/exchange';
-import { Intent } from '../intent';
 import { shownText, textsAt } from '../view/extent';
-import { baseName } from '../text/paths';
 import type { Scope } from '../policy/scope';
 import { fenceFor, rewrites, type Format } from './format';
 import { grammarFor } from './grammar';
+import { listSwaps } from './swaps';
 import { fileTags, namedTag, tagged, type File, type Named } from './tags';
 
 export interface Templates {
@@ -52,7 +52,7 @@ export function formatText({ builtIn }: Templates, format: Format, files: readon
   const writable = files.filter(({ readOnly }) => !readOnly);
   const onlyParts = writable.length > 0 && writable.every(({ ranges }) => ranges);
   const text = builtIn[format === 'whole' && onlyParts ? 'part' : format].trim().replaceAll('```', fenceFor(files));
-  // It indents its reply as the example is, and spoils the docstrings on the way.
+  // Small models copy the example's indentation, so dedent the example for top-level code.
   const isFlush =
     onlyParts && writable.some((file) => textsAt(file.text, file.ranges).some((part) => /^\S/.test(part)));
   return format === 'whole' && isFlush ? text.replace(/^ {4}/gm, '').replace('self, ', '') : text;
@@ -81,14 +81,7 @@ export const IN_FULL = 'Only parts are shown. Write each part that you change in
 const KEEP_READ_ONLY = 'Never change a read-only file.';
 const LOOK_UP = 'If the code to change is not shown, reply only "NEED: " and its name or path.';
 
-/** A small model that is told how to delete a file does so unasked, so it is told only where that may be wanted. */
-function mayRemoveFiles(instruction: string, files: readonly File[]): boolean {
-  const wholes = files.filter(({ readOnly, ranges }) => !readOnly && !ranges);
-  const intent = new Intent(instruction);
-  const speaksOfFiles =
-    /\b(?:file|module|folder|director)/i.test(instruction) || wholes.some(({ path }) => intent.spells(baseName(path)));
-  return wholes.length > 0 && (speaksOfFiles || intent.removes || intent.reshapes || !intent.isEnglish);
-}
+const SWAP = 'To only swap one text for another, reply just: *** Replace Text: path "old" -> "new"';
 
 /** A small model forgets a path that stands far above, and makes one up. */
 function reminders(opening: Opening, writable: readonly File[]): string[] {
@@ -97,10 +90,14 @@ function reminders(opening: Opening, writable: readonly File[]): string[] {
   const lines = [
     ...(paths.length > 0 && paths.length <= MOST_REMINDED ? [`You may change: ${paths.join(', ')}`] : []),
     ...(files.some(({ readOnly, readOnlyRanges }) => readOnly || readOnlyRanges?.length) ? [KEEP_READ_ONLY] : []),
-    ...(mayRemoveFiles(instruction, files) ? [templates.builtIn.removal.trim()] : []),
+    ...(writable.some(({ ranges }) => !ranges) ? [templates.builtIn.removal.trim()] : []),
     ...(rewrites(format) && writable.some(({ ranges }) => ranges) ? [IN_FULL] : []),
     ...(mayLookUp ? [LOOK_UP] : []),
-    ...(paths.length > 0 ? replyStartHint(format, diagnoses) : []),
+    ...(format === 'short' && listSwaps(instruction, files).length > 0
+      ? [SWAP]
+      : paths.length > 0
+        ? replyStartHint(format, diagnoses)
+        : []),
   ];
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
@@ -110,11 +107,12 @@ function reminders(opening: Opening, writable: readonly File[]): string[] {
  * find a fault, it writes the text back as it was unless it has first put the fault into words.
  */
 export function replyStartHint(format: Format, diagnoses: boolean): string[] {
-  if (format !== 'whole' && format !== 'edit') return [];
+  if (format === 'lines' || format === 'diff') return [];
+  const brevity = format === 'short' ? 'Write only the lines that change. ' : '';
   return [
     diagnoses
-      ? 'First say in one sentence what is wrong in the code that you may change. Then begin the change with "File: ".'
-      : 'Begin a change with "File: ".',
+      ? `${brevity}First say in one sentence what is wrong in the code that you may change. Then begin the change with "File: ".`
+      : `${brevity}Begin a change with "File: ".`,
   ];
 }
 
@@ -148,12 +146,12 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     .filter((file) => !file.readOnly)
     .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
   const fence = fenceFor(round.files);
-  const mayRemove = mayRemoveFiles(opening.instruction, round.files);
+  const swaps = round.format === 'short' ? listSwaps(opening.instruction, round.files) : [];
   return {
     system: systemText(opening),
     user: [user, ...round.additions].join('\n\n'),
     opening: user.length,
-    grammar: round.constrain ? grammarFor(round.format, fence, round.files, { ...round, mayRemove }) : undefined,
+    grammar: round.constrain ? grammarFor(round.format, fence, round.files, { ...round, swaps }) : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),
     ...replySize(round.format, texts),

@@ -1,6 +1,7 @@
+// Wraps files, parts and other texts in the tags that a prompt shows them in.
 import { parseDocument } from '../reply/text';
 import { splitLines, textAt, type LineRange } from '../text/lines';
-import { shownRanges, type Extent } from '../view/extent';
+import { type Extent } from '../view/extent';
 import { enclosingLines, importsBeside } from '../view/surroundings';
 import { shorten } from '../text/wording';
 
@@ -39,18 +40,14 @@ export function partTags({ path, text }: Named, ranges: readonly LineRange[], re
 }
 
 function importsTag(file: File): string[] {
-  const ranges = importsBeside(file.path, parseDocument(file.text).lines, shownRanges(file) ?? []);
+  const ranges = importsBeside(file);
   const lines = splitLines(file.text);
   const text = ranges.map((range) => textAt(lines, range)).join('');
-  return text === '' ? [] : [tagged('imports', text, attribute('of', file.path) + READ_ONLY)];
+  return text === '' ? [] : [tagged('imports', text, attribute('of', file.path))];
 }
 
 export function fileTags(file: File): string[] {
   const { path, text, readOnly, ranges, readOnlyRanges = [] } = file;
   if (!ranges) return [tagged('file', text, attribute('path', path) + (readOnly ? READ_ONLY : ''))];
-  return [
-    ...(readOnly ? [] : importsTag(file)),
-    ...partTags(file, readOnlyRanges, true),
-    ...partTags(file, ranges, readOnly),
-  ];
+  return [...importsTag(file), ...partTags(file, readOnlyRanges, true), ...partTags(file, ranges, readOnly)];
 }

@@ -1,3 +1,5 @@
+// The blocks that the format parsers return: edits, refusals, and code with no file name.
+import type { Operation } from './operations';
 import type { FileMode } from './result';
 
 /** Root-relative path to the exact text the model was shown. */
@@ -36,9 +38,19 @@ export interface Tail {
   endsMidLine: boolean;
 }
 
+/** A code block: a whole file, a part, or some definitions. */
+export interface Whole {
+  kind: 'whole';
+  path: string;
+  lines: string[];
+  /** The prose gives reason to doubt that it is the whole file: it is named in passing, or announced as a part. */
+  guessed?: boolean;
+  /** The syntax tree has shown it to be the whole file. */
+  isWhole?: boolean;
+}
+
 export type Edit =
-  /** `guessed` marks a block that the prose gives reason to doubt: it is named in passing, or announced as a part. */
-  | { kind: 'whole'; path: string; lines: string[]; guessed?: boolean }
+  | Whole
   | { kind: 'create'; path: string; hunk: Hunk }
   | { kind: 'hunk'; path: string; hunk: Hunk }
   | { kind: 'delete'; path: string; hunk?: Hunk }
@@ -60,7 +72,7 @@ export interface Unnamed {
   introduction: string;
 }
 
-export type Block = Edit | BadBlock | Unnamed;
+export type Block = Edit | Operation | BadBlock | Unnamed;
 export type Numbered<T> = T & { block: number };
 
 export const refusal = (reason: string, path?: string): BadBlock => ({

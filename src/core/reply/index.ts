@@ -1,68 +1,69 @@
-import { Intent } from '../intent';
+// Parses a model's reply into edits, operations and remarks. apply.ts carries them out.
 import { inMebibytes, LIMITS } from '../limits';
-import { planChanges } from './apply/plan';
-import type { BadBlock, Edit, ShownTexts, Numbered } from './edit';
-import { copiedExamples } from './guards/example';
+import type { BadBlock, Edit, Numbered, ShownTexts } from './edit';
 import { settleUnnamed } from './guards/unnamed';
-import { scanAnswer } from './read/answer';
+import { MASK } from './mask';
+import type { Operation } from './operations';
 import { saysNoChanges } from './read/markers';
 import { resolvePaths } from './read/paths';
+import { hasRivalAnswers, listCaveats } from './read/prose';
+import { scanReply } from './read/scan';
 import type { Problem, ReplyResult } from './result';
 import { Shown } from './shown';
 
-export { answerOf } from './read/answer';
+export { answerOf } from './read/reasoning';
 export type { FileChange, FileMode, Problem, ReplyResult } from './result';
 
 export const NO_EDIT = 'the reply holds no edit';
 
-const unusable = (reason: string): ParsedReply => ({ kind: 'unusable', problems: [{ reason }] });
+export interface EditsReply {
+  kind: 'edits';
+  edits: Numbered<Edit>[];
+  operations: Numbered<Operation>[];
+  problems: Numbered<BadBlock>[];
+  remarks: string[];
+}
+
+const unusable = (reason: string): Extract<ReplyResult, { kind: 'unusable' }> => ({
+  kind: 'unusable',
+  problems: [{ reason }],
+});
 
 /** A UTF-16 unit takes one to three bytes, so most replies are judged without encoding them. */
 const isTooLarge = (reply: string): boolean =>
   reply.length > LIMITS.replyBytes ||
   (reply.length * 3 > LIMITS.replyBytes && new TextEncoder().encode(reply).length > LIMITS.replyBytes);
 
-function toProblem({ path, block, reason, nearest }: Numbered<BadBlock>): Problem {
-  return { ...(path !== undefined && { path }), block, reason, ...(nearest !== undefined && { nearest }) };
-}
+/** The phrase as the prompt spells it, before or after an explanation. */
+const NO_CHANGES = /^[\s*_`#>]*NO CHANGES\b[\s*_`.:,–—-]*|(?<=[.:!] )[*_`]*NO CHANGES[\s*_`.]*$/;
 
-export type ParsedReply =
-  { kind: 'edits'; edits: Numbered<Edit | BadBlock>[] } | Exclude<ReplyResult, { kind: 'changes' }>;
-
-/** Finds the edits in a model's reply, and the file that each is for. */
-export function readReply(reply: string, files: ShownTexts): ParsedReply {
+export function readReply(reply: string, files: ShownTexts): EditsReply | Exclude<ReplyResult, { kind: 'changes' }> {
   if (isTooLarge(reply)) return unusable(`the reply is larger than ${inMebibytes(LIMITS.replyBytes)}`);
+  if (MASK.test(reply) && [...files.values()].some((text) => new RegExp(`^${MASK.source}$`, 'm').test(text)))
+    return unusable('the reply holds a Unicode noncharacter');
   const shown = new Shown(files);
-  const { blocks, remarks } = scanAnswer(reply, shown);
-  if (
-    blocks.every((block) => block.kind === 'unnamed') &&
-    saysNoChanges([...remarks.map(({ text }) => text), ...blocks.flatMap(({ lines }) => lines)])
-  ) {
-    return { kind: 'unchanged' };
+  const scanned = scanReply(reply, shown);
+  const { blocks, remarks } = scanned;
+  const caveats = listCaveats(scanned, shown).map((text) => text.replace(NO_CHANGES, '').trim());
+  const said = caveats.filter((text) => text !== '' && !saysNoChanges([text]));
+  if (blocks.every((block) => block.kind === 'unnamed')) {
+    if (saysNoChanges([...remarks.map(({ text }) => text), ...blocks.flatMap(({ lines }) => lines)]))
+      return { kind: 'unchanged' };
+    const edges = [remarks[0], remarks.at(-1)];
+    if (edges.some((remark) => NO_CHANGES.test(remark?.text ?? ''))) return { kind: 'unchanged', remarks: said };
   }
+  if (hasRivalAnswers(scanned, shown))
+    return unusable('it is unclear which edits are the answer; send only the final ones');
   const numbered = settleUnnamed(blocks, shown).flatMap((block, at) => (block ? [{ ...block, block: at + 1 }] : []));
-  return numbered.length === 0 ? unusable(NO_EDIT) : { kind: 'edits', edits: resolvePaths(numbered, shown) };
-}
-
-/** Gives the new state of each file that the edits change: all of it, exactly, or none of it. */
-export function applyEdits(
-  numbered: readonly Numbered<Edit | BadBlock>[],
-  files: ShownTexts,
-  instruction = '',
-): ReplyResult {
-  const shown = new Shown(files);
-  const intent = new Intent(instruction);
-  const plan = planChanges(
-    numbered.filter((block) => block.kind !== 'refusal'),
-    shown,
-    intent,
-  );
-  const problems = [...numbered.filter((block) => block.kind === 'refusal'), ...plan.problems];
-  if (problems.length > 0)
-    return { kind: 'unusable', problems: problems.sort((a, b) => a.block - b.block).map(toProblem) };
-  const copies = copiedExamples(plan.changes, files, intent);
-  if (copies.length > 0) return { kind: 'unusable', problems: copies };
-  return plan.changes.length > 0 ? { kind: 'changes', changes: plan.changes } : { kind: 'unchanged', echoed: true };
+  if (numbered.length === 0) return unusable(NO_EDIT);
+  const all = resolvePaths(numbered, shown);
+  return {
+    kind: 'edits',
+    edits: all.filter((block) => block.kind !== 'refusal' && block.kind !== 'operation'),
+    operations: all.filter((block) => block.kind === 'operation'),
+    problems: all.filter((block) => block.kind === 'refusal'),
+    remarks: said,
+  };
 }
 
 /** One line, for the user and the model alike. */

@@ -1,3 +1,4 @@
+// What a reply comes to: changed files, no change, or problems to send back to the model.
 export type FileMode = '100644' | '100755';
 
 /** One file's state after a reply. A rename is a deletion and a creation. */
@@ -24,6 +25,6 @@ export interface Problem {
 export type ReplyResult =
   /** `remarks` are the sentences that the model wrote beside its edits. */
   | { kind: 'changes'; changes: FileChange[]; remarks?: string[] }
-  /** The reply is just NO CHANGES, or it has `echoed` the text: its edits change nothing. */
-  | { kind: 'unchanged'; echoed?: boolean }
+  /** The reply says NO CHANGES, or it has `echoed` the text: its edits change nothing. */
+  | { kind: 'unchanged'; echoed?: boolean; remarks?: string[] }
   | { kind: 'unusable'; problems: Problem[] };

@@ -1,3 +1,4 @@
+// Looks up paths and lines in the files that the model was shown.
 import { Matcher } from './apply/match';
 import type { ShownTexts } from './edit';
 import { groupBy, parseDocument, significant, type Document } from './text';

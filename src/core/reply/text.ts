@@ -1,3 +1,4 @@
+// Splits a file into lines and joins them again byte for byte, with small helpers for lines.
 export const BOM = '\uFEFF';
 
 /** A file taken apart so that putting it together again gives the same bytes. */
@@ -57,6 +58,14 @@ export function printDocument({ bom, lines, endings, finalNewline }: Document): 
 /** Trimmed lines that say something: blanks and lone brackets are shared by unrelated files. */
 export const significant = (lines: readonly string[]): string[] =>
   lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line));
+
+export const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+export const quoteLine = (line: string): string => JSON.stringify(line.slice(0, 80));
+
+/** Whether a string literal may go on past this line, so that indenting the next one would change its value. */
+export const opensMultilineString = (line: string): boolean =>
+  /"""|'''|<<[-~<]?["']?[A-Z]|\[=*\[$|\\$/.test(line) ||
+  /["`]|[=(,] ?'/.test(line.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1|(?:\/\/|#) .*/g, ''));
 
 /** What stays of a line when only its value or arguments change. */
 export const stemOf = (line: string): string => /^[^=(:]+[=(:]/.exec(line)?.[0] ?? line;

@@ -1,3 +1,4 @@
+// Says which lines of a file are shown and writable, and joins two such choices.
 import { mergeRanges, splitLines, subtractRanges, textAt, type LineRange } from '../text/lines';
 import { followRanges } from './follow';
 
@@ -10,6 +11,8 @@ export interface Extent {
   ranges?: LineRange[];
   /** Further parts of a writable file, which are only context. */
   readOnlyRanges?: LineRange[];
+  /** The import statements of `text`, where it is shown in parts and has been parsed. */
+  imports?: LineRange[];
 }
 
 const rangesOf = ({ text, ranges }: Extent): LineRange[] => ranges ?? [[1, splitLines(text).length]];

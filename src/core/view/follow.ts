@@ -1,4 +1,6 @@
+// Finds where a range of lines stands in a later version of its file.
 import { differences, type Difference } from '../text/differences';
+import { indentOf, isBlank } from '../reply/text';
 import { mergeRanges, splitLines, textAt, type LineRange } from '../text/lines';
 
 // Line endings and a BOM may change without the text moving.
@@ -22,6 +24,16 @@ function mapped(changes: readonly Difference[], start: number, end: number, grow
   return [newStart, newEnd];
 }
 
+/** Where the lines before `end` stop, with the lines after them that are indented deeper than `header`. */
+function endOfBody(lines: readonly string[], end: number, header: string): number {
+  for (let at = end; at < lines.length; at++) {
+    if (isBlank(lines[at] ?? '')) continue;
+    if (indentOf(lines[at] ?? '').length <= indentOf(header).length) break;
+    end = at + 1;
+  }
+  return end;
+}
+
 /**
  * Where each range's text stands in a later version of the file; undefined for one that is gone.
  * With `grow`, lines that were added at its edge join it, as what a model wrote for a part does.
@@ -41,8 +53,11 @@ function followEach(
     // A diff sees moved text as lost, and may pair equal lines wrongly. An exact copy settles both.
     const isUnique = !grow && nearestCopy(old, text, 0) === nearestCopy(old, text, old.length);
     const copy = isUnique ? nearestCopy(fresh, text, start) : undefined;
-    if (copy !== undefined) return [copy + 1, copy + text.length];
-    return start < end ? [start + 1, end] : undefined;
+    const [from, to] = copy === undefined ? [start, end] : [copy, copy + text.length];
+    // A part that ended with its definition's body takes in the lines that the body has gained at its end.
+    const header = text.find((line) => !isBlank(line)) ?? '';
+    const endedWithBody = endOfBody(old, last, header) === last;
+    return from < to ? [from + 1, endedWithBody ? endOfBody(fresh, to, header) : to] : undefined;
   });
 }
 

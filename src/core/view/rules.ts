@@ -1,3 +1,4 @@
+// Says which files hold the project's rules for the model.
 import { baseName, folderOf, lineage } from '../text/paths';
 import { plainPath } from '../policy/names';
 

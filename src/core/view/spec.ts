@@ -1,3 +1,4 @@
+// Parses `PATH:FIRST-LAST` and `PATH::NAME`, and resolves them to lines.
 import { AgentError } from '../errors';
 import type { LineRange } from '../text/lines';
 import { shellWord, showPath } from '../text/quoting';

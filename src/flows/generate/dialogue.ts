@@ -17,8 +17,10 @@ import {
   SAME_FAILURE,
 } from '../../core/generate/feedback';
 import { chooseFormat, formatAfterFailure, type Format } from '../../core/generate/format';
-import { fileTags, namedTag, type Named } from '../../core/generate/tags';
+import { fileTags, namedTag, type File, type Named } from '../../core/generate/tags';
 import type { Change, ShownFile, View } from '../../core/task/files';
+import type { LineRange } from '../../core/text/lines';
+import type { Syntax } from '../../effects/syntax';
 import type { Request } from '../task/request';
 
 /** What a look-up found for the model. */
@@ -49,7 +51,10 @@ export class Dialogue {
   private format: Format;
   /** Grows with each look-up. */
   private rules: readonly Named[];
-  private additions: string[] = [];
+  /** A function stands for a look-up, whose files' imports are read only before the next prompt. */
+  private additions: (string | (() => string))[] = [];
+  /** By the file's text. */
+  private readonly imports = new Map<string, LineRange[] | undefined>();
   private lastCheck: string[] = [];
   private lastProblems: string[] = [];
 
@@ -88,6 +93,13 @@ export class Dialogue {
 
   get isAtStart(): boolean {
     return this.additions.length === 0;
+  }
+
+  /** Finds the imports to show beside the parts. Call it before each prompt. */
+  async readImports(syntax: Syntax): Promise<void> {
+    for (const { path, text, ranges, readOnly } of this.files)
+      if (ranges && !readOnly && !this.imports.has(text))
+        this.imports.set(text, (await syntax.outline(path, text))?.imports);
   }
 
   /** Where the additions have outgrown the window, it starts again from the files as they now are. */
@@ -136,9 +148,13 @@ export class Dialogue {
     const newRules = rules.filter(({ path }) => !this.rules.some((sent) => sent.path === path));
     this.rules = [...this.rules, ...newRules];
     const shown = afterChanges(files, this.changes).filter(({ path }) => files.some((file) => file.path === path));
-    const tags = [...newRules.map((file) => namedTag('rules', file)), ...shown.flatMap(fileTags)];
-    this.additions.push(lookUpFeedback(tags, missing, this.lookUpsLeft > 0));
-    if (chooseFormat(this.request.settings.format, this.files) === 'edit') this.changeFormat('edit');
+    const tags = (): string[] => [
+      ...newRules.map((file) => namedTag('rules', file)),
+      ...this.withImports(shown).flatMap(fileTags),
+    ];
+    const mayGoOn = this.lookUpsLeft > 0;
+    this.additions.push(() => lookUpFeedback(tags(), missing, mayGoOn));
+    if (chooseFormat(this.request.settings.format, this.files) === 'short') this.changeFormat('short');
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
   }
 
@@ -147,10 +163,16 @@ export class Dialogue {
     this.format = format;
   }
 
+  private withImports(files: readonly File[]): File[] {
+    return files.map((file) => ({ ...file, imports: this.imports.get(file.text) }));
+  }
+
   private build(): Prompt {
-    const { files, format, additions } = this;
+    const [files, format] = [this.withImports(this.files), this.format];
+    const additions = this.additions.map((addition) => (typeof addition === 'string' ? addition : addition()));
+    const opening = { ...this.opening, files: this.withImports(this.opening.files) };
     const { constrain } = this.request.settings;
     const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0, diagnoses: this.diagnoses };
-    return { ...buildPrompt(this.opening, round), cutOffs: this.cutOffs };
+    return { ...buildPrompt(opening, round), cutOffs: this.cutOffs };
   }
 }

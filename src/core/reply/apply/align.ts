@@ -1,3 +1,4 @@
+// Turns an old and a new text into the lines of a hunk.
 import { differences } from '../../text/differences';
 import { signed, type HunkLine } from '../edit';
 

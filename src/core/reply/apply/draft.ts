@@ -1,3 +1,4 @@
+// Collects the hunks for one file, and refuses those that overlap.
 import { oldSide, refusal, type BadBlock, type Hunk } from '../edit';
 import { isCutOff } from '../guards/cut-off';
 import { placeholderInHunk } from '../guards/placeholder';

@@ -1,11 +1,11 @@
-import type { Intent } from '../../intent';
+// Applies all the edits for one file, in order.
 import { refusal, textsOf, type BadBlock, type Edit, type Hunk, type Numbered } from '../edit';
 import type { Shown } from '../shown';
 import { parseDocument, printDocument, sameLines, type Document } from '../text';
 import { Draft } from './draft';
-import { checkDeletion, create, rewriteChecked } from './whole-file';
+import { checkDeletion, createFile, rewriteFile } from './whole-file';
 
-type Replacement = Extract<Edit, { kind: 'whole' | 'create' }>;
+type NewText = Extract<Edit, { kind: 'whole' | 'create' }>;
 
 export interface EditTarget {
   path: string;
@@ -16,7 +16,6 @@ export interface EditTarget {
 
 export interface EditContext {
   shown: Shown;
-  intent: Intent;
   /** Whether the reply writes this line into some other file, as when it moves code. */
   movesLine: (line: string, from: string) => boolean;
 }
@@ -29,22 +28,23 @@ export interface FileResult {
 export const NOT_SHOWN = 'the file was not shown, so it cannot be edited';
 const TWO_TEXTS = 'an earlier block gives this file a different text; send one whole file, or only edits';
 
-const linesIn = (edit: Replacement): string[] => (edit.kind === 'whole' ? edit.lines : textsOf(edit.hunk.lines));
+const linesIn = (edit: NewText): string[] => (edit.kind === 'whole' ? edit.lines : textsOf(edit.hunk.lines));
 
 /** Takes the blocks about one file, in order. */
 export class FileEditor {
   private readonly original: Document;
   private readonly isDeleted: boolean;
   private draft: Draft | undefined;
-  private replacement: Replacement | undefined;
+  private replacement: NewText | undefined;
   private hasHunks = false;
+  private hasTwoTexts = false;
 
   constructor(
     private readonly target: EditTarget,
-    private readonly surroundings: EditContext,
+    private readonly context: EditContext,
   ) {
     const { path, source, edits } = target;
-    const { shown } = surroundings;
+    const { shown } = context;
     this.original = source === undefined ? parseDocument('') : shown.document(source);
     this.isDeleted = edits.some((edit) => edit.kind === 'delete');
     if (source !== undefined && !this.isDeleted) this.draft = new Draft(path, this.original, shown.matcher(source));
@@ -70,20 +70,21 @@ export class FileEditor {
   private delete(hunk: Hunk | undefined): BadBlock | undefined {
     const { path, source = path } = this.target;
     if (this.replacement || source !== path) return refusal('the reply both writes and deletes the file');
-    return checkDeletion(hunk, path, this.surroundings.shown);
+    return checkDeletion(hunk, path, this.context.shown);
   }
 
   /** Models repeat a file, or show it again after editing it. That is harmless only if the two agree. */
-  private replace(edit: Replacement): BadBlock | undefined {
+  private replace(edit: NewText): BadBlock | undefined {
+    // Each comparison costs a pass over the file, so the first mismatch is the last.
+    if (this.hasTwoTexts) return undefined;
     const earlier = this.hasHunks ? this.draft?.result().lines : this.replacement && linesIn(this.replacement);
-    if (earlier) return sameLines(earlier, linesIn(edit)) ? undefined : refusal(TWO_TEXTS);
+    this.hasTwoTexts = !!earlier && !sameLines(earlier, linesIn(edit));
+    if (earlier) return this.hasTwoTexts ? refusal(TWO_TEXTS) : undefined;
     const { path } = this.target;
     const result =
       edit.kind === 'create'
-        ? create(edit.hunk, path, this.isDeleted ? parseDocument('') : this.original)
-        : rewriteChecked(edit, this.original, this.surroundings.intent, (line) =>
-            this.surroundings.movesLine(line, edit.path),
-          );
+        ? createFile(edit.hunk, path, this.isDeleted ? parseDocument('') : this.original)
+        : rewriteFile(edit, this.original, (line) => this.context.movesLine(line, edit.path));
     this.replacement = edit;
     this.draft = new Draft(path, 'kind' in result ? this.original : result);
     return 'kind' in result ? result : undefined;

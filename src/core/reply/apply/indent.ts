@@ -1,5 +1,6 @@
+// Indents a hunk's new lines by the same rule that turns its quoted old lines into the file's.
 import { newSide, oldSide, type Hunk } from '../edit';
-import { indentOf, isBlank } from '../text';
+import { indentOf, isBlank, opensMultilineString } from '../text';
 
 type Reindent = (indent: string) => string | undefined;
 
@@ -18,7 +19,7 @@ function smallestStep(indents: readonly string[]): number | undefined {
 }
 
 /** Ways in which the block's indentation may differ from the file's, likeliest first; each fits the first pair. */
-export function theories({ written, actual }: Pair, writtenIndents: string[], actualIndents: string[]): Reindent[] {
+function theories({ written, actual }: Pair, writtenIndents: string[], actualIndents: string[]): Reindent[] {
   const fileHasTabs = actualIndents.some((indent) => indent.includes('\t'));
   const blockHasTabs = writtenIndents.some((indent) => indent.includes('\t'));
   const theory =
@@ -58,6 +59,7 @@ export function reindent(hunk: Hunk, matched: readonly string[]): Hunk | undefin
   );
   const [first] = pairs;
   if (!first || pairs.every(({ written, actual }) => written === actual)) return hunk;
+  if (newSide(hunk).some(({ text }) => opensMultilineString(text))) return undefined;
   // The new lines may have the file's indentation already, or be meant to go deeper.
   const opening = indentOf(newSide(hunk).find(({ text }) => !isBlank(text))?.text ?? first.written);
   if (opening !== first.written && opening === first.actual) return undefined;

@@ -1,3 +1,4 @@
+// Finds runs of lines in a file, exactly or ignoring white space, in linear time.
 const LOOK_ALIKES: Record<string, string> = {
   "'": '\u2018\u2019\u201A\u201B\u2032',
   '"': '\u201C\u201D\u201E\u201F\u2033',

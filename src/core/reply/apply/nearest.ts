@@ -1,3 +1,4 @@
+// Picks the real lines to show a model whose quotation did not match.
 import { significant } from '../text';
 import { IGNORING_INDENT, type Matcher } from './match';
 

@@ -1,4 +1,6 @@
+// Finds the one place in a file that a hunk means.
 import { oldSide, refusal, textsOf, type BadBlock, type Hunk } from '../edit';
+import { MASK } from '../mask';
 import { seek } from '../read/cursor';
 import { indentOf, isBlank, withoutBom } from '../text';
 import { EXACT, firstWhere, IGNORING_INDENT, type Matcher, type Matches } from './match';
@@ -63,7 +65,7 @@ function withoutBlankEdges(hunk: Hunk): Hunk {
   return { ...hunk, lines, claimedStart: hunk.claimedStart === undefined ? undefined : hunk.claimedStart + first };
 }
 
-function placeInsertion(hunk: Hunk, lineCount: number, anchors: number[]): Placement | BadBlock {
+function placeInsertion(hunk: Hunk, lines: readonly string[], anchors: number[]): Placement | BadBlock {
   const placed = (start: number, byNumber = false): Placement => ({
     kind: 'placed',
     hunk,
@@ -72,10 +74,12 @@ function placeInsertion(hunk: Hunk, lineCount: number, anchors: number[]): Place
     byNumber,
   });
   const { claimedStart = 0 } = hunk;
-  if (lineCount === 0 || hunk.atEnd) return placed(lineCount);
+  const lineCount = lines.length;
+  const isVisible = (at: number): boolean => lines.slice(Math.max(0, at - 1), at + 1).some((line) => !MASK.test(line));
+  if (lineCount === 0 || (hunk.atEnd && isVisible(lineCount))) return placed(lineCount);
   if (anchors.length === 1) return placed((anchors[0] ?? 0) + 1);
   // Models also write `-0,0` over a whole new version of the file.
-  if (hunk.soundHeader && claimedStart <= lineCount && (claimedStart > 0 || hunk.fromGit))
+  if (hunk.soundHeader && claimedStart <= lineCount && isVisible(claimedStart) && (claimedStart > 0 || hunk.fromGit))
     return placed(claimedStart, true);
   return refusal('nothing says where the added lines go; include the lines around them');
 }
@@ -118,7 +122,7 @@ export function place(hunk: Hunk, matcher: Matcher): Placement | BadBlock {
   if (hunk.anchors?.length && anchors.length === 0) {
     return refusal(`the @@ line ${JSON.stringify(hunk.anchors.join(' / ').slice(0, 80))} is not in the file`);
   }
-  if (oldSide(hunk).length === 0) return placeInsertion(hunk, matcher.lines.length, anchors);
+  if (oldSide(hunk).length === 0) return placeInsertion(hunk, matcher.lines, anchors);
   const trimmed = hunk.tail?.endsMidLine ? hunk : withoutBlankEdges(hunk);
   const attempts = trimmed.lines.length < hunk.lines.length ? [hunk, trimmed] : [hunk];
   for (const attempt of attempts) {

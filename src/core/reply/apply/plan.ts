@@ -1,7 +1,6 @@
-import type { Intent } from '../../intent';
+// Groups a reply's edits by file, resolves renames, and works out each file's new text.
 import { refusal, textsOf, type BadBlock, type Edit, type Numbered } from '../edit';
-import { leaked } from '../guards/leak';
-import { residueIn } from '../guards/residue';
+import { leakIn } from '../guards/leak';
 import type { FileChange } from '../result';
 import type { Shown } from '../shown';
 import { groupBy } from '../text';
@@ -16,7 +15,7 @@ export interface Plan {
 
 const isMove = (edit: Numbered<Edit>): edit is Move => 'to' in edit;
 
-function lineMover(edits: readonly Edit[]): EditContext['movesLine'] {
+export function trackMovedLines(edits: readonly Edit[]): EditContext['movesLine'] {
   let writers: Map<string, { path: string }[]> | undefined;
   const added = (edit: Edit): string[] =>
     edit.kind === 'whole'
@@ -57,11 +56,14 @@ function readMoves(edits: Numbered<Edit>[], shown: Shown, problems: Numbered<Bad
   return byDestination;
 }
 
+export const NOT_TEXT = 'the result holds a NUL or a lone surrogate, so it is not UTF-8 text';
+
 // The first test is the quick one, and settles most texts.
-const isStorable = (text: string): boolean => !/[\0\uD800-\uDFFF]/.test(text) || !/[\0\p{Surrogate}]/u.test(text);
+export const isStorable = (text: string): boolean =>
+  !/[\0\uD800-\uDFFF]/.test(text) || !/[\0\p{Surrogate}]/u.test(text);
 
 /** Works out every file's new state in memory. */
-export function planChanges(edits: Numbered<Edit>[], shown: Shown, intent: Intent): Plan {
+export function planChanges(edits: Numbered<Edit>[], shown: Shown, instruction: string): Plan {
   const problems: Numbered<BadBlock>[] = [];
   const moves = readMoves(edits, shown, problems);
   const renames = new Map(
@@ -77,7 +79,7 @@ export function planChanges(edits: Numbered<Edit>[], shown: Shown, intent: Inten
     edits.filter((edit) => (isMove(edit) ? moves.get(edit.to) === edit : !isMadeWay(edit))),
     destinationOf,
   );
-  const surroundings = { shown, intent, movesLine: lineMover(edits) };
+  const context = { shown, movesLine: trackMovedLines(edits) };
 
   const changes: FileChange[] = [...renames.keys()]
     .filter((path) => !byPath.has(path))
@@ -85,20 +87,16 @@ export function planChanges(edits: Numbered<Edit>[], shown: Shown, intent: Inten
   for (const [path, fileEdits] of byPath) {
     const move = moves.get(path);
     const source = move?.path ?? (shown.has(path) && !renames.has(path) ? path : undefined);
-    const { text, problems: own } = new FileEditor({ path, source, edits: fileEdits }, surroundings).run();
+    const { text, problems: own } = new FileEditor({ path, source, edits: fileEdits }, context).run();
     for (const problem of own) problems.push(problem);
     const mode = fileEdits.findLast((edit) => edit.kind === 'mode')?.mode;
     if (text === shown.files.get(path) && !mode && !move) continue;
-    if (text !== null && !isStorable(text)) {
-      const reason = 'the result holds a NUL or a lone surrogate, so it is not UTF-8 text';
-      problems.push({ ...refusal(reason, path), block: fileEdits[0]?.block ?? 1 });
-    }
     const isFromGit = fileEdits.every((edit) => ('hunk' in edit ? edit.hunk?.fromGit : edit.kind !== 'whole'));
-    const residue =
-      text === null || isFromGit || own.length > 0
-        ? undefined
-        : residueIn(path, shown.files.get(source ?? '') ?? '', text, intent);
-    if (residue !== undefined) problems.push({ ...leaked(residue), path, block: fileEdits[0]?.block ?? 1 });
+    if (text !== null && own.length === 0) {
+      const leak = isFromGit ? undefined : leakIn(path, shown.files.get(source ?? '') ?? '', text, instruction);
+      const problem = isStorable(text) ? leak : refusal(NOT_TEXT);
+      if (problem) problems.push({ ...problem, path, block: fileEdits[0]?.block ?? 1 });
+    }
     changes.push({ path, text, ...(mode && { mode }), ...(move && { renamedFrom: move.path }) });
   }
   return { changes, problems };

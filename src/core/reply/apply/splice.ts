@@ -1,3 +1,4 @@
+// Turns a placed hunk into line replacements that keep the file's endings and BOM, and applies them.
 import { newSide, oldSide, type Hunk, type HunkLine } from '../edit';
 import { BOM, withoutBom, type Document } from '../text';
 

@@ -1,3 +1,4 @@
+// Parses a unified diff's file header, with git's extended lines.
 import type { Cursor } from '../read/cursor';
 import { isFileHeader } from '../read/markers';
 import { cleanPath, escapesProject, shownAs } from '../read/names';

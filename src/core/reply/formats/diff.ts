@@ -1,3 +1,4 @@
+// Parses unified diffs, and hunks under a file name.
 import { cutOff, newSide, oldSide, refusal, type Block, type Hunk } from '../edit';
 import { skipBlanks, type Cursor, type Parser } from '../read/cursor';
 import { isDiffFence, isHunkHeader, startsDiff } from '../read/markers';

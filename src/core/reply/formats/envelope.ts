@@ -1,3 +1,4 @@
+// Parses the `*** Begin Patch` format, and lone Delete File and Move File lines.
 import { cutOff, refusal, type Block, type Hunk } from '../edit';
 import { seek, type Parser } from '../read/cursor';
 import { isFileHeader, isHunkHeader } from '../read/markers';

@@ -1,3 +1,4 @@
+// Reads the lines under a hunk's header, and finds where they end.
 import type { HunkLine } from '../edit';
 import { seek, skipBlanks, type Cursor } from '../read/cursor';
 import { closes, fenceOn } from '../read/fence';

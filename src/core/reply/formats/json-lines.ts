@@ -1,3 +1,4 @@
+// Parses a file that is given as a JSON array of its lines.
 import { cutOff, refusal, type BadBlock, type Block } from '../edit';
 import { skipBlanks, type Parser } from '../read/cursor';
 import { startsStringArray } from '../read/markers';

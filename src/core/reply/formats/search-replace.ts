@@ -1,6 +1,7 @@
+// Parses SEARCH/REPLACE blocks.
 import { align } from '../apply/align';
 import { cutOff, refusal, signed, type Block } from '../edit';
-import { leaked, tagIn } from '../guards/leak';
+import { leaked } from '../guards/leak';
 import { seek, type Cursor, type Parser } from '../read/cursor';
 import { closes, fenceOn } from '../read/fence';
 import { isReplaceMarker, isSearchMarker } from '../read/markers';
@@ -59,8 +60,7 @@ function toBlock(body: string[], markerLength: number, { name, shown }: Cursor):
   if (path === undefined) return refusal('the block names no file; put the path on the line before it');
   const isFenced =
     !isProseFile(path) && !search.some(fenceOn) && !!fenceOn(replacement[0]) && !!fenceOn(replacement.at(-1));
-  const leak = isFenced ? leaked(replacement[0] ?? '') : tagIn(shown.document(path).lines, replacement);
-  if (leak) return { ...leak, path };
+  if (isFenced) return { ...leaked(replacement[0] ?? ''), path };
   return creates
     ? { kind: 'create', path, hunk: { lines: signed('+', replacement) } }
     : { kind: 'hunk', path, hunk: { lines: align(search, replacement) } };

@@ -1,3 +1,4 @@
+// Parses a code block in a fence or in `<file>` tags, and finds the file that it is for.
 import { cutOff, refusal, type Block } from '../edit';
 import { announcesPart, isNewVersionOf } from '../guards/fragment';
 import { isAdvice, isInstruction, isShell } from '../guards/unnamed';

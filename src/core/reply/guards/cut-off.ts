@@ -1,3 +1,4 @@
+// Detects a bare diff that stops in the middle of its last hunk.
 import { cutOff, type BadBlock, type Hunk, type Tail } from '../edit';
 import { isBlank } from '../text';
 

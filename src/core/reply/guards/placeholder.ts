@@ -1,11 +1,12 @@
+// Refuses a line such as `// ... rest unchanged`, which stands for code that the model has left out.
+import { differences } from '../../text/differences';
 import { newSide, oldSide, refusal, textsOf, type BadBlock, type Hunk } from '../edit';
-import { isBlank, isProseFile, significant, stemOf } from '../text';
+import { isBlank, isProseFile, quoteLine, significant, stemOf, wordsOf } from '../text';
 
 /** How plainly a line says that something is left out: only dots, words that may mean it, or nothing else. */
 type Kind = 'dots' | 'hint' | 'plain';
 
 const LONGEST_PLACEHOLDER = 160;
-const LONGEST_LISTED_STRETCH = 200;
 const COMMENT_OPENING = /^(?:\{? ?\/[/*]+|#+|--|;+|%+|<!--|\(\*|\{-|"""|\*|rem |[[(<])/i;
 const COMMENT_CLOSING = /(?:\*\/ ?\}?|-->|\*\)|-\}|"""|[\])>])$/;
 const ELLIPSIS = /^(?:\.{3}|…)|(?:\.{3}|…)$/;
@@ -47,112 +48,60 @@ function kindOf(written: string): Kind | undefined {
   return hasDots && /^(?:\.{3}|…)/.test(words) ? 'dots' : undefined;
 }
 
-function tally(lines: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return counts;
-}
+export const isPlaceholder = (line: string): boolean => kindOf(line.trim()) !== undefined;
 
-const isCode = (line: string): boolean => line !== 'pass' && significant([line]).length > 0;
-
-/** Running totals, so that any stretch of lines is counted at once. */
-function countUpTo(lines: readonly string[], counts: (line: string) => boolean): (from: number, to: number) => number {
-  const totals = [0];
-  for (const line of lines) totals.push((totals.at(-1) ?? 0) + Number(counts(line)));
-  return (from, to) => (totals[to] ?? 0) - (totals[from] ?? 0);
-}
-
-const wordsOf = (line: string): string[] => line.match(/\w+/g) ?? [];
-
-/** A comment without dots, above a line that extends the one line lost, describes that line. */
-function describesNextLine([comment = '', next = '']: string[], lost: string[]): boolean {
-  const [words, kept] = [wordsOf(lost[0] ?? ''), new Set(wordsOf(next))];
-  return lost.length === 1 && !/\.{3}|…/.test(comment) && words.length > 1 && words.every((word) => kept.has(word));
-}
-
-/** Whatever its words or language, a comment with no code under it, where several lines are lost, stands for them. */
-function loneComment(stretch: string[], added: string[], lost: string[], endsText: boolean): string | undefined {
+/** The placeholder among the `added` lines of one changed stretch. `next` is the line after them. */
+function findStandIn(lost: string[], added: string[], next: string, isProse: boolean): string | undefined {
+  const code = significant(added).filter((line) => line !== 'pass' && !kindOf(line));
+  const [stems, words] = [new Set(code.map(stemOf)), new Set(code.flatMap(wordsOf))];
+  const vanished = lost.filter((line) => !stems.has(stemOf(line)) && !wordsOf(line).every((word) => words.has(word)));
+  const suspect = added.find((line) => {
+    const kind = kindOf(line);
+    return kind && (lost.length > code.length || vanished.length > (kind === 'dots' ? 2 : 0));
+  });
+  if (suspect !== undefined || isProse) return suspect;
+  // In any language, one comment with no code under it, where several lines are lost, stands for them.
   const [comment, other] = added.filter((line) => LINE_COMMENT.test(line));
   if (comment === undefined || other !== undefined || EXPLAINS_REMOVAL.test(comment)) return undefined;
-  const next = stretch[stretch.indexOf(comment) + 1];
-  const standsAlone = next === undefined ? endsText : isBlank(next) || /^[}\])]/.test(next);
+  const below = added[added.indexOf(comment) + 1] ?? next;
   const lostCode = lost.filter((line) => !LINE_COMMENT.test(line) && !/^\/?\*/.test(line));
-  return standsAlone && lostCode.length > added.length ? comment : undefined;
+  return (isBlank(below) || /^[}\])]/.test(below)) && lostCode.length > code.length ? comment : undefined;
 }
 
-/** Cuts both texts at the lines they share just once, and finds a suspect in a stretch that lost code. */
-function findLoss(
-  before: string[],
-  after: string[],
-  kinds: (Kind | undefined)[],
-  isProse: boolean,
-): string | undefined {
-  const [inBefore, inAfter] = [tally(before), tally(after)];
-  const position = new Map(before.map((line, at) => [line, at]));
-  const isLost = (line: string): boolean => isCode(line) && (inAfter.get(line) ?? 0) < (inBefore.get(line) ?? 0);
-  const isNew = (line: string): boolean => isCode(line) && !inBefore.has(line) && !kindOf(line);
-  const reworded = new Set(after.filter(isNew).map(stemOf));
-  const lostIn = countUpTo(before, isLost);
-  const vanishedIn = countUpTo(before, (line) => isLost(line) && !reworded.has(stemOf(line)));
-  const gainedIn = countUpTo(after, isNew);
-  let [oldFrom, newFrom] = [0, 0];
-  for (let at = 0; at <= after.length; at++) {
-    const line = after[at];
-    if (line !== undefined && !(inBefore.get(line) === 1 && inAfter.get(line) === 1 && isCode(line))) continue;
-    const oldTo = line === undefined ? before.length : (position.get(line) ?? 0);
-    const shrank = lostIn(oldFrom, oldTo) > gainedIn(newFrom, at);
-    const vanished = vanishedIn(oldFrom, oldTo);
-    // Reordered lines make stretches overlap, so long ones are not listed.
-    const lost = oldTo - oldFrom > LONGEST_LISTED_STRETCH ? [] : before.slice(oldFrom, oldTo).filter(isLost);
-    const suspect = kinds
-      .slice(newFrom, at)
-      .findIndex(
-        (kind, offset) =>
-          kind &&
-          (shrank || vanished > (kind === 'dots' ? 2 : 0)) &&
-          !describesNextLine(after.slice(newFrom + offset, newFrom + offset + 2), lost),
-      );
-    if (suspect >= 0) return after[newFrom + suspect];
-    const stretch = after.slice(newFrom, at);
-    const lone = isProse ? undefined : loneComment(stretch, stretch.filter(isNew), lost, line === undefined);
-    if (lone !== undefined) return lone;
-    [oldFrom, newFrom] = [oldTo, at];
-  }
-  // A note such as "the other functions are unchanged" may stand far from what it means.
-  const shrankOverall = lostIn(0, before.length) > gainedIn(0, after.length) + 1;
-  return shrankOverall ? after[kinds.findIndex((kind) => kind && kind !== 'dots')] : undefined;
-}
+const standIn = (line: string | undefined): BadBlock | undefined =>
+  line === undefined
+    ? undefined
+    : refusal(`the line ${quoteLine(line)} stands for code that is left out; write that code in full`);
 
-const standIn = (line: string): BadBlock =>
-  refusal(`the line ${JSON.stringify(line)} stands for code that is left out; write that code in full`);
-
-/** A new line that says something is left out, where something is. */
-export function placeholderInFile(
+export function placeholderIn(
   oldLines: readonly string[],
   newLines: readonly string[],
   path: string,
 ): BadBlock | undefined {
-  const after = newLines.map((line) => line.trim());
-  const suspects = after.map(kindOf);
-  if (!suspects.some(Boolean) && !after.some((line) => LINE_COMMENT.test(line))) return undefined;
-  const before = oldLines.map((line) => line.trim());
-  const [inBefore, inAfter] = [tally(before), tally(after)];
-  const kinds = after.map((line, at) =>
-    (inAfter.get(line) ?? 0) > (inBefore.get(line) ?? 0) ? suspects[at] : undefined,
-  );
-  const line =
-    findLoss(before, after, kinds, isProseFile(path)) ??
-    (isProseFile(path) ? undefined : after[kinds.indexOf('plain')]);
-  return line === undefined ? undefined : standIn(line);
+  const [before = [], after = []] = [oldLines, newLines].map((lines) => lines.map((line) => line.trim()));
+  const [original, present, isProse] = [new Set(before), new Set(after), isProseFile(path)];
+  const fresh = after.filter((line) => !original.has(line));
+  const plain = isProse ? undefined : fresh.find((line) => kindOf(line) === 'plain');
+  if (plain !== undefined || !fresh.some((line) => kindOf(line) || LINE_COMMENT.test(line))) return standIn(plain);
+  const lostAmong = (lines: string[]): string[] =>
+    significant(lines).filter((line) => line !== 'pass' && !present.has(line));
+  for (const { old, fresh: span } of differences(before, after)) {
+    const added = after.slice(span.start, span.end).filter((line) => isBlank(line) || !original.has(line));
+    const line = findStandIn(lostAmong(before.slice(old.start, old.end)), added, after[span.end] ?? '', isProse);
+    if (line !== undefined) return standIn(line);
+  }
+  // A note such as "the other functions are unchanged" may stand far from what it means.
+  const shrank = lostAmong(before).length > significant(fresh).length;
+  return shrank ? standIn(fresh.find((line) => (kindOf(line) ?? 'dots') !== 'dots')) : undefined;
 }
 
 /** Git's diffs hold real code, comments and all, so there only a wordy placeholder alone in place of code counts. */
 export function placeholderInHunk(hunk: Hunk, path: string): BadBlock | undefined {
-  if (!hunk.fromGit) return placeholderInFile(textsOf(oldSide(hunk)), textsOf(newSide(hunk)), path);
+  if (!hunk.fromGit) return placeholderIn(textsOf(oldSide(hunk)), textsOf(newSide(hunk)), path);
   const changed = (sign: string): string[] => significant(textsOf(hunk.lines.filter((line) => line.sign === sign)));
   const added = changed('+');
-  const line = added.find(
-    (text) => ['plain', 'hint'].includes(kindOf(text) ?? '') && (added.length === 1 || /\.{3}|…/.test(text)),
+  if (changed('-').length <= added.length || added.length > 3) return undefined;
+  return standIn(
+    added.find((text) => (kindOf(text) ?? 'dots') !== 'dots' && (added.length === 1 || /\.{3}|…/.test(text))),
   );
-  return line !== undefined && changed('-').length > added.length && added.length <= 3 ? standIn(line) : undefined;
 }

@@ -1,9 +1,9 @@
-import { refusal, textsOf, type BadBlock, type Block, type Edit, type Unnamed } from '../edit';
+// Decides whether a code block with no file name is an edit, advice or a quotation.
+import { refusal, textsOf, type Block, type Edit, type Unnamed } from '../edit';
 import { fileFrom } from '../formats/json-lines';
 import { isLoneClosingTag } from '../read/reasoning';
 import type { Shown } from '../shown';
-import { significant } from '../text';
-import { isNewVersionOf } from './fragment';
+import { significant, stemOf } from '../text';
 
 const COMMAND =
   /^(?:\$ |\.\/|(?:npm|npx|yarn|pnpm|node|pip3?|python3?|pytest|cargo|go|make|git|cd|docker|cabal|stack|curl)(?: (?![=:])|$))/;
@@ -51,11 +51,13 @@ function asOnlyFile({ lines, language }: Unnamed, shown: Shown): Edit | undefine
   const [path, ...others] = shown.paths;
   if (path === undefined || others.length > 0) return undefined;
   const edit = fileFrom(lines, language, path, shown);
-  return edit.kind === 'whole' && isNewVersionOf(shown.document(path).lines, edit.lines) ? edit : undefined;
+  const stems = new Set(significant(shown.document(path).lines).map(stemOf));
+  const isRelated = edit.kind === 'whole' && significant(edit.lines).some((line) => stems.has(stemOf(line)));
+  return isRelated ? { ...edit, guessed: true } : undefined;
 }
 
 /** Decides what each block without a name is. Undefined stands for advice and quotations, which change nothing. */
-export function settleUnnamed(blocks: readonly Block[], shown: Shown): (Edit | BadBlock | undefined)[] {
+export function settleUnnamed(blocks: readonly Block[], shown: Shown): (Exclude<Block, Unnamed> | undefined)[] {
   const candidates = new Set(blocks.filter((block) => block.kind !== 'unnamed' || !isAdvice(block, shown)));
   let written: Set<string> | undefined;
   return blocks.map((block) => {

@@ -1,3 +1,4 @@
+// The position and state that the format parsers share while a reply is scanned.
 import type { Block } from '../edit';
 import type { Shown } from '../shown';
 import { isBlank, withoutBom, withoutCr } from '../text';

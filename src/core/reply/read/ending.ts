@@ -1,3 +1,4 @@
+// Detects that a streaming reply has begun to loop, or has only remarks left to give.
 import type { Prompt } from '../../model/exchange';
 import { fenceOn } from './fence';
 import { afterReasoning, opensReasoning } from './reasoning';

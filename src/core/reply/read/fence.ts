@@ -1,3 +1,4 @@
+// Finds where a Markdown code fence opens and closes, also when the file holds fences of its own.
 import { isBlank } from '../text';
 import { seek, type Cursor, type Fence } from './cursor';
 import { pathOnLine } from './names';

@@ -1,3 +1,4 @@
+// Recognises the lines that open and close each reply format.
 import { isPatchFile } from '../text';
 import { skipBlanks, type Cursor, type Fence } from './cursor';
 import { closes, fenceLanguage } from './fence';
@@ -8,7 +9,7 @@ export const isSearchMarker = (line: string): boolean =>
 export const isReplaceMarker = (line: string): boolean =>
   /^(?:>{4,12} ?(?:REPLACE|UPDATED)|\+{5,12} REPLACE)$/i.test(line.trim());
 export const isDirective = (line: string): boolean =>
-  /^\*\*\* ?(?:Begin Patch|(?:Add|Update|Delete|Rename|Move) File:)/i.test(line);
+  /^\*\*\* ?(?:Begin Patch|(?:Add|Update|Delete|Rename|Move) File:|Replace Text:)/i.test(line);
 export const isHunkHeader = (line: string): boolean => /^@@(?:$|[ @-])/.test(line);
 export const isDiffFence = (fence: Fence | undefined): boolean =>
   !!fence && /^(?:u?diff|patch)$/.test(fenceLanguage(fence));
@@ -26,7 +27,7 @@ export function startsStringArray(lines: readonly string[], at: number): boolean
 }
 
 const DEBRIS =
-  /^(?:<{4}|>{4}|@@ ?-\d|\+\+\+ \S|--- (?:a\/|\/dev\/null)|Binary files .* differ|<\/?file(?:-\d+)?[ >]|[-*`> ]{0,6}\*\*\* ?(?:Begin|End|Add|Update|Delete|Rename|Move) (?:Patch|File|to)\b)/i;
+  /^(?:<{4}|>{4}|@@ ?-\d|\+\+\+ \S|--- (?:a\/|\/dev\/null)|Binary files .* differ|<\/?file(?:-\d+)?[ >]|[-*`> ]{0,6}\*\*\* ?(?:Begin|End|Add|Update|Delete|Rename|Move|Replace) (?:Patch|File|to|Text|Symbol)\b)/i;
 const BLOCK_OPENINGS = [
   '```',
   '<<<<',
@@ -35,6 +36,7 @@ const BLOCK_OPENINGS = [
   '*** Begin Patch',
   '*** Delete File:',
   '*** Rename File:',
+  '*** Replace Text:',
 ];
 
 /** A piece of some format that no parser took: there was a block here, and it is broken. */

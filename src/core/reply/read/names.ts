@@ -1,3 +1,4 @@
+// Finds file paths in headings, sentences, comments and fence labels.
 import type { Shown } from '../shown';
 import type { Name } from './cursor';
 

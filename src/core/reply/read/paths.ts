@@ -1,9 +1,11 @@
+// Resolves a shortened path in a reply to the shown file that it means.
 import { refusal, type BadBlock, type Edit, type Numbered } from '../edit';
 import { isNewVersionOf } from '../guards/fragment';
+import type { Operation } from '../operations';
 import type { Shown } from '../shown';
 import { escapesProject } from './names';
 
-type Block = Numbered<Edit | BadBlock>;
+type Block = Numbered<Edit | Operation | BadBlock>;
 
 /** `util.py` where `src/util.py` was shown: that file if the block bears it out, and never a twin beside it. */
 function resolveShortPath(edit: Block, shown: Shown, settled: Set<string>): Block {

@@ -1,4 +1,5 @@
-import { seek } from './cursor';
+// Recognises the standard reasoning tags, such as `<think>`.
+import { seek, splitReply } from './cursor';
 
 const TAGS = 'think|thinking|thought|reasoning|seed:think';
 const OPENING = new RegExp(`^(?:<(?:${TAGS})>|\\[THINK\\]|<\\|channel\\|>analysis)`, 'i');
@@ -18,3 +19,11 @@ export function afterReasoning(line: string): string | undefined {
 
 export const endOfReasoning = (lines: readonly string[], from: number): number =>
   seek(lines, from, (line) => CLOSING.test(line));
+
+/** A reply that is only words, without its reasoning. */
+export function answerOf(reply: string): string {
+  const { lines } = splitReply(reply);
+  const end = lines.findLastIndex((line) => afterReasoning(line) !== undefined);
+  if (end < 0) return opensReasoning(reply) ? '' : lines.join('\n');
+  return [afterReasoning(lines[end] ?? ''), ...lines.slice(end + 1)].join('\n').trim();
+}

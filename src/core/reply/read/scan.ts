@@ -1,9 +1,11 @@
+// Splits a reply into blocks and the prose between them.
 import { cutOff, refusal, type Block } from '../edit';
 import { parseDiff } from '../formats/diff';
 import { parseDirective, parseEnvelope } from '../formats/envelope';
 import { parseJsonLines } from '../formats/json-lines';
 import { parseSearchReplace } from '../formats/search-replace';
 import { parseFencedFile, parseTaggedFile } from '../formats/whole';
+import { parseOperation } from '../operations';
 import type { Shown } from '../shown';
 import { isBlank } from '../text';
 import { splitReply, type Cursor, type Fence, type Parser } from './cursor';
@@ -16,6 +18,7 @@ const FORMATS: Parser[] = [
   parseSearchReplace,
   parseEnvelope,
   parseDirective,
+  parseOperation,
   parseDiff,
   parseJsonLines,
   parseTaggedFile,
@@ -24,7 +27,6 @@ const FORMATS: Parser[] = [
 /** A line that stands outside every block. */
 export interface Remark {
   text: string;
-  at: number;
   blocksBefore: number;
 }
 
@@ -131,7 +133,7 @@ class Scanner {
     const path = pathOnLine(line, shown) ?? (cursor.fence && pathInComment(line, shown));
     const isLast = cursor.at === cursor.lines.length - 1;
     cursor.at++;
-    this.remarks.push({ text: line, at: cursor.at - 1, blocksBefore: this.blocks.length });
+    this.remarks.push({ text: line, blocksBefore: this.blocks.length });
     if (path !== undefined) this.setName(path, false);
     else if (isDebris(line, isLast) || (cursor.fence && !isWrapping(line))) this.refuseStray(line);
     else if (name && !name.guessed && (shown.holdsLine(name.path, line) || looksLikeCode(line))) this.refuseStray(line);

@@ -1,0 +1,66 @@
+// GBNF for hunks whose old lines can only be the shown lines, in order, so that a quotation cannot miss or fit twice.
+import { groupBy, isBlank, parseDocument } from '../reply/text';
+import { mergeRanges, type LineRange } from '../text/lines';
+import { editableRanges } from '../view/surroundings';
+import type { File } from './tags';
+
+/** Above these, old lines are free text: a grammar is parsed for each request, and tried on each token. */
+const MOST_LINES = 400;
+const MOST_CHARS = 20_000;
+/** A hunk may start at a line that occurs twice, if it goes on to be unique within this many lines. */
+const LONGEST_OPENING = 4;
+
+/** GBNF has JSON's escapes, except `\b` and `\f`. */
+export const literal = (text: string): string =>
+  JSON.stringify(text).replace(/\\(.)/g, (escape, code) => ({ b: '\\x08', f: '\\x0c' })[code as string] ?? escape);
+
+/** The runs of consecutive lines that may be edited. */
+function editableRuns(file: File): string[][] {
+  const { lines } = parseDocument(file.text);
+  const ranges: LineRange[] = mergeRanges(editableRanges(file) ?? [[1, lines.length]]);
+  return ranges.map(([first, last]) => lines.slice(first - 1, last));
+}
+
+/** `q` quotes one line and adds any lines after it, `r` goes on from a line for as long as it likes, and `id` starts a hunk. */
+function rulesForFile(id: string, runs: readonly string[][]): string[] {
+  // An undefined line stands between runs, and no hunk crosses it.
+  const lines = runs.flatMap((run) => [...run, undefined]);
+  const places = groupBy([...lines.keys()], (at) => lines[at]);
+  const starts = lines.flatMap((line, at) => {
+    if (line === undefined || isBlank(line)) return [];
+    let rivals = places.get(line) ?? [];
+    for (let offset = 0; offset < LONGEST_OPENING && lines[at + offset] !== undefined; offset++) {
+      rivals = rivals.filter((other) => lines[other + offset] === lines[at + offset]);
+      const forced = Array.from({ length: offset }, (_, index) => `${id}q${at + index} `);
+      if (rivals.length === 1) return [`${forced.join('')}${id}r${at + offset}`];
+    }
+    return [];
+  });
+  const quotations = lines.flatMap((line, at) =>
+    line === undefined
+      ? []
+      : [
+          `${id}q${at} ::= [ -]${line === '' ? '?' : ''} ${literal(`${line}\n`)} added*`,
+          `${id}r${at} ::= ${id}q${at}${lines[at + 1] === undefined ? '' : ` ${id}r${at + 1}?`}`,
+        ],
+  );
+  return [`${id} ::= "@@\\n" added* (${starts.join(' | ') || 'added'})`, ...quotations];
+}
+
+/** Defines `hunks`: a block of hunks for one of the writable files. */
+export function hunkRules(files: readonly File[], fence: string): string[] {
+  const writable = files.filter(({ readOnly }) => !readOnly);
+  const runs = writable.map(editableRuns);
+  const all = runs.flat(2);
+  const added = String.raw`added ::= "+" [^\n]* "\n"`;
+  const open = (path: string): string => literal(`File: ${path}\n${fence}diff\n`);
+  if (writable.length === 0 || all.length > MOST_LINES || all.join('').length > MOST_CHARS) {
+    const hunk = String.raw`("@@\n" (added | ([- ] [^\n]*)? "\n")+)+`;
+    return [`hunks ::= "File: " path ${literal(`\n${fence}diff\n`)} ${hunk} ${literal(fence)}`, added];
+  }
+  return [
+    `hunks ::= (${writable.map(({ path }, at) => `${open(path)} f${at}+`).join(' | ')}) ${literal(fence)}`,
+    added,
+    ...runs.flatMap((own, at) => rulesForFile(`f${at}`, own)),
+  ];
+}
