@@ -1,6 +1,6 @@
 // Shows the workflow with a real model, in a scratch repository. It reads and changes no git settings of the user's.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { CATALOGUE, DEFAULT_MODEL, FALLBACK_MODEL } from '../src/core/model/catalogue';
@@ -8,7 +8,8 @@ import { shellWord } from '../src/core/text/quoting';
 
 /** Real code that nobody here wrote, and that every clone has after its install. */
 const SOURCE = resolve(__dirname, '..', 'node_modules', 'yargs', 'build', 'lib');
-const INSTRUCTION = 'Change the text "Show version number" to "Print the version"';
+const [FILE, OLD, NEW] = ['yargs-factory.js', 'Show version number', 'Print the version'];
+const INSTRUCTION = `Change the text "${OLD}" to "${NEW}"`;
 const OTHER_WAYS = `
 The demo needs a model. Give it one that you have:
   GIT_AGENT_MODEL=/path/to/model.gguf npm run demo
@@ -75,9 +76,13 @@ git('add', '.');
 git('commit', '-q', '-m', 'Import the source of yargs');
 
 if (!url && !getModel()) giveUp(OTHER_WAYS);
-const kilobytes = Math.round(statSync(join(SOURCE, 'yargs-factory.js')).size / 1000);
+const kilobytes = Math.round(statSync(join(SOURCE, FILE)).size / 1000);
 console.log(`\nThe repository holds the source of yargs, whose main file has ${kilobytes} kB. No file is named:`);
 const branch =
   show('agent', 'run', '--find', INSTRUCTION) ?? giveUp('The model made no usable change; run the demo again.');
 show('agent', 'diff', branch);
+const wanted = readFileSync(join(SOURCE, FILE), 'utf8').replace(OLD, NEW).trim();
+if (git('diff', '--name-only', 'main', branch) !== `src/${FILE}` || git('show', `${branch}:src/${FILE}`) !== wanted)
+  giveUp(`\nDEMO FAILED: the commit is wrong. It should change "${OLD}" to "${NEW}" in src/${FILE}, and nothing else.`);
+console.log('\nVerified: the commit changes that text, and nothing else.');
 console.log(`\nThe repository is ${repository}. To use your own: npm install -g --install-links . && git agent setup`);

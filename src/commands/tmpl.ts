@@ -21,7 +21,7 @@ export const tmpl = defineCommand({
   arity: [0, 1],
   options: { attach: ATTACH, onto: ONTO, 'allow-empty': ALLOW_EMPTY },
   settings: ['format', 'rules', 'context', ...SCOPE_SETTINGS],
-  needs: ['read', 'input', 'state', 'template'],
+  needs: ['read', 'input', 'state', 'template', 'syntax'],
   json: 'The request body, {messages, stream, max_tokens, ...}. From what it learns of the server, send may add a model, a grammar and a lower cap.',
   examples: [['git agent tmpl "Add types" | llm | git agent ruck --from -', 'Let another program ask the model.']],
   run: async (fx, { args: [text], flags, settings }) => {
@@ -30,7 +30,9 @@ export const tmpl = defineCommand({
     const piled = await viewToSend(fx, (await fx.state.load()).pile, allowEmpty);
     const view = flags.onto === undefined ? piled : await viewOnto(fx, flags.onto, piled);
     const config = await loadPromptConfig(fx, settings);
-    const prompt = new Dialogue(await requestFor(config, { ...words, scope: config.scope }, view)).prompt();
+    const dialogue = new Dialogue(await requestFor(config, { ...words, scope: config.scope }, view));
+    await dialogue.readImports(fx.syntax);
+    const prompt = dialogue.prompt();
     await fx.state.update((session) => ({ ...session, shown: { instruction: words.instruction, view } }));
     const printed = `${prompt.system}\n\n${prompt.user}\n`;
     fx.ui.note(`${new TextEncoder().encode(printed).length} bytes, about ${estimateTokens(printed)} tokens`);

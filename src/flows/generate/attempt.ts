@@ -72,6 +72,7 @@ export async function attempt(
 
   for (let requests = 0; ; requests += 1) {
     let reply: Reply;
+    await dialogue.readImports(fx.syntax);
     try {
       reply = await ask(dialogue.prompt(dialogue.isAtStart ? undefined : await fx.post.window()), requests);
     } catch (error) {
