@@ -1,8 +1,10 @@
 import type { AllowedPath } from '../core/policy/writing';
-import type { Bytes, Entry, Range, Version } from '../core/merge/tree';
+import type { Bytes, Entry, EntryChange, Range, Version } from '../core/merge/tree';
 
 export interface WriteObstacle {
   obstacle: string;
+  /** How to clear it, where moving or restoring the file will not. */
+  remedy?: string;
 }
 
 export type WorkingFile = (Bytes & { untracked: boolean }) | WriteObstacle | null;
@@ -19,6 +21,21 @@ export interface Staged {
   after: Version | null;
 }
 
+/** A file that the pre-commit hook staged. `before` is the version that was to be committed. */
+export interface HookEdit extends EntryChange {
+  /** The working file before the hook ran; only for the files of the change. */
+  working?: Entry;
+}
+
+export interface CommitRequest {
+  changes: readonly Staged[];
+  message: string;
+  /** The working files to put back unless the commit is made. */
+  written: readonly Rewrite[];
+  /** Gives the entries to commit in place of those that the hook staged. */
+  correctHookEdits: (edits: HookEdit[]) => Promise<Staged[]>;
+}
+
 /** The user's working files, index and current branch. Only `take` has this. */
 export interface Worktree {
   /** Keeps other `take`s out, from `look` to `write`. */
@@ -33,12 +50,12 @@ export interface Worktree {
   markUnmerged(conflicts: readonly { path: AllowedPath; stages: readonly (Version | null)[] }[]): Promise<void>;
   /** Why no ordinary commit can be made now, as during a merge. */
   obstacleToCommit(): Promise<string | undefined>;
-  /** Runs `git commit` on HEAD with just these changes, and gives the commit. If it fails, the `written` files are put back. */
-  commit(
-    changes: readonly Staged[],
-    message: string,
-    written: readonly Rewrite[],
-  ): Promise<{ commit: string; on: string }>;
+  /** Commits just these changes on HEAD, through the hooks that precede a commit. It leaves the index alone. */
+  commit(request: CommitRequest): Promise<{ commit: string; hookEdits: EntryChange[] }>;
+  /** Runs the post-commit hook, and gives HEAD and its branch after it. */
+  finishCommit(): Promise<{ commit: string; on: string }>;
+  /** The stamp of the last command in this working tree that set out to make a proposal; empty if none did. */
+  lastAttempt(): string;
   /** Lets the user pick among the hunks of these files. Gives a commit on the base with those that were picked. */
   pickHunks(range: Range, paths: readonly string[]): Promise<string>;
 }

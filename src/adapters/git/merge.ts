@@ -1,27 +1,51 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import pMap from 'p-map';
+import { shellWord } from '../../core/text/quoting';
 import type { History, Merged, Sides } from '../../effects/history';
 import { inTemporaryFolder } from '../temporary';
 import { batched } from './batched';
 import { dataCommand } from './fast-import';
 import { readObjects } from './objects';
-import type { Repository } from './repository';
-import { orNone, splitNul, type Git } from './run';
+import { configValue, type Repository } from './repository';
+import { anyExit, joinNul, orNone, splitNul, type Git } from './run';
+
+type FileToMerge = Parameters<History['merge']>[0];
 
 // Merging many files at once takes three processes, so it pays only beyond that many.
 const FEW = 3;
 
-function mergeOne({ git }: Repository, sides: Sides, label: string): Promise<Merged> {
+/** The merge driver of each path, by its `merge` attribute and `merge.default`. */
+async function driversOf({ git, config }: Repository, paths: readonly string[]): Promise<Map<string, string>> {
+  const { text } = await git(['check-attr', '-z', '--stdin', 'merge'], { input: joinNul(paths) });
+  const byState = new Map([
+    ['set', 'text'],
+    ['unset', 'binary'],
+    ['unspecified', configValue(config, 'merge.default') ?? 'text'],
+  ]);
+  const records = text.matchAll(/([^\0]*)\0merge\0([^\0]*)\0/g);
+  return new Map(Array.from(records, ([, path = '', value = '']) => [path, byState.get(value) ?? value]));
+}
+
+function mergeOne({ git, config }: Repository, { sides, label = 'proposal', path = '' }: FileToMerge, driver: string): Promise<Merged> {
   return inTemporaryFolder(async (folder) => {
-    const files = sides.map((bytes, index) => {
+    const [ours = '', base = '', theirs = ''] = sides.map((bytes, index) => {
       writeFileSync(join(folder, String(index)), bytes);
       return join(folder, String(index));
     });
-    const labels = ['-L', 'yours', '-L', 'base', '-L', label];
+    const command = configValue(config, `merge.${driver}.driver`);
+    if (command) {
+      const words: Record<string, string> = { A: ours, O: base, B: theirs, L: '7', P: path, S: 'base', X: 'yours', Y: label };
+      const script = command.replace(/%([AOBLPSXY%])/g, (_, key: string) => (key === '%' ? key : shellWord(words[key] ?? '')));
+      // An alias runs as a driver does: in git's own shell, from the top folder.
+      const { code } = await git(['-c', `alias.agent-merge-driver=!${script}`, 'agent-merge-driver'], anyExit);
+      return { bytes: readFileSync(ours), conflict: code !== 0 };
+    }
+    if (driver === 'binary') return { bytes: sides[0], conflict: true };
+    const flags = [...(driver === 'union' ? ['--union'] : []), '-L', 'yours', '-L', 'base', '-L', label];
     // The exit code counts the conflicts, up to 127.
-    const { bytes, code } = await git(['merge-file', '-p', ...labels, ...files], { allow: (exit) => exit < 128 });
+    const { bytes, code } = await git(['merge-file', '-p', ...flags, ours, base, theirs], { allow: (exit) => exit < 128 });
     return { bytes, conflict: code > 0 };
   });
 }
@@ -77,15 +101,17 @@ function mergeMany(repo: Repository, files: readonly Sides[]): Promise<Merged[]>
 }
 
 export function createMerge(repo: Repository): History['merge'] {
-  return batched<{ sides: Sides; label?: string }, Merged>(async (files) => {
+  return batched<FileToMerge, Merged>(async (files) => {
+    const drivers = await driversOf(repo, files.flatMap(({ path }) => path ?? []));
+    const driverOf = ({ path = '' }: FileToMerge): string => drivers.get(path) ?? 'text';
     const sides = files.map((file) => file.sides);
     const merged = files.length > FEW ? await mergeMany(repo, sides) : [];
     return pMap(
       files,
-      ({ sides, label }, index) => {
-        const result = merged[index];
+      (file, index) => {
+        const result = driverOf(file) === 'text' ? merged[index] : undefined;
         // Only merge-file can put the label on the markers.
-        return result && !(result.conflict && label) ? result : mergeOne(repo, sides, label ?? 'proposal');
+        return result && !(result.conflict && file.label) ? result : mergeOne(repo, file, driverOf(file));
       },
       { concurrency: 4 },
     );

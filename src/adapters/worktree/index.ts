@@ -1,15 +1,17 @@
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';
-import { showPath } from '../../core/text/quoting';
+import { folderOf } from '../../core/text/paths';
+import { shellWord, showPath } from '../../core/text/quoting';
 import type { WorkingFile, Worktree } from '../../effects/worktree';
 import type { Context } from '../context';
 import { modeOf, obstacleFinder, readWithoutFollowing, statAt } from '../disk';
 import { configIsTrue, type Repository } from '../git/repository';
+import { readLastAttempt } from '../store/attempt';
 import { acquire } from '../store/lock';
 import { privateFolder } from '../store/stored';
-import { createCommit, obstacleToCommit } from './commit';
+import { createCommit, finishCommit, obstacleToCommit } from './commit';
 import { replaceAll } from './replace';
-import { enter, stage, stagedAmong, withOwnIndex } from './staging';
+import { hasBit, stage, stagedAmong, withOwnIndex, writeIndexEntries } from './staging';
 
 const LOCK_WAIT_SECONDS = 60;
 
@@ -19,6 +21,7 @@ const NOBODY = ['-c', 'user.name=git agent', '-c', 'user.email=git-agent@invalid
 export function createWorktree(repo: Repository, context: Context): Worktree {
   const { root, gitDir } = repo;
   const trustModes = configIsTrue(repo.config, 'core.filemode', true);
+  const isSparse = configIsTrue(repo.config, 'core.sparsecheckout');
   return {
     async look(paths) {
       const tracked = await stagedAmong(repo, paths);
@@ -28,6 +31,11 @@ export function createWorktree(repo: Repository, context: Context): Worktree {
         if (obstacle) return { obstacle: `is beneath the ${obstacle.kind} ${showPath(obstacle.place)}` };
         const file = join(root, path);
         const stats = statAt(file);
+        if (!stats && isSparse && hasBit(tracked.get(path), 'skip-worktree'))
+          return {
+            obstacle: 'is outside your sparse checkout',
+            remedy: `from the top folder, run: git sparse-checkout add ${shellWord(folderOf(path) === '.' ? `/${path}` : folderOf(path))}`,
+          };
         if (!stats) return null;
         if (!stats.isFile())
           return { obstacle: `is a ${stats.isSymbolicLink() ? 'symlink' : 'folder or special file'} here` };
@@ -45,9 +53,11 @@ export function createWorktree(repo: Repository, context: Context): Worktree {
     write: async (files) => replaceAll(repo, files),
     staged: (paths) => stagedAmong(repo, paths),
     stage: (changes) => stage(repo, changes),
-    markUnmerged: (conflicts) => enter(repo, conflicts),
+    markUnmerged: (conflicts) => writeIndexEntries(repo, conflicts),
     obstacleToCommit: () => obstacleToCommit(repo),
     commit: createCommit(repo, context),
+    finishCommit: () => finishCommit(repo, context.ui),
+    lastAttempt: () => readLastAttempt(gitDir),
     pickHunks: ({ base, commit }, paths) =>
       withOwnIndex(repo, base, async ({ git }) => {
         await git(['--literal-pathspecs', 'reset', '--quiet', '--patch', commit, '--', ...paths], {

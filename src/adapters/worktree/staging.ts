@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathsOf } from '../../core/task/changes';
 import { inCommandLines } from '../../core/text/search-path';
 import type { Entry, Version } from '../../core/merge/tree';
 import type { Staged } from '../../effects/worktree';
@@ -10,24 +11,33 @@ import { inTemporaryFolder } from '../temporary';
 export const gitPath = async ({ git }: Repository, name: string): Promise<string> =>
   (await git(['rev-parse', '--path-format=absolute', '--git-path', name])).text.trimEnd();
 
-export async function stagedAmong({ git }: Repository, paths: readonly string[]): Promise<Map<string, Entry>> {
-  const [entries, wanted] = [new Map<string, Entry>(), new Set(paths)];
+const INDEX_BITS = { 'skip-worktree': /[Ss]/, 'assume-unchanged': /[a-z]/ };
+
+/** `tag` is the letter of `git ls-files -v`, which shows the entry's bits. */
+type IndexEntry = Entry & { tag: string };
+
+export const hasBit = (entry: IndexEntry | undefined, bit: keyof typeof INDEX_BITS): boolean => INDEX_BITS[bit].test(entry?.tag ?? '');
+
+export async function stagedAmong({ git }: Repository, paths: readonly string[]): Promise<Map<string, IndexEntry>> {
+  const [entries, wanted] = [new Map<string, IndexEntry>(), new Set(paths)];
   for (const batch of inCommandLines(paths)) {
-    const { text } = await git(['--literal-pathspecs', 'ls-files', '-z', '--stage', '--', ...batch]);
+    const { text } = await git(['--literal-pathspecs', 'ls-files', '-z', '-v', '--stage', '--', ...batch]);
     for (const line of splitNul(text)) {
-      const [mode = '', oid = ''] = line.split(' ', 2);
+      const [tag = '', mode = '', oid = ''] = line.split(' ', 3);
       const path = line.slice(line.indexOf('\t') + 1);
-      if (wanted.has(path)) entries.set(path, { mode, oid });
+      if (wanted.has(path)) entries.set(path, { mode, oid, tag });
     }
   }
   return entries;
 }
 
-/** Writes index entries. One version is the file itself, and three are the stages of a conflict. */
-export async function enter(
-  { git, hash }: Repository,
+/** Writes index entries, and keeps their bits. One version is the file itself, and three are the stages of a conflict. */
+export async function writeIndexEntries(
+  repo: Repository,
   files: readonly { path: string; stages: readonly (Version | null)[] }[],
 ): Promise<void> {
+  const { git, hash } = repo;
+  const replaced = await stagedAmong(repo, pathsOf(files.filter(({ stages }) => stages.length === 1 && stages[0])));
   const lines: string[] = [];
   for (const { path, stages } of files) {
     lines.push(`0 ${'0'.repeat(hash === 'sha1' ? 40 : 64)}\t${path}`);
@@ -41,10 +51,14 @@ export async function enter(
     }
   }
   if (lines.length > 0) await git(['update-index', '-z', '--index-info'], { input: joinNul(lines), shielded: true });
+  for (const bit of ['skip-worktree', 'assume-unchanged'] as const) {
+    const paths = [...replaced].flatMap(([path, entry]) => (hasBit(entry, bit) ? [path] : []));
+    if (paths.length > 0) await git(['update-index', `--${bit}`, '-z', '--stdin'], { input: joinNul(paths), shielded: true });
+  }
 }
 
 export const stage = (repo: Repository, changes: readonly Staged[]): Promise<void> =>
-  enter(
+  writeIndexEntries(
     repo,
     changes.map(({ path, after }) => ({ path, stages: [after] })),
   );

@@ -33,6 +33,10 @@ const DEFINING = new RegExp(
   'gm',
 );
 
+/** The names that a text defines, as far as the pattern can tell. */
+export const namesDefinedIn = (text: string): string[] =>
+  Array.from(text.replaceAll('\r\n', '\n').matchAll(DEFINING), (match) => match.slice(1).find(Boolean) ?? '');
+
 const GIVEN_CONSTANT = /\b(\w{1,60})['"]?(?:: \w+)? ?[:=] ?(?:-?\d|['"]|(?:[Tt]rue|[Ff]alse)\b)/g;
 
 function* matchesByLine(text: string, pattern: RegExp): Generator<[number, RegExpExecArray]> {

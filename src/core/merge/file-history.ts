@@ -13,24 +13,24 @@ export interface FileHistory extends EntryChange {
 export interface Changeset {
   /** The commit that holds each file's `before`. */
   base: string;
-  courses: FileHistory[];
-  /** New paths by old path. A rename counts only while both of its courses are there. */
+  files: FileHistory[];
+  /** New paths by old path. A rename counts only while both of its files are there. */
   renames: ReadonlyMap<string, string>;
 }
 
 /** Joins the changes of successive commits, file by file. */
-export function coursesThrough(steps: readonly (readonly EntryChange[])[]): FileHistory[] {
-  const courses = new Map<string, FileHistory>();
+export function fileHistoriesThrough(steps: readonly (readonly EntryChange[])[]): FileHistory[] {
+  const files = new Map<string, FileHistory>();
   for (const { path, before, after } of steps.flat()) {
-    const earlier = courses.get(path);
-    courses.set(
+    const earlier = files.get(path);
+    files.set(
       path,
       earlier
         ? { ...earlier, after, intermediateVersions: [earlier.after, ...earlier.intermediateVersions] }
         : { path, before, after, origin: before, intermediateVersions: [] },
     );
   }
-  return [...courses.values()].sort((a, b) => byPath(a.path, b.path));
+  return [...files.values()].sort((a, b) => byPath(a.path, b.path));
 }
 
 /** Only a change that both deletes and creates files can hold a rename. */
@@ -38,9 +38,9 @@ export const mayRename = (changes: readonly EntryChange[]): boolean =>
   changes.some(({ before, after }) => before && !after) && changes.some(({ before, after }) => after && !before);
 
 /** The changeset that undoes this one, which led to `commit`. */
-export const reversed = ({ courses, renames }: Changeset, commit: string): Changeset => ({
+export const reversed = ({ files, renames }: Changeset, commit: string): Changeset => ({
   base: commit,
-  courses: courses.map((history) => ({
+  files: files.map((history) => ({
     ...history,
     before: history.after,
     after: history.before,
@@ -56,11 +56,11 @@ export interface Move extends FileHistory {
 }
 
 /** Joins the deletion and the creation of each rename into one move. */
-export function movesOf({ courses, renames }: Changeset): Move[] {
-  const deleted = new Map(courses.filter(({ before, after }) => before && !after).map((each) => [each.path, each]));
+export function movesOf({ files, renames }: Changeset): Move[] {
+  const deleted = new Map(files.filter(({ before, after }) => before && !after).map((each) => [each.path, each]));
   const sources = new Map(Array.from(renames, ([from, to]) => [to, deleted.get(from)]));
   const joined = new Set<string>();
-  const moves = courses.map((history): Move => {
+  const moves = files.map((history): Move => {
     const source = history.after && !history.before ? sources.get(history.path) : undefined;
     if (!source) return { ...history, from: history.path };
     joined.add(source.path);

@@ -1,5 +1,5 @@
 import { pathsOf } from '../../core/task/changes';
-import { differences, type Span } from '../../core/text/differences';
+import { differences } from '../../core/text/differences';
 import type { Mention } from '../../core/locate/query';
 import { roleOf } from '../../core/locate/roles';
 import { contains, splitLines } from '../../core/text/lines';
@@ -9,8 +9,8 @@ import type { Can } from '../../effects';
 import { changesOf } from '../proposal/proposals';
 
 export interface Suspect extends Required<Mention> {
-  /** What was changed there, as the lines of a diff. */
-  change: string;
+  /** The lines that were written there, from `line` on; none where lines were only removed. */
+  added: string[];
 }
 
 /** In a larger change, to have been touched says little of any one place. */
@@ -28,12 +28,10 @@ export async function latelyChanged(fx: Can<'read'>, commit: string): Promise<Su
     if (file.fault || !old || old.fault) return [];
     if (file.withheld || old.withheld) return [];
     const [before, after] = [splitLines(old.text), splitLines(file.text)];
-    const signed = (sign: string, lines: readonly string[], { start, end }: Span): string[] =>
-      lines.slice(start, end).map((line) => sign + line);
     return differences(before, after).map((hunk) => ({
       path: file.path,
       line: hunk.fresh.start + 1,
-      change: [...signed('-', before, hunk.old), ...signed('+', after, hunk.fresh)].join(''),
+      added: after.slice(hunk.fresh.start, hunk.fresh.end),
     }));
   });
   return suspects.length > MOST_SUSPECTS ? [] : suspects;
@@ -41,15 +39,21 @@ export async function latelyChanged(fx: Can<'read'>, commit: string): Promise<Su
 
 const LONGEST_CHANGE = 1500;
 
-/** The last change to the places that are shown, which is where a person would look first. */
+/**
+ * Points out which of the shown lines were changed last. It quotes only what the model sees anyway: a removed line is
+ * in no file that the user chose, and may have been removed because it was a secret.
+ */
 export function suspectChange(suspects: readonly Suspect[], files: readonly ShownFile[]): Named[] {
-  const isShown = ({ path, line }: Suspect): boolean =>
-    files.some((file) => file.path === path && (file.ranges?.some((range) => contains(range, [line, line])) ?? true));
   const text = suspects
-    .filter(isShown)
-    .map(({ change }) => change)
+    .flatMap(({ path, line, added }) => {
+      const file = files.find((shown) => shown.path === path);
+      const isShown = (at: number): boolean => file?.ranges?.some((range) => contains(range, [at, at])) ?? !!file;
+      if (added.length > 0) return added.filter((_, offset) => isShown(line + offset)).join('') || [];
+      const next = file && isShown(line) && splitLines(file.text)[line - 1];
+      return next ? `(lines were removed above the next one)\n${next}` : [];
+    })
     .join('...\n');
   return text === '' || text.length > LONGEST_CHANGE
     ? []
-    : [{ path: 'the last change to this code, which may be the cause', text }];
+    : [{ path: 'the lines that were changed last, which may be the cause', text }];
 }

@@ -19,7 +19,7 @@ export interface Marked {
 export type FileMerge =
   | { kind: 'same' }
   | { kind: 'changed'; after: Version | null }
-  | { kind: 'conflict'; reason: string; isMarkable?: boolean; marked?: Marked };
+  | { kind: 'conflict'; reason: string; remedy?: string; isMarkable?: boolean; marked?: Marked };
 
 export interface Versions {
   ours: Version | null;
@@ -27,14 +27,21 @@ export interface Versions {
   theirs: Entry | null;
 }
 
+export interface MergeOptions {
+  /** Asks for conflict markers, and names their side in them. */
+  label?: string;
+  /** The path whose `merge` attribute applies. Without one, it is a plain merge of lines. */
+  path?: string;
+}
+
 const SAME = { kind: 'same' } as const;
 
-export const conflict = (reason: string): FileMerge => ({ kind: 'conflict', reason });
+export const conflict = (reason: string, remedy?: string): FileMerge => ({ kind: 'conflict', reason, remedy });
 
 const same = (a: Bytes | null, b: Bytes | null): boolean =>
   a && b ? a.mode === b.mode && sameBytes(a.bytes, b.bytes) : a === b;
 
-async function loaded({ read }: Can<'read'>, version: Version | null): Promise<Bytes | null> {
+export async function loadVersion({ read }: Can<'read'>, version: Version | null): Promise<Bytes | null> {
   if (!version || 'bytes' in version) return version;
   const [bytes = new Uint8Array()] = await read.blobs([version.oid]);
   return { mode: version.mode, bytes };
@@ -46,7 +53,7 @@ async function mergeText(
   ours: Bytes,
   base: Bytes | null,
   theirs: Bytes | null,
-  label: string | undefined,
+  { label, path }: MergeOptions,
 ): Promise<FileMerge> {
   const [ourText, baseText, theirText] = [
     asText(ours.bytes),
@@ -66,8 +73,11 @@ async function mergeText(
   if (baseText === theirText) return result(plain);
 
   const stored = { mode: ours.mode, bytes: asBytes(plain) };
-  const merged = await read.merge({ sides: [stored.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes], label });
+  const merged = await read.merge({ sides: [stored.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes], label, path });
   if (base && !merged.conflict) return result(withoutDoubles(plain, asText(merged.bytes), theirText));
+  // A binary merge, or a driver that gives up, leaves our version as it is.
+  if (merged.conflict && sameBytes(merged.bytes, stored.bytes))
+    return conflict('has changed too, and its merge attribute does not join the two versions');
   return {
     kind: 'conflict',
     reason: base ? 'has changed in the same lines' : 'exists, with other content',
@@ -76,11 +86,8 @@ async function mergeText(
   };
 }
 
-/**
- * A three-way merge of one file. Blobs are read only where their ids do not settle it. With a `label` for their side,
- * a conflict between lines comes with markers.
- */
-export async function mergeFile(fx: Can<'read'>, versions: Versions, label?: string): Promise<FileMerge> {
+/** A three-way merge of one file. Blobs are read only where their ids do not settle it. */
+export async function mergeFile(fx: Can<'read'>, versions: Versions, options: MergeOptions = {}): Promise<FileMerge> {
   const sides = [versions.ours, versions.base, versions.theirs];
   if (sides.some((side) => side && !isRegular(side))) return conflict('is not a regular file on every side');
   if (sameEntry(versions.base, versions.theirs)) return SAME;
@@ -89,9 +96,9 @@ export async function mergeFile(fx: Can<'read'>, versions: Versions, label?: str
     if (sameEntry(versions.ours, versions.base)) return { kind: 'changed', after: versions.theirs };
   }
   if (!versions.ours) return conflict('is not there, and the proposal changes it');
-  const [ours = null, base = null, theirs = null] = await Promise.all(sides.map((side) => loaded(fx, side)));
+  const [ours = null, base = null, theirs = null] = await Promise.all(sides.map((side) => loadVersion(fx, side)));
   if (!ours || same(ours, theirs)) return SAME;
   if ([ours, base, theirs].every((version) => !version?.bytes.includes(0)))
-    return mergeText(fx, ours, base, theirs, label);
+    return mergeText(fx, ours, base, theirs, options);
   return same(ours, base) ? { kind: 'changed', after: theirs } : conflict('is binary');
 }

@@ -1,4 +1,4 @@
-import { coursesThrough, mayRename, movesOf, type Changeset, type Move } from '../../core/merge/file-history';
+import { fileHistoriesThrough, mayRename, movesOf, type Changeset, type Move } from '../../core/merge/file-history';
 import { byPath } from '../../core/text/paths';
 import { allowRecorded, type AllowedPath } from '../../core/policy/writing';
 import { showPath } from '../../core/text/quoting';
@@ -21,6 +21,8 @@ export interface Destination {
 export interface Conflict {
   path: AllowedPath;
   reason: string;
+  /** The way past it, where that is not the usual one. */
+  remedy?: string;
   /** Whether conflict markers can show it. */
   isMarkable?: boolean;
   marked?: Marked;
@@ -46,8 +48,8 @@ export async function changesetOf(
   range: Range,
   steps: readonly (readonly EntryChange[])[],
 ): Promise<Changeset> {
-  const courses = coursesThrough(steps);
-  return { base: range.base, courses, renames: mayRename(courses) ? await read.renames(range) : new Map() };
+  const files = fileHistoriesThrough(steps);
+  return { base: range.base, files, renames: mayRename(files) ? await read.renames(range) : new Map() };
 }
 
 const versionOf = (found: Occupant | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
@@ -65,9 +67,9 @@ async function startOf(
 }
 
 async function mergeFound(fx: Fx, move: Move, ours: Occupant, label: string | undefined): Promise<FileMerge> {
-  if (ours && 'obstacle' in ours) return conflict(ours.obstacle);
+  if (ours && 'obstacle' in ours) return conflict(ours.obstacle, ours.remedy);
   const base = await startOf(fx, move, ours);
-  const merge = await mergeFile(fx, { ours, base, theirs: move.after }, label);
+  const merge = await mergeFile(fx, { ours, base, theirs: move.after }, { label, path: move.path });
   const overUntracked = !base && ours?.untracked && merge.kind !== 'same';
   return overUntracked ? conflict('is an untracked file here, and the proposal creates it') : merge;
 }
@@ -94,7 +96,7 @@ async function mergeMove(
   const [source, taken] = [at(from), at(path)];
   if (from === path || (!source && taken)) return [{ path, ...(await mergeFound(fx, move, taken, label)) }];
   if (!source) return [{ path: from, ...conflict('is not there, and the proposal renames it') }];
-  if (taken && 'obstacle' in taken) return [{ path, ...conflict(taken.obstacle) }];
+  if (taken && 'obstacle' in taken) return [{ path, ...conflict(taken.obstacle, taken.remedy) }];
 
   const merge = await mergeFound(fx, move, source, label);
   const gone: PathMerge = { path: from, kind: 'changed', after: null };
@@ -123,7 +125,7 @@ export async function mergeInto(
     paths.forEach((path, index) => found.set(path, files[index] ?? null));
   }
 
-  await look(changeset.courses);
+  await look(changeset.files);
   const moves = movesOf(changeset);
   const missing = moves.filter(({ before, from, path }) => before && !at(from) && !at(path));
   const movedTo = new Map<string, string>();

@@ -1,14 +1,15 @@
 import { pathsOf } from '../../../core/task/changes';
 import type { Changeset } from '../../../core/merge/file-history';
 import { AgentError } from '../../../core/errors';
-import { allowRecorded } from '../../../core/policy/writing';
 import { showPath } from '../../../core/text/quoting';
 import { sameEntry } from '../../../core/merge/tree';
+import type { Can } from '../../../effects';
 import type { Staged } from '../../../effects/worktree';
 import type { Conflict } from '../merge';
-import { changesOf } from '../../proposal/proposals';
 import { MergedTree } from '../merged-tree';
-import { takeIntoFiles, type TakeFx } from './files';
+import { refuseUncommittedDependencies } from './dependencies';
+import { remediesFor, takeIntoFiles, type TakeFx } from './files';
+import { correctHookEdits, followHookEdits } from './hook-edits';
 
 export interface Committed {
   commit: string;
@@ -20,20 +21,11 @@ export interface Committed {
 function refuse(conflicts: readonly Conflict[], where: string, advice: string): void {
   if (conflicts.length === 0) return;
   const lines = conflicts.map(({ path, reason }) => `${showPath(path)} ${reason}, ${where}`);
-  throw new AgentError('conflict', lines.join('\n'), [`nothing was changed; ${advice}`]);
-}
-
-/** A hook may have changed what was committed. Where the user had staged nothing, the index follows the commit. */
-async function stagedAfter(fx: TakeFx, commit: string, merged: readonly Staged[]): Promise<Staged[]> {
-  const { head } = fx.read;
-  const made = head ? await changesOf(fx, { base: head, commit }) : [];
-  const staged = await fx.worktree.staged(pathsOf(made));
-  const untouched = made.filter(({ path, before }) => sameEntry(staged.get(path) ?? null, before));
-  return [...merged, ...allowRecorded(untouched)];
+  throw new AgentError('conflict', lines.join('\n'), remediesFor(conflicts, advice).map((remedy) => `nothing was changed; ${remedy}`));
 }
 
 /** Merges the change into HEAD, the index and the working files, each apart, so that the user's own work stays as it was. */
-export async function takeAndCommit(fx: TakeFx, changeset: Changeset, message: string): Promise<Committed> {
+export async function takeAndCommit(fx: TakeFx & Can<'syntax'>, changeset: Changeset, message: string): Promise<Committed> {
   const { read, worktree } = fx;
   const [obstacle] = await Promise.all([worktree.obstacleToCommit(), read.committer()]);
   if (obstacle)
@@ -50,9 +42,18 @@ export async function takeAndCommit(fx: TakeFx, changeset: Changeset, message: s
     await worktree.stage(inIndex.changes.filter(isBehind));
     throw new AgentError('nothing', 'HEAD holds this change already');
   }
+  const uncommitted = await read.uncommitted();
+  await refuseUncommittedDependencies(fx, changeset.base, inHead.changes, uncommitted);
   const { written, conflicts } = await takeIntoFiles(fx, changeset);
   refuse(conflicts, 'in your working tree', 'commit or stash your own changes first');
-  const made = await worktree.commit(inHead.changes, message, written);
-  await worktree.stage(await stagedAfter(fx, made.commit, inIndex.changes));
-  return { ...made, files: pathsOf(inHead.changes) };
+  const { commit, hookEdits } = await worktree.commit({
+    changes: inHead.changes,
+    message,
+    written,
+    correctHookEdits: (edits) => correctHookEdits(fx, edits, new Set(uncommitted)),
+  });
+  // The index and the files follow the new HEAD before post-commit runs, since the user may interrupt that hook.
+  await worktree.stage(inIndex.changes);
+  await followHookEdits(fx, commit, hookEdits);
+  return { ...(await worktree.finishCommit()), files: pathsOf(inHead.changes) };
 }

@@ -18,6 +18,11 @@ export interface Taken {
 
 const MOST_TRIES = 3;
 
+/** The distinct ways past these conflicts; `usual` serves for those that name none. */
+export const remediesFor = (conflicts: readonly Conflict[], usual: string): string[] => [
+  ...new Set(conflicts.map(({ remedy }) => remedy ?? usual)),
+];
+
 /** Recording a conflict overwrites the index entry, so a file whose staged content exists nowhere else is skipped. */
 async function markUnmerged({ read, worktree, ui }: TakeFx, conflicts: readonly Conflict[]): Promise<void> {
   const paths = pathsOf(conflicts);

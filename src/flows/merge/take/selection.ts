@@ -29,7 +29,7 @@ async function narrowed(
   }
   const wanted = new Set(await read.changedMatching(proposal, typed));
   for (const [from, to] of all.renames) if (wanted.has(from) || wanted.has(to)) wanted.add(from).add(to);
-  return { ...all, courses: all.courses.filter(({ path }) => wanted.has(path)) };
+  return { ...all, files: all.files.filter(({ path }) => wanted.has(path)) };
 }
 
 /** The part of a proposal's change that the user wants. */
@@ -46,9 +46,9 @@ export async function selected(
   );
   const chosen = paths.length > 0 ? await narrowed(fx, proposal, all, paths) : all;
   const directed = reverse ? reversed(chosen, proposal.commit) : chosen;
-  if (!patch || directed.courses.length === 0) return directed;
+  if (!patch || directed.files.length === 0) return directed;
   const offered = { base: directed.base, commit: reverse ? proposal.base : proposal.commit };
-  const picked = { ...offered, commit: await fx.worktree.pickHunks(offered, pathsOf(directed.courses)) };
+  const picked = { ...offered, commit: await fx.worktree.pickHunks(offered, pathsOf(directed.files)) };
   const changes = await changesOf(fx, picked);
   if (changes.length === 0) throw new AgentError('nothing', 'no hunk was picked');
   return changesetOf(fx, picked, [changes]);
