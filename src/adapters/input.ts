@@ -7,7 +7,7 @@ import { looksSecret, UNSENDABLE, WITHHELD } from '../core/policy/sending';
 import { shellWord } from '../core/text/quoting';
 import type { Input } from '../effects/store';
 import type { Context } from './context';
-import { textFault } from './disk';
+import { decodeLeniently } from './decode';
 import { conversions } from './git/attributes';
 import { createFiles } from './git/files';
 import type { Repository } from './git/repository';
@@ -55,14 +55,15 @@ export function createInput(repo: Repository | undefined, context: Context): Inp
     return repo && path && (await conversions(repo, [path])).filtered.has(path) ? WITHHELD.filtered : undefined;
   }
 
+  const log: Input['log'] = async (source) => decodeLeniently(await readBounded(cwd, source, LIMITS.fileBytes, 'usage'));
+
   return {
     text: async (source) => decode(source, await readBounded(cwd, source, LIMITS.fileBytes, 'usage')),
-    log: async (source) => new TextDecoder().decode(await readBounded(cwd, source, LIMITS.fileBytes, 'usage')),
+    log,
     reply: async (source) => decode(source, await readBounded(cwd, source, LIMITS.replyBytes, 'reply')),
     async attachment(source) {
-      const bytes = await readBounded(cwd, source, LIMITS.fileBytes, 'usage');
-      if (textFault(bytes) === 'binary') throw new AgentError('policy', `${nameOf(source)} ${UNSENDABLE.binary}`);
-      const text = new TextDecoder().decode(bytes);
+      const text = await log(source);
+      if (text.includes('\0')) throw new AgentError('policy', `${nameOf(source)} is binary, or UTF-16 without a BOM`);
       const reason = source === '-' ? undefined : await reasonToWithhold(source, text);
       if (reason)
         throw new AgentError('policy', `${source} ${reason}`, [

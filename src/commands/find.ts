@@ -4,6 +4,7 @@ import { CHARS_PER_TOKEN } from '../core/model/exchange';
 import { withPile } from '../core/session/session';
 import { outOfReach, placesIn, USUAL_WINDOW } from '../flows/locate/places';
 import { rankFiles } from '../flows/locate/rank';
+import { refuseSkippedTarget } from '../flows/locate/skipped';
 import { pileEntry } from '../flows/session/pile';
 import { readUserInput } from '../flows/task/input';
 import { defineCommand } from './define';
@@ -18,7 +19,7 @@ export const find = defineCommand({
   usage: ['[--limit N] TEXT'],
   description: [
     "TEXT may be an instruction, a bug report, a stack trace or a compiler's output; - reads it from stdin. It piles the likeliest files and parts, best first, as many as fit a prompt in agent.context, or in 8192 tokens. It needs no model, network or index.",
-    'Small files come whole. A file that the model may not write joins as read-only. Secrets, ignored files and generated files are never found. If nothing matches, the pile is left empty and the exit code is 1.',
+    'Small files come whole. A file that the model may not write joins as read-only. Secrets, ignored files and generated files are never found. If nothing matches, the pile is left empty and the exit code is 1. If the text is about a file that is not UTF-8 or is over 1 MiB, it names that file, and the exit code is 3.',
   ],
   arity: [1, 1],
   options: { limit: { value: 'N', describe: 'Take the best N files, whether or not they fit' }, ...LIST_OPTIONS },
@@ -33,10 +34,15 @@ export const find = defineCommand({
     const limit = flags.limit === undefined ? undefined : countOf('limit', flags.limit);
     const text = typed === '-' ? await fx.input.log('-') : (await readUserInput(fx, typed, [])).instruction;
     const [scope, ranking] = await Promise.all([fx.read.scope(), rankFiles(fx, { text, depth: limit })]);
+    await refuseSkippedTarget(fx, ranking, typed === '-' ? '' : text).catch(async (error: unknown) => {
+      // An older pile must not be sent in place of this one.
+      await fx.state.update((session) => withPile(session, []));
+      throw error;
+    });
     const files = ranking.files.slice(0, limit);
-    const allowance = { chars: (settings.context ?? USUAL_WINDOW) * CHARS_PER_TOKEN * SHARE_OF_WINDOW, least: 0.002 };
+    const budget = { chars: (settings.context ?? USUAL_WINDOW) * CHARS_PER_TOKEN * SHARE_OF_WINDOW, least: 0.002 };
     const required = new Set(limit === undefined ? [] : pathsOf(files.map(({ file }) => file)));
-    const pile = (await placesIn(fx, { ...ranking, files }, allowance, required)).map(({ file, ranges }) => ({
+    const pile = (await placesIn(fx, { ...ranking, files }, budget, required)).map(({ file, ranges }) => ({
       ...pileEntry(scope, file),
       parts: ranges && { text: file.text, ranges },
     }));

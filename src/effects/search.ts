@@ -1,3 +1,4 @@
+import type { LinguistMarks } from '../core/locate/origin';
 import type { Counts, PastCommit } from '../core/locate/rank';
 
 /** Looks through the whole working tree at once, without an index. */
@@ -8,6 +9,9 @@ export interface Search {
   sizes(paths: readonly string[]): Map<string, number>;
   /** HEAD's latest commits that touch only a few files. None where this clone lacks them. */
   pastCommits(): Promise<PastCommit[]>;
-  /** Those of the paths that .gitattributes marks as generated. */
-  markedGenerated(paths: readonly string[]): Promise<Set<string>>;
+  linguistMarks(paths: readonly string[]): Promise<Map<string, LinguistMarks>>;
+  /** The files that hold any of these words in UTF-16, which `countKeys` takes for binary. */
+  filesHoldingUtf16(words: readonly string[]): Promise<string[]>;
+  /** A file's text, unscreened and with invalid bytes replaced, so it is never to be sent. Empty if it cannot be read. */
+  peek(path: string): string;
 }

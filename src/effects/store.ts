@@ -21,7 +21,7 @@ export interface Replies {
 export interface Input {
   /** A file as typed, or stdin for `-`. */
   text(source: string): Promise<string>;
-  /** As `text`, for a program's output, in which invalid bytes are replaced. */
+  /** As `text`, for a program's output, which may be UTF-16 with a BOM. Invalid bytes are replaced. */
   log(source: string): Promise<string>;
   /** As `text`, up to a reply's size limit. */
   reply(source: string): Promise<string>;

@@ -1,13 +1,16 @@
+import type { LinguistMarks } from '../../core/locate/origin';
 import { patternFor, squeezed } from '../../core/locate/pattern';
 import type { Counts, PastCommit } from '../../core/locate/rank';
 import type { Search } from '../../effects/search';
-import { statAt } from '../disk';
+import { decodeLeniently } from '../decode';
+import { readWithoutFollowing, statAt } from '../disk';
 import type { Repository } from './repository';
 import { anyExit, joinNul, orNone, splitNul } from './run';
 
 const PAST_COMMITS = 1000;
 const MOST_FILES_IN_A_COMMIT = 12;
 const MOST_IGNORED = 500;
+const LARGEST_PEEK = 64 * 1024 * 1024;
 
 // --max-count bounds the output for a huge file; past it, more matches would barely change its score.
 const GREP = [
@@ -103,6 +106,31 @@ async function pastCommits({ git, head }: Repository): Promise<PastCommit[]> {
     .filter(({ paths }) => paths.length > 0 && paths.length <= MOST_FILES_IN_A_COMMIT);
 }
 
+async function linguistMarks({ git }: Repository, paths: readonly string[]): Promise<Map<string, LinguistMarks>> {
+  const { text } = await git(['check-attr', '-z', '--stdin', 'linguist-generated', 'linguist-vendored'], { input: joinNul(paths) });
+  const marks = new Map<string, LinguistMarks>();
+  for (const [, path = '', name = '', value] of text.matchAll(/([^\0]*)\0linguist-(\w+)\0([^\0]*)\0/g))
+    if (value !== 'unspecified') marks.set(path, { ...marks.get(path), [name]: value !== 'unset' && value !== 'false' });
+  return marks;
+}
+
+/** With a NUL between its letters, an ASCII word matches in either byte order. */
+async function filesHoldingUtf16({ git }: Repository, words: readonly string[]): Promise<string[]> {
+  const patterns = words.filter((word) => /^\w{2,}$/.test(word)).map((word) => [...word].join(String.raw`\x00`));
+  if (patterns.length === 0) return [];
+  const flags = ['-l', '-z', '-a', '-P', '--no-color', '--no-recurse-submodules', '--untracked'];
+  return splitNul((await git(['grep', ...flags, '-e', patterns.join('|')], { ...anyExit, env: { LC_ALL: 'C' } })).text);
+}
+
+function peek(file: string): string {
+  const stats = statAt(file);
+  try {
+    return stats?.isFile() && stats.size <= LARGEST_PEEK ? decodeLeniently(readWithoutFollowing(file)) : '';
+  } catch {
+    return '';
+  }
+}
+
 export const createSearch = (repo: Repository): Search => ({
   countKeys: (keys) => countKeys(repo, keys),
   pastCommits: () => pastCommits(repo),
@@ -113,12 +141,7 @@ export const createSearch = (repo: Repository): Search => ({
         return stats?.isFile() ? [[path, stats.size]] : [];
       }),
     ),
-  async markedGenerated(paths) {
-    const { text } = await repo.git(['check-attr', '-z', '--stdin', 'linguist-generated'], { input: joinNul(paths) });
-    return new Set(
-      Array.from(text.matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)).flatMap(([, path = '', value]) =>
-        value === 'set' || value === 'true' ? path : [],
-      ),
-    );
-  },
+  linguistMarks: (paths) => linguistMarks(repo, paths),
+  filesHoldingUtf16: (words) => filesHoldingUtf16(repo, words),
+  peek: (path) => peek(`${repo.root}/${path}`),
 });

@@ -2,6 +2,7 @@ import { essenceOf, withoutAsides } from '../check/output';
 import { firstLine } from '../text/wording';
 import { isStopWord, stem, termsIn, wordsIn } from './words';
 import { callsIn } from './calls';
+import { placesInLog } from './log-places';
 
 /** A path that a text names, as it spells it. */
 export interface Mention {
@@ -36,20 +37,18 @@ const MOST_LITERALS = 12;
 const MOST_MENTIONS = 200;
 /** How much more the first line counts, being the summary. */
 const FIRST_LINE = 2;
-/** How sure a name is that a failing test calls on any line. */
-const CALLED = 0.8;
+/** From this certainty on, a word is taken to be a name. One that a failing test calls has at least this. */
+export const SURE_NAME = 0.8;
 
 const TOKEN = /[\p{L}\p{N}_$]+(?:-[\p{L}\p{N}_]+)*/gu;
-const MENTION =
-  /(?<![\w./\\@~-])((?:[A-Za-z]:)?[\w./\\@~-]{1,300}\.[A-Za-z]\w{0,9}|\w[\w./-]{0,200}\/[\w-]+|[A-Z][a-z]+file)(?:(?::|", line |\(|#L)(\d{1,7}))?/g;
 
 function mentionsIn(text: string): Mention[] {
   const found = new Map<string, Mention>();
-  for (const [whole, path = '', line] of text.matchAll(MENTION)) {
+  for (const { path, line } of placesInLog(text)) {
     // A long log names many files in passing; those with a line number are where something happened.
     if (line === undefined && found.size >= MOST_MENTIONS) continue;
     if (found.size < MOST_MENTIONS * 10)
-      found.set(whole, { path: path.replaceAll('\\', '/'), line: line ? Number(line) : undefined });
+      found.set(`${path}:${line}`, { path, line });
   }
   // Python prints the innermost frame last, and most others first.
   return /most recent call last|^E {3}/m.test(text) ? [...found.values()].reverse() : [...found.values()];
@@ -118,6 +117,6 @@ export function queryOf(given: string, hints: readonly string[] = []): Query {
   for (const name of namedBySentence(summary)) if (query.names.has(name)) query.names.set(name, 1);
   for (const hint of hints)
     for (const [at, line] of hint.trimEnd().split('\n').reverse().entries()) readLine(query, line, at === 0 ? 1 : 0.5);
-  for (const name of query.called) query.names.set(name, Math.max(CALLED, query.names.get(name) ?? 0));
+  for (const name of query.called) query.names.set(name, Math.max(SURE_NAME, query.names.get(name) ?? 0));
   return { ...query, terms: heaviest(query.terms, MOST_TERMS), phrases: heaviest(query.phrases, MOST_PHRASES) };
 }

@@ -1,5 +1,5 @@
 import { baseName } from '../text/paths';
-import { languageOf } from '../syntax/languages';
+import { fileTypeOf, isCodeFile } from '../syntax/file-types';
 
 const TEST_FOLDER =
   /(^|\/)(tests?|testing|testdata|specs?|__\w+__|[\w-]+[-_]tests?|test[-_][\w-]+|fixtures?|e2e|acceptance)\//i;
@@ -26,32 +26,16 @@ export function isCheckConfiguration(path: string, command: string): boolean {
   return CHECK_CONFIGURATION.test(baseName(path)) || scripts.some((script) => script.replace(/^\.\//, '') === path);
 }
 
-const GENERATED_PATH =
-  /(^|\/)(node_modules|dist|__generated__)\/|[.-]min\.\w+$|\.(map|lock|sum|svg|pb\.\w+|bundle\.js)$|(_pb2|[._]generated|\.gen)\.\w+$|(^|\/)(package-lock\.json|pnpm-lock\.yaml)$/;
-const GENERATED_HEADER =
-  /^\W*(@generated|.*\bgenerated\b.*\bdo not (edit|modify)|(this (file|code) (is|was) )?(auto-?|automatically )generated\b)/im;
-const LONGEST_USUAL_LINE = 1000;
-
-export const hasGeneratedName = (path: string): boolean => GENERATED_PATH.test(path);
-
-/** A header says so, or most of the text is in very long lines, which only prose has by nature. */
-export function looksGenerated(path: string, text: string): boolean {
-  if (GENERATED_HEADER.test(text.slice(0, 600))) return true;
-  const inLongLines = text.split('\n').reduce((sum, { length }) => sum + (length > LONGEST_USUAL_LINE ? length : 0), 0);
-  return roleOf(path) !== 'prose' && inLongLines * 2 > text.length;
-}
-
 export type Role = 'code' | 'test' | 'aside' | 'prose' | 'data';
 
-const ASIDE = /(^|\/)(examples?|samples?|demos?|docs?|bench\w*|vendor|third[-_]party|contrib|scripts?)\/|mock/i;
-const PROSE = /\.(md|mdx|markdown|rst|txt|adoc|\d)$|(^|\/)(README|CHANGE\w*|NEWS|LICEN[CS]E|AUTHORS)$/i;
-const OTHER_CODE =
-  /\.(rb|php|cs|kt|swift|scala|lua|pl|pm|sh|bash|zsh|fish|ex|exs|erl|ml|clj|dart|zig|jl|r|m|mm|vue|svelte|sql|el|vim|s?css)$/i;
+const ASIDE = /(^|\/)(examples?|samples?|demos?|docs?|bench\w*|contrib|scripts?)\/|mock/i;
+/** Prose that linguist does not call so: MDX, man pages and changelogs without an extension. */
+const OTHER_PROSE = /\.(mdx|\d)$|(^|\/)(README|CHANGE\w*|AUTHORS)$/i;
 
 export function roleOf(path: string): Role {
   if (isTestFile(path)) return 'test';
-  if (PROSE.test(path) && !path.endsWith('CMakeLists.txt')) return 'prose';
-  if (!languageOf(path) && !OTHER_CODE.test(path)) return 'data';
+  if (fileTypeOf(path) === 'prose' || OTHER_PROSE.test(path)) return 'prose';
+  if (!isCodeFile(path)) return 'data';
   return ASIDE.test(path) ? 'aside' : 'code';
 }
 

@@ -16,6 +16,7 @@ import { noMatch, refuseUnwritable, sendable } from '../view/sendable';
 import { lookUpFor, type LookUpLimits } from './look-up';
 import { describePlace, outOfReach, placesIn, USUAL_WINDOW, type FoundPlace } from './places';
 import { rankFiles, type FindFx, type SearchQuery } from './rank';
+import { refuseSkippedTarget } from './skipped';
 
 export interface SearchScope extends Pick<SearchQuery, 'suspects'> {
   /** Typed paths, which confine the search. */
@@ -69,6 +70,8 @@ export async function viewByFinding(
   const required = new Set(pathsOf(outright).filter((path) => !skipped.has(path)));
   const text = [instruction, ...attachments.map((attachment) => attachment.text)].join('\n');
   const ranking = await rankFiles(fx, { text, within, required, suspects });
+  // A file that the user named is the target, whatever else the text speaks of.
+  if (named.size === 0 && !mayFindNothing) await refuseSkippedTarget(fx, ranking, instruction);
 
   const mayWrite = (path: string): boolean =>
     named.has(path) ? !parts.has(path) : isWritable(scope, path, false) && !protects?.(path) && !skipped.has(path);

@@ -1,14 +1,17 @@
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { resolveMentions, type Mentioned } from '../../core/locate/mentions';
+import { hasGeneratedName, looksGenerated } from '../../core/locate/origin';
 import { patternFor } from '../../core/locate/pattern';
-import { queryOf, type Mention, type Query } from '../../core/locate/query';
+import { queryOf, SURE_NAME, type Mention, type Query } from '../../core/locate/query';
 import { rankBySurvey, rankByText, termScore, worthIn, worthWithPhrases, type Survey } from '../../core/locate/rank';
-import { hasGeneratedName, isTestFile, looksGenerated } from '../../core/locate/roles';
+import { isTestFile } from '../../core/locate/roles';
 import { scannerFor, type Scan, type TermWeights } from '../../core/locate/scan';
+import type { Inspected } from '../../core/policy/sending';
 import { splitLines, textAt } from '../../core/text/lines';
 import { definitionAround } from '../../core/syntax/definitions';
 import type { Can } from '../../effects';
 import type { LoadedFile } from '../../effects/read';
+import { originsOf } from './origin';
 
 export type FindFx = Can<'read' | 'search' | 'syntax'>;
 
@@ -36,21 +39,30 @@ export interface Ranking {
   worth: TermWeights;
   /** Best first. Each may be sent. */
   files: RankedFile[];
+  /** Files that match, but were left out for their size or encoding. */
+  skipped: string[];
+  mentioned: Survey['mentioned'];
+  /** Every file of the repository. */
+  listed: readonly string[];
+  within: SearchQuery['within'];
 }
 
 const FILES_SIZED = 1500;
 const FILES_READ = 30;
-/** Nobody writes a larger file by hand. */
-const LARGEST_FILE = 1024 * 1024;
+const VENDORED_READ = 8;
+/** A larger file is seldom written by hand, and slow to scan. */
+export const LARGEST_FILE = 1024 * 1024;
 const BYTES_READ = 16 * LARGEST_FILE;
 const NAMES_SEARCHED = 12;
 const TESTS_READ = 2;
 const LINES_ABOVE = 12;
 const SUSPICION = 0.3;
 
+const isSendable = (file: Inspected<LoadedFile>): file is LoadedFile => !file.fault && !file.withheld;
+
 /** The files that may be sent without --force. */
 export const loadSendable = async ({ read }: Can<'read'>, paths: readonly string[]): Promise<LoadedFile[]> =>
-  (await read.load(paths)).filter((file): file is LoadedFile => !file.fault && !file.withheld);
+  (await read.load(paths)).filter(isSendable);
 
 /** A failed assertion names only the test. What the test calls, up to that line, leads on to the code. */
 async function failingTests(fx: FindFx, mentioned: ReadonlyMap<string, Mentioned>): Promise<string[]> {
@@ -118,32 +130,51 @@ function shortlist(
     .map(({ path }) => path);
 }
 
+/** Drops vendored files, unless nothing else matches, the text names one, or it defines a name that no own file does. */
+function withoutVendored<T extends { path: string; scan: Scan }>(
+  files: readonly T[],
+  isVendored: (path: string) => boolean,
+  { query, mentioned }: Survey,
+): readonly T[] {
+  const own = files.filter(({ path }) => !isVendored(path));
+  const ownNames = new Set(own.flatMap(({ scan }) => scan.defined.map(({ key }) => key)));
+  // A trace that runs through the project's own code into a library is about the project's code.
+  const mentionsOwn = own.some(({ path }) => mentioned.has(path) && !isTestFile(path));
+  const isMeant = ({ path, scan }: T): boolean =>
+    !mentionsOwn &&
+    (mentioned.has(path) || scan.defined.some(({ key }) => !ownNames.has(key) && (query.names.get(key) ?? 0) >= SURE_NAME));
+  return own.length === 0 ? files : files.filter((file) => !isVendored(file.path) || isMeant(file));
+}
+
 /** Ranks all files by what git can count, and then the best of them again by their text. */
 export async function rankFiles(fx: FindFx, searchQuery: SearchQuery): Promise<Ranking> {
-  const { required = new Set<string>(), depth = 0 } = searchQuery;
+  const { required = new Set<string>(), depth = 0, within } = searchQuery;
   const surveyed = await survey(fx, searchQuery);
-  const { query, mentioned } = surveyed;
+  const { query, mentioned, listed } = surveyed;
   const termWorth = worthIn(surveyed);
-  const sizes = fx.search.sizes([
-    ...required,
-    ...shortlist(surveyed, termWorth, searchQuery).slice(0, FILES_SIZED + depth),
-  ]);
-  let [room, wanted] = [BYTES_READ, FILES_READ + depth];
-  const best = rankBySurvey(surveyed, termWorth, sizes).filter(({ path }) => {
-    const size = sizes.get(path) ?? 0;
-    return required.has(path) || (size <= LARGEST_FILE && wanted-- > 0 && (room -= size) > 0);
-  });
-
-  const [loaded, marked] = await Promise.all([
-    loadSendable(fx, pathsOf(best)),
-    fx.search.markedGenerated(pathsOf(best)),
-  ]);
-  const scan = scannerFor(query);
-  const texts = filesByPath(
-    loaded
-      .filter(({ path, text }) => required.has(path) || !(marked.has(path) || looksGenerated(path, text)))
-      .map((file) => ({ path: file.path, file, scan: scan(file.text), lines: mentioned.get(file.path)?.lines ?? [] })),
+  const matching = shortlist(surveyed, termWorth, searchQuery).slice(0, FILES_SIZED + depth);
+  const origins = await originsOf(fx, matching, listed);
+  const sizes = fx.search.sizes([...required, ...matching.filter((path) => origins.get(path) !== 'generated')]);
+  const isVendored = (path: string): boolean => origins.get(path) === 'vendored' && !required.has(path);
+  const isOversized = (path: string): boolean => (sizes.get(path) ?? 0) > LARGEST_FILE;
+  const surveyRanking = rankBySurvey(surveyed, termWorth, sizes);
+  const wanted = { own: FILES_READ + depth, vendored: VENDORED_READ + depth };
+  let room = BYTES_READ;
+  const best = surveyRanking.filter(
+    ({ path }) =>
+      required.has(path) ||
+      (!isOversized(path) && wanted[isVendored(path) ? 'vendored' : 'own']-- > 0 && (room -= sizes.get(path) ?? 0) > 0),
   );
+
+  const loaded = await fx.read.load(pathsOf(best));
+  const undecodable = loaded.filter(({ fault }) => fault === 'encoding' || fault === 'binary' || fault === 'transcoded');
+  const skipped = [...pathsOf(undecodable), ...pathsOf(surveyRanking).filter(isOversized)];
+  const scan = scannerFor(query);
+  const scanned = loaded
+    .filter(isSendable)
+    .filter(({ path, text }) => required.has(path) || !looksGenerated(path, text))
+    .map((file) => ({ path: file.path, file, scan: scan(file.text), lines: mentioned.get(file.path)?.lines ?? [] }));
+  const texts = filesByPath(withoutVendored(scanned, isVendored, surveyed));
   const worth = worthWithPhrases(
     query,
     termWorth,
@@ -153,5 +184,6 @@ export async function rankFiles(fx: FindFx, searchQuery: SearchQuery): Promise<R
     const read = texts.get(ranked.path);
     return read ? [{ ...ranked, ...read }] : [];
   };
-  return { query, worth, files: rankByText(query, worth, best.flatMap(withText)).flatMap(withText) };
+  const files = rankByText(query, worth, best.flatMap(withText)).flatMap(withText);
+  return { query, worth, files, skipped, mentioned, listed, within };
 }
