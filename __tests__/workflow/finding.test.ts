@@ -115,7 +115,8 @@ test('where the output names no code, fix starts from the lines that were change
   expect((await repo.agent('fix', '--check', 'echo wrong value; false')).stderr).toMatch(
     /found src\/text.js:\S+ \(.*before777/,
   );
-  expect(model.sent()).toContain('-  return value + 777;');
+  expect(model.sent()).toMatch(/changed last.*\s+return value - 777;/);
+  expect(model.sent()).not.toContain('value + 777;');
 });
 
 test('each --parts works through a file larger than the window, and makes one commit', async () => {
@@ -202,4 +203,47 @@ test.each([
   });
   const branch = await repo.ok('run', ...words, '--with', 'src/other.js:1-1');
   expect(repo.show(branch, 'src/other.js')).toBe(text.replace('colour = 1', 'colour = 2'));
+});
+
+describe('a file that finding cannot search', () => {
+  const code = '# café\ndef moor_vessel(rope):\n    return rope\n';
+  const decoy = { 'src/quay.py': 'def vessel_rope(rope):\n    return rope  # moor\n' };
+
+  test.each([
+    ['is not valid UTF-8', Buffer.from(code, 'latin1')],
+    ['is binary, or text in UTF-16', Buffer.from(`\ufeff${code}`, 'utf16le')],
+    ['is larger than 1 MiB', `${'x = 1\n'.repeat(200_000)}${code}`],
+  ])('is named before any request if it %s', async (cause, content) => {
+    const { model, repo } = await project([], { ...decoy, 'src/old.py': content });
+    expect(await repo.agent('run', '--find', 'moor_vessel should coil the rope')).toMatchObject({
+      code: 5,
+      stderr: expect.stringContaining(`src/old.py defines moor_vessel, but it ${cause}`),
+    });
+    expect(model.requests).toEqual([]);
+    expect(await repo.ok('find', '--limit', '1', 'vessel_rope should coil the rope')).toBe('0: src/quay.py');
+  });
+});
+
+test('find gives the source, and none of its compiled or vendored twins', async () => {
+  const code = 'export function gateNotice() {\n  return "Gate is shut";\n}\n';
+  const twins = ['lib/gate.js', '_vendor/gate.js', 'copied/gate.js', 'made/gate.js'].map((path) => [path, code]);
+  const repo = repository({
+    ...Object.fromEntries(twins),
+    'source/notices.ts': code,
+    'tsconfig.json': '{ "compilerOptions": { "outDir": "lib" } }',
+    '.gitattributes': 'copied/** linguist-vendored\nmade/** linguist-generated\n',
+  });
+  expect(await repo.ok('find', 'gateNotice should not say "Gate is shut"')).toBe('0: source/notices.ts');
+});
+
+test.each([
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['Latin-1', (text) => Buffer.from(text, 'latin1')],
+])('a log in %s serves find -, run --find - and --attach', async (_, encode) => {
+  const { model, repo } = await project(Array(2).fill(whole('src/other.js', 'exports.colour = 2;\n')));
+  const input = encode('Échec: wrong hue\r\n    at /ci/src/other.js:1:9\r\n');
+  expect(await repo.ok('find', '--limit', '1', '-', { input })).toBe('0: src/other.js');
+  await repo.ok('run', '--find', '-', { input });
+  await repo.ok('run', '--attach', '-', 'Set the colour to 2', 'src/other.js', { input });
+  expect(model.requests.map((request) => JSON.stringify(request).includes('chec: wrong hue'))).toEqual([true, true]);
 });

@@ -70,6 +70,76 @@ describe('take --commit', () => {
     },
   );
 
+  const FORMAT = 'sed -i.old s/ten/TEN/ src/a.txt; rm src/a.txt.old';
+  const changedLines = (repo, ...args) => repo.git('diff', ...args).match(/^\+\w+$/gm);
+
+  test.each([
+    ['formats and adds', `${FORMAT}; git add -A`, '+TEN'],
+    ['moves a line of yours and adds', '(echo dirty; grep -v dirty src/a.txt) > t; mv t src/a.txt; git add -u', '+ten'],
+    [
+      'formats only the staged version',
+      'git update-index --cacheinfo 100644,$(git show :src/a.txt | sed s/ten/TEN/ | git hash-object -w --stdin),src/a.txt',
+      '+TEN',
+    ],
+  ])('where a hook %s, your lines stay staged or dirty as they were', async (_, script, line) => {
+    const repo = await proposed();
+    repo.write({ 'src/a.txt': numbered(30, { 3: 'staged' }) }).git('add', '.');
+    repo.write({ 'src/a.txt': numbered(30, { 3: 'staged', 30: 'dirty' }), 'notes.txt': 'mine\n' });
+    hook(repo, 'pre-commit', script);
+    await repo.ok('take', '--commit', 'p');
+    expect([changedLines(repo, 'HEAD~', 'HEAD'), changedLines(repo, '--cached'), changedLines(repo)]).toEqual([
+      [line, '+twenty', '+one'],
+      ['+staged'],
+      ['+dirty'],
+    ]);
+  });
+
+  test('keeps the bits of index entries', async () => {
+    const repo = await proposed();
+    repo.git('update-index', '--skip-worktree', 'src/a.txt');
+    repo.git('update-index', '--assume-unchanged', 'src/b.txt');
+    await repo.ok('take', '--commit', 'p');
+    expect([repo.git('ls-files', '-v'), repo.git('diff', 'HEAD', 'p')]).toEqual(['S src/a.txt\nh src/b.txt', '']);
+  });
+
+  test('after Ctrl-C in post-commit, the files and the index agree with the new HEAD', async () => {
+    const repo = await proposed();
+    hook(repo, 'pre-commit', `${FORMAT}; git add -u`);
+    hook(repo, 'post-commit', 'touch .git/slept; sleep 60');
+    const running = repo.start('git', ['agent', 'take', '--commit', 'p']);
+    await until(() => existsSync(repo.path('.git/slept')));
+    killGroup(running, 'SIGINT');
+    await running.done;
+    expect([repo.git('status', '--porcelain'), repo.show('HEAD', 'src/a.txt')]).toEqual(['', expect.stringContaining('TEN')]);
+  });
+
+  const MAIN = `${'# filler\n'.repeat(9)}def main(x):\n    return x\n`;
+  const HELPER = 'def slugify(x):\n    return x\n';
+  test.each([
+    ['in the same file', { 'src/app.py': HELPER + MAIN }, ''],
+    ['in an untracked file', { 'src/text.py': HELPER }, 'from text import slugify\n'],
+    ['by an import', { 'src/app.py': `from slug import slugify\n${MAIN}` }, ''],
+  ])('refuses a change that uses a name you define %s, until you commit that', async (_, work, imports) => {
+    const repo = repository({ 'src/app.py': MAIN }).write(work);
+    const text = imports + repo.read('src/app.py').replace(/return x\n$/, 'return slugify(x)\n');
+    const branch = await propose(repo, { 'src/app.py': text });
+    const before = userState(repo);
+    const { code, stderr } = await repo.agent('take', '--commit', branch);
+    expect([code, stderr, userState(repo)]).toEqual([6, expect.stringContaining('would use slugify'), before]);
+    await repo.commit().write({ 'src/scratch.py': HELPER }).ok('take', '--commit', branch);
+  });
+
+  test('--last does not commit an older proposal after a run that failed', async () => {
+    const model = await scriptedModel(whole('src/b.txt', numbered(5, { 2: 'two' })));
+    const repo = await proposed();
+    expect((await repo.agent('run', 'Spell two', 'src/none.txt', { env: model.env })).code).not.toBe(0);
+    const { code, stderr } = await repo.agent('take', '--commit', '--last', '-m', 'Spell two');
+    expect([code, stderr, repo.git('log', '--format=%s')]).toEqual([1, expect.stringContaining('take --commit p'), 'Start']);
+    await repo.ok('run', 'Spell two', 'src/b.txt', { env: model.env });
+    await repo.ok('take', '--commit', '--last', '-m', 'Spell two');
+    expect(changedLines(repo, 'HEAD~')).toEqual(['+two']);
+  });
+
   test('carries a rename, a deletion and a mode into a linked worktree with CRLF files', async () => {
     const repo = repository({ ...FILES, 'src/c.sh': 'c\n' });
     await repo.ok('list');

@@ -23,7 +23,7 @@ test('take merges with further edits to the same file, and leaves the index and 
     0o750,
   ]);
   expect(userState(repo)).toMatchObject({ index, head, main });
-  expect(await repo.json('take', branch)).toEqual({ branch, files: [] });
+  expect(await repo.json('take', branch)).toMatchObject({ branch, files: [] });
 });
 
 test('a conflict writes nothing, unless markers are asked for', async () => {
@@ -101,4 +101,45 @@ test("diff --json gives a plain patch, whatever git's config says", async () => 
   const repo = start();
   repo.git('config', 'diff.noprefix', 'true');
   expect((await repo.json('diff', await propose(repo, { 'c.txt': 'c\n' }))).patch).toContain('+++ b/c.txt');
+});
+
+test('take and meld honour merge attributes as cherry-pick does', async () => {
+  const each = (text) => ({ 'union.txt': text, 'driven.txt': text });
+  const repo = repository({ ...each('a\n'), '.gitattributes': 'union.txt merge=union\ndriven.txt merge=both\n' });
+  repo.git('config', 'merge.both.driver', '(echo %P; cat %B) >> %A');
+  const branch = await propose(repo, each('a\nmodel\n'));
+  repo.commit(each('a\nmine\n'));
+  const melded = await repo.ok('meld', branch);
+  await repo.ok('take', branch);
+  const taken = repo.git('diff');
+  repo.git('reset', '--hard');
+  repo.git('cherry-pick', branch);
+  expect(repo.read('union.txt')).toBe('a\nmine\nmodel\n');
+  expect([taken, repo.git('diff', 'HEAD', melded)]).toEqual([repo.git('diff', 'HEAD~', 'HEAD'), '']);
+});
+
+test('a file marked -merge is not merged by lines', async () => {
+  const repo = start().commit({ '.gitattributes': 'a.txt -merge\n' });
+  const branch = await propose(repo, { 'a.txt': numbered(9, { 1: 'model' }) });
+  const { code, stderr } = await repo.write({ 'a.txt': numbered(9, { 9: 'mine' }) }).agent('take', branch);
+  expect([code, stderr]).toEqual([6, expect.stringContaining('merge attribute')]);
+});
+
+test('outside a sparse cone, the hint is a command after which take works', async () => {
+  const repo = start();
+  const branch = await propose(repo, { 'old/b.txt': 'new\n' });
+  repo.git('sparse-checkout', 'set', 'other');
+  await repo.sh(/git sparse-checkout .*/.exec((await repo.agent('take', branch)).stderr)[0]);
+  await repo.ok('take', branch);
+  expect(repo.read('old/b.txt')).toBe('new\n');
+});
+
+test('take repeats the doubts of the proposal', async () => {
+  const repo = start();
+  const branch = await propose(repo, { 'c.txt': 'c\n' });
+  const file = `.git/agent/reports/${repo.git('rev-parse', branch)}.json`;
+  const stored = JSON.parse(repo.read(file));
+  stored.report.doubts = [{ gate: 'names', path: 'c.txt', line: 1, message: 'c is unknown' }];
+  const { stdout, stderr } = await repo.write({ [file]: JSON.stringify(stored) }).agent('take', '--json', branch);
+  expect([JSON.parse(stdout).report, stderr]).toEqual([stored.report, 'c.txt:1: warning: c is unknown\n']);
 });

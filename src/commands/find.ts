@@ -19,7 +19,7 @@ export const find = defineCommand({
   usage: ['[--limit N] TEXT'],
   description: [
     "TEXT may be an instruction, a bug report, a stack trace or a compiler's output; - reads it from stdin. It piles the likeliest files and parts, best first, as many as fit a prompt in agent.context, or in 8192 tokens. It needs no model, network or index.",
-    'Small files come whole. A file that the model may not write joins as read-only. Secrets, ignored files and generated files are never found. If nothing matches, the pile is left empty and the exit code is 1. If the text is about a file that is not UTF-8 or is over 1 MiB, it names that file, and the exit code is 3.',
+    'Small files come whole. A file that the model may not write joins as read-only. Secrets, ignored files and generated files are never found. If nothing matches, the pile is left empty and the exit code is 1. If the text is about a file that is not UTF-8 or is over 1 MiB, it names that file, and the exit code is 5.',
   ],
   arity: [1, 1],
   options: { limit: { value: 'N', describe: 'Take the best N files, whether or not they fit' }, ...LIST_OPTIONS },

@@ -11,7 +11,7 @@ export type LinguistMarks = Partial<Record<'generated' | 'vendored', boolean>>;
 const GENERATED_PATH =
   /(^|\/)(node_modules|dist|__generated__)\/|[.-]min\.\w+$|\.(map|lock|sum|svg|pb\.\w+|bundle\.js)$|(_pb2|[._]generated|\.gen|\.g|\.freezed)\.\w+$|(^|\/)(package-lock\.json|pnpm-lock\.yaml)$/;
 const VENDORED_PATH =
-  /(^|\/)(_?vendor(ed|s)?|(third|3rd)[-_]?party|_?extern|site-packages|bower_components|Pods|Godeps)\//i;
+  /(^|\/)(_?[Vv]endor(ed)?|([Tt]hird|3rd)[-_]?[Pp]arty|_?extern|site-packages|bower_components|Pods|Godeps)\//;
 /** These names are also those of source folders, so a file there is output only if it mirrors one outside. */
 const OUTPUT_FOLDER = /(^|\/)(_?build|out|target|obj|_site)\//;
 /** The extensions of the sources that compile to each extension. */

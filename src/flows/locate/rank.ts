@@ -130,20 +130,19 @@ function shortlist(
     .map(({ path }) => path);
 }
 
-/** Drops vendored files, unless nothing else matches, the text names one, or it defines a name that no own file does. */
+/** Drops vendored files, but for those that the text points at where it points at none of the project's own. */
 function withoutVendored<T extends { path: string; scan: Scan }>(
   files: readonly T[],
   isVendored: (path: string) => boolean,
   { query, mentioned }: Survey,
 ): readonly T[] {
   const own = files.filter(({ path }) => !isVendored(path));
-  const ownNames = new Set(own.flatMap(({ scan }) => scan.defined.map(({ key }) => key)));
-  // A trace that runs through the project's own code into a library is about the project's code.
-  const mentionsOwn = own.some(({ path }) => mentioned.has(path) && !isTestFile(path));
-  const isMeant = ({ path, scan }: T): boolean =>
-    !mentionsOwn &&
-    (mentioned.has(path) || scan.defined.some(({ key }) => !ownNames.has(key) && (query.names.get(key) ?? 0) >= SURE_NAME));
-  return own.length === 0 ? files : files.filter((file) => !isVendored(file.path) || isMeant(file));
+  const isPointedAt = ({ path, scan }: T): boolean =>
+    mentioned.has(path) || scan.quoted.length > 0 || scan.defined.some(({ key }) => (query.names.get(key) ?? 0) >= SURE_NAME);
+  const pointsAtOwn = own.some((file) => !isTestFile(file.path) && isPointedAt(file));
+  // The word may be the project's subject, or the user may ask for the vendored copy.
+  if (own.length === 0 || query.terms.has('vendor')) return files;
+  return pointsAtOwn ? own : files.filter((file) => !isVendored(file.path) || isPointedAt(file));
 }
 
 /** Ranks all files by what git can count, and then the best of them again by their text. */

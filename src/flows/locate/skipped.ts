@@ -47,7 +47,8 @@ async function findSkipped(fx: FindFx, ranking: Ranking, names: readonly string[
     .filter((path) => origins.get(path) === 'source')
     .slice(0, MOST_FILES)
     .flatMap((path) => {
-      const text = fx.search.peek(path);
+      // UTF-16 without a BOM has a NUL beside each letter.
+      const text = fx.search.peek(path).replaceAll('\0', '');
       if (looksGenerated(path, text)) return [];
       const defined = new Set(namesDefinedIn(text));
       const name = names.find((own) => defined.has(own));
