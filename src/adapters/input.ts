@@ -1,3 +1,4 @@
+// The input effect: reads instructions, replies, logs and attachments from files or stdin.
 import { createReadStream } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';

@@ -1,8 +1,9 @@
+// The `find` command: piles the places that a text is about.
 import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
 import { CHARS_PER_TOKEN } from '../core/model/exchange';
 import { withPile } from '../core/session/session';
-import { outOfReach, placesIn, USUAL_WINDOW } from '../flows/locate/places';
+import { unwritableBestPlace, placesIn, USUAL_WINDOW } from '../flows/locate/places';
 import { rankFiles } from '../flows/locate/rank';
 import { refuseSkippedTarget } from '../flows/locate/skipped';
 import { pileEntry } from '../flows/session/pile';
@@ -49,7 +50,7 @@ export const find = defineCommand({
     await fx.state.update((session) => withPile(session, pile));
     if (pile.length === 0)
       throw new AgentError('nothing', 'no file matches the text', ['name a function, a message or a file in it']);
-    const refusal = outOfReach(scope, files);
+    const refusal = unwritableBestPlace(scope, files);
     if (refusal) fx.ui.warn([refusal.message, ...refusal.hints].join('; '));
     return pileOutcome(pile, flags);
   },

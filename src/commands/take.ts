@@ -1,3 +1,4 @@
+// The `take` command: merges a proposal into the working files, or commits it.
 import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
 import { formatAnnotations } from '../core/evaluate/report';
@@ -9,7 +10,7 @@ import type { Can } from '../effects';
 import { findProposal, listProposals, stepsOf } from '../flows/proposal/proposals';
 import { takeAndCommit } from '../flows/merge/take/commit';
 import { remediesFor, takeIntoFiles, type Taken } from '../flows/merge/take/files';
-import { selected } from '../flows/merge/take/selection';
+import { selectChanges } from '../flows/merge/take/selection';
 import { defineCommand } from './define';
 import { fileList, LIST_OPTIONS, MESSAGE, messageGiven } from './shared';
 
@@ -83,7 +84,7 @@ export const take = defineCommand({
     if (proposal.status === 'failed') fx.ui.warn(`${branch} failed its check`);
     const report = fx.read.report(proposal.commit) ?? null;
     if (report && !flags.reverse) formatAnnotations(report).forEach(fx.ui.note);
-    const changeset = await selected(fx, proposal, { ...flags, paths });
+    const changeset = await selectChanges(fx, proposal, { ...flags, paths });
 
     if (flags.commit) {
       const own = squashedProse(await stepsOf(fx, proposal));

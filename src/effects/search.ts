@@ -1,3 +1,4 @@
+// The effect through which finding searches the working tree.
 import type { LinguistMarks } from '../core/locate/origin';
 import type { Counts, PastCommit } from '../core/locate/rank';
 

@@ -1,3 +1,4 @@
+// The effect through which `take` changes the user's files, index and branch.
 import type { AllowedPath } from '../core/policy/writing';
 import type { Bytes, Entry, EntryChange, Range, Version } from '../core/merge/tree';
 

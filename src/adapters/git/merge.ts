@@ -1,3 +1,4 @@
+// Merges the lines of files with git, by each file's merge attribute.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';

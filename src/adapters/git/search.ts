@@ -1,5 +1,6 @@
+// The search effect: counts terms with git grep, and reads history and attributes for finding.
 import type { LinguistMarks } from '../../core/locate/origin';
-import { patternFor, squeezed } from '../../core/locate/pattern';
+import { patternFor, normalizeKey } from '../../core/locate/pattern';
 import type { Counts, PastCommit } from '../../core/locate/rank';
 import type { Search } from '../../effects/search';
 import { decodeLeniently } from '../decode';
@@ -32,7 +33,7 @@ function tallyInto(counts: Map<string, Uint16Array>, keys: readonly string[]): (
   // A match for several words hides those for the single words in it, so it counts for them too.
   const credited = new Map(
     keys.map((key) => [
-      squeezed(key),
+      normalizeKey(key),
       keys.flatMap((other, at) =>
         other === key || (key.includes(' ') && key.split(' ').some((word) => word.startsWith(other))) ? at : [],
       ),
@@ -50,7 +51,7 @@ function tallyInto(counts: Map<string, Uint16Array>, keys: readonly string[]): (
         counts.set(decoded(prefix.slice(0, -1)), (own = new Uint16Array(keys.length)));
       }
       const match = text.slice(nul + 1, end);
-      if (!bySpelling.has(match)) bySpelling.set(match, credited.get(squeezed(decoded(match))) ?? []);
+      if (!bySpelling.has(match)) bySpelling.set(match, credited.get(normalizeKey(decoded(match))) ?? []);
       for (const index of bySpelling.get(match) ?? []) own[index] = Math.min(0xffff, (own[index] ?? 0) + 1);
     }
     rest = text.slice(at);
@@ -65,7 +66,7 @@ async function countKeys({ git }: Repository, keys: readonly string[]): Promise<
     const { code } = await git([...GREP, '-P', '-e', patternFor(keys), ...where], { ...options, ...anyExit });
     // Git can be built without -P. Plain strings then also match inside words.
     if (code > 1)
-      await git([...GREP, '-F', '-i', ...keys.flatMap((key) => ['-e', squeezed(key)]), ...where], {
+      await git([...GREP, '-F', '-i', ...keys.flatMap((key) => ['-e', normalizeKey(key)]), ...where], {
         ...options,
         ...orNone,
       });

@@ -1,3 +1,4 @@
+// Makes the commit of `take --commit` from a private index, in the steps of `git commit`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';

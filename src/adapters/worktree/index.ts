@@ -1,3 +1,4 @@
+// The worktree effect: reads and writes the user's files and index for `take`.
 import { join } from 'node:path';
 import { AgentError } from '../../core/errors';
 import { folderOf } from '../../core/text/paths';

@@ -1,3 +1,4 @@
+// Replaces several working files, all or none, without losing a concurrent save.
 import {
   chmodSync,
   chownSync,

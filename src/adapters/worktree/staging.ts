@@ -1,3 +1,4 @@
+// Reads and writes index entries, in the user's index or a private copy.
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathsOf } from '../../core/task/changes';

@@ -1,3 +1,4 @@
+// Lists the names that a piece of code calls.
 import { subtractRanges, type LineRange } from '../text/lines';
 import type { Outline } from '../syntax/outline';
 import type { Lines } from '../syntax/pieces';

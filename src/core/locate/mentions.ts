@@ -1,3 +1,4 @@
+// Matches the paths that a text names to the repository's files.
 import { baseName } from '../text/paths';
 import type { Mention } from './query';
 import { subjectOfFile } from './roles';
@@ -10,7 +11,7 @@ export interface Mentioned {
   lines: number[];
 }
 
-const MOST_NAMESAKES = 8;
+const MOST_SAME_NAMED = 8;
 
 function sharedEnd(a: readonly string[], b: readonly string[]): number {
   let count = 0;
@@ -24,22 +25,22 @@ function sharedEnd(a: readonly string[], b: readonly string[]): number {
  */
 export function resolveMentions(mentions: readonly Mention[], paths: readonly string[]): Map<string, Mentioned> {
   const wanted = new Set(mentions.map(({ path }) => baseName(path)));
-  const namesakes = new Map<string, string[][]>();
+  const sameNamed = new Map<string, string[][]>();
   for (const path of paths) {
     const name = baseName(path);
-    if (wanted.has(name)) namesakes.set(name, [...(namesakes.get(name) ?? []).slice(-500), path.split('/')]);
+    if (wanted.has(name)) sameNamed.set(name, [...(sameNamed.get(name) ?? []).slice(-500), path.split('/')]);
   }
   const found = new Map<string, Mentioned>();
   let frames = 0;
   for (const { path, line } of mentions) {
     const names = path.split('/').filter((name) => !/^\.{0,2}$/.test(name));
-    const fits = (namesakes.get(baseName(path)) ?? [])
+    const fits = (sameNamed.get(baseName(path)) ?? [])
       .map((own) => ({ own, shared: sharedEnd(own, names) }))
       .filter(({ own, shared }) => shared >= Math.min(2, names.length, own.length) && !names.includes('node_modules'));
     const most = Math.max(...fits.map(({ shared }) => shared));
     const best = fits.filter(({ shared }) => shared === most);
     const exact = best.filter(({ own }) => own.length === most);
-    const meant = exact.length > 0 ? exact : best.length > MOST_NAMESAKES ? [] : best;
+    const meant = exact.length > 0 ? exact : best.length > MOST_SAME_NAMED ? [] : best;
     // Each frame further out is less likely to be the place.
     const certainty = (line === undefined ? 0.8 : 0.6 + 0.4 / (1 + frames / 2)) / meant.length;
     for (const { own } of meant) {

@@ -7,7 +7,7 @@ const eitherCase = (text: string): string =>
     return upper === char ? char : char <= 'z' ? `[${char}${upper}]` : `(?:${char}|${upper})`;
   }).join('');
 
-/** A short stem begins too many other words, so it must also end one. */
+/** A key up to this length must match a whole word, since it is a prefix of too many others. */
 const SHORT = 3;
 
 const restOf = (key: string): string =>
@@ -32,4 +32,4 @@ export function patternFor(keys: readonly string[]): string {
 }
 
 /** The key that a match stands for, without its spaces. */
-export const squeezed = (text: string): string => text.toLowerCase().replace(/[-_ .]/g, '');
+export const normalizeKey = (text: string): string => text.toLowerCase().replace(/[-_ .]/g, '');

@@ -1,3 +1,4 @@
+// Chooses the definitions and line ranges of the ranked files that fit a context budget.
 import { contains, mergeRanges, type LineRange } from '../text/lines';
 import { importsOf } from '../reply/parts/imports';
 import { SMALL_FILE_CHARS } from '../generate/format';
@@ -6,7 +7,7 @@ import type { Outline } from '../syntax/outline';
 import { Lines, singlePieces } from '../syntax/pieces';
 import { callsIn, codeWithoutComments } from './calls';
 import type { Query } from './query';
-import { worthOf, worthOfWords, type Scan, type TermWeights } from './scan';
+import { scoreHits, scoreWords, type Scan, type TermWeights } from './scan';
 
 /** A ranked file that has been read. */
 export interface Source {
@@ -40,7 +41,7 @@ export interface ContextBudget {
   longestCaller?: number;
 }
 
-interface Offer {
+interface ScoredPiece {
   source: Source;
   /** Of the whole file. */
   lines: Lines;
@@ -82,12 +83,12 @@ function blockAround(lines: Lines, line: number, [top, bottom]: LineRange): Line
   return block;
 }
 
-function offersOf(
+function scorePieces(
   source: Source,
   query: Query,
-  worth: TermWeights,
+  weights: TermWeights,
   { chars, least, leastGuess }: ContextBudget,
-): Offer[] {
+): ScoredPiece[] {
   const { path, text, scan, outline } = source;
   const lines = new Lines(text);
   const longest = Math.min(outline?.definitions.length ? LONGEST_DEFINITION : LONGEST_WINDOW, chars - TAG_CHARS);
@@ -98,12 +99,12 @@ function offersOf(
     const own = [];
     while ((hits.at(-1)?.line ?? Infinity) <= range[1]) own.push(...hits.splice(-1));
     const ownNames = names.map(ownName).join(' ');
-    const match = worthOf(own, worth, 0.6 + lines.size(range) / 3000) + worthOfWords(ownNames, worth) * 0.4;
+    const match = scoreHits(own, weights, 0.6 + lines.size(range) / 3000) + scoreWords(ownNames, weights) * 0.4;
     const isExportList = !query.terms.has('export') && EXPORT_LIST.test(lines.text(range));
     return isExportList ? match * EXPORT_LIST_SHARE : match;
   });
   const best = matches.reduce((top, match) => Math.max(top, match), 0) || 1;
-  const offers = pieces.map(({ range, names }, at): Offer => {
+  const scored = pieces.map(({ range, names }, at): ScoredPiece => {
     const frame = source.lines.findIndex((line) => holds(range, line));
     const isNamed = (name: string): number =>
       Math.max(
@@ -141,16 +142,16 @@ function offersOf(
     const own = (mayNarrow && quote && quoted >= 1 && blockAround(lines, quote.line, range)) || range;
     return { source, lines, range: own, names, chars: lines.size(own) + TAG_CHARS, value, isPointedAt };
   });
-  const top = offers.reduce((most, { value }) => Math.max(most, value), 0);
+  const top = scored.reduce((most, { value }) => Math.max(most, value), 0);
   if (text.length <= Math.min(SMALL_FILE_CHARS, chars - TAG_CHARS)) {
     return [
       {
         source,
         lines,
-        names: offers.find(({ value }) => value === top)?.names ?? [],
+        names: scored.find(({ value }) => value === top)?.names ?? [],
         chars: text.length + TAG_CHARS,
         value: 1,
-        isPointedAt: offers.some(({ isPointedAt }) => isPointedAt),
+        isPointedAt: scored.some(({ isPointedAt }) => isPointedAt),
       },
     ];
   }
@@ -161,21 +162,21 @@ function offersOf(
     imports.length > 0
       ? [{ source, lines, range: head, names: [], chars: lines.size(head) + TAG_CHARS, value: 0.3 }]
       : [];
-  return [...offers.map((offer) => ({ ...offer, value: offer.value / top })), ...header];
+  return [...scored.map((piece) => ({ ...piece, value: piece.value / top })), ...header];
 }
 
 /** The pieces of the same file that a piece calls. A failing test names only the first function on the way to the fault. */
-function calleesOf({ source, lines, range }: Offer, offers: readonly Offer[], longestCaller = Infinity): Offer[] {
+function calleesOf({ source, lines, range }: ScoredPiece, scored: readonly ScoredPiece[], longestCaller = Infinity): ScoredPiece[] {
   const code = range && source.outline ? codeWithoutComments(lines, source.outline, range) : '';
   const called = callsIn(code.length <= longestCaller ? code : '');
-  return offers.filter((offer) => offer.source === source && offer.names.some((name) => called.has(ownName(name))));
+  return scored.filter((piece) => piece.source === source && piece.names.some((name) => called.has(ownName(name))));
 }
 
 /** Parts with only blank lines between them are one. */
-function placeOf(source: Source, offers: readonly Offer[]): Place {
-  const names = [...new Set(offers.flatMap((offer) => offer.names))];
+function placeOf(source: Source, scored: readonly ScoredPiece[]): Place {
+  const names = [...new Set(scored.flatMap((piece) => piece.names))];
   const lines = new Lines(source.text);
-  const padded = offers.map(({ range = [1, lines.count] }): LineRange => {
+  const padded = scored.map(({ range = [1, lines.count] }): LineRange => {
     let last = range[1];
     while (last < lines.count && lines.isBlank(last + 1)) last++;
     return [range[0], last];
@@ -189,36 +190,36 @@ function placeOf(source: Source, offers: readonly Offer[]): Place {
 export function choosePlaces(
   sources: readonly Source[],
   query: Query,
-  worth: TermWeights,
+  weights: TermWeights,
   budget: ContextBudget,
 ): Place[] {
   const bestScore = sources[0]?.score || 1;
-  const offers = sources.flatMap((source) =>
-    offersOf(source, query, worth, budget).map((offer) => ({
-      ...offer,
-      value: offer.value * (source.score / bestScore) ** 4,
+  const scored = sources.flatMap((source) =>
+    scorePieces(source, query, weights, budget).map((piece) => ({
+      ...piece,
+      value: piece.value * (source.score / bestScore) ** 4,
     })),
   );
-  const byValue = offers.toSorted((a, b) => b.value - a.value);
+  const byValue = scored.toSorted((a, b) => b.value - a.value);
   const first = sources.flatMap((source, at) =>
-    source.required || at === 0 ? (byValue.find((offer) => offer.source === source) ?? []) : [],
+    source.required || at === 0 ? (byValue.find((piece) => piece.source === source) ?? []) : [],
   );
   const chosen = new Set(first.filter(({ source, chars }) => source.required || chars <= budget.chars));
   let room = budget.chars - [...chosen].reduce((sum, { chars }) => sum + chars, 0);
-  const take = (offer: Offer): void => {
-    if (chosen.has(offer) || offer.chars > room) return;
-    chosen.add(offer);
-    room -= offer.chars;
+  const take = (piece: ScoredPiece): void => {
+    if (chosen.has(piece) || piece.chars > room) return;
+    chosen.add(piece);
+    room -= piece.chars;
   };
-  const density = ({ value, chars }: Offer): number => value / chars ** 0.4;
-  for (const offer of offers.toSorted((a, b) => density(b) - density(a))) {
-    const least = offer.isPointedAt ? budget.least : (budget.leastGuess ?? budget.least);
-    if (offer.value >= least) take(offer);
+  const density = ({ value, chars }: ScoredPiece): number => value / chars ** 0.4;
+  for (const piece of scored.toSorted((a, b) => density(b) - density(a))) {
+    const least = piece.isPointedAt ? budget.least : (budget.leastGuess ?? budget.least);
+    if (piece.value >= least) take(piece);
   }
   // A set's iteration reaches what is added meanwhile, so a chain of calls is followed.
-  if (query.called.size > 0) for (const offer of chosen) calleesOf(offer, byValue, budget.longestCaller).forEach(take);
+  if (query.called.size > 0) for (const piece of chosen) calleesOf(piece, byValue, budget.longestCaller).forEach(take);
   return sources.flatMap((source) => {
-    const own = byValue.filter((offer) => offer.source === source && chosen.has(offer));
+    const own = byValue.filter((piece) => piece.source === source && chosen.has(piece));
     return own.length > 0 ? placeOf(source, own) : [];
   });
 }

@@ -1,3 +1,4 @@
+// Turns an instruction or a log into terms, names, literals and paths to search for.
 import { essenceOf, withoutAsides } from '../check/output';
 import { firstLine } from '../text/wording';
 import { isStopWord, stem, termsIn, wordsIn } from './words';
@@ -65,7 +66,7 @@ const literalsIn = (text: string): string[] =>
 
 const DEFAULT_OF = /\bdefault (?:value )?(?:(?:of|for) )?(?:the )?`?(\w+)|(\w+)`? (?:should |must )?defaults? to\b/gi;
 
-/** Where a sentence puts a name, so that a plain word such as `second` there is not taken for prose. */
+/** Sentence patterns in which a plain word is an identifier, as `tail` is in "tail should". */
 const PLACES_OF_NAMES = [
   /(?:^|[.;:] )(\w+)(?:(?:,| and| or) (\w+))? (?:should|must|needs|does|returns|raises|throws|fails|crashes)\b/gi,
   /(?:^(?:make|let|have)|\b(?:in|inside)) (\w+)(?: and (\w+))?/gi,

@@ -1,10 +1,11 @@
+// Scores files against a query, as a weighted sum of signals.
 import { baseName, folderOf } from '../text/paths';
 import { termsIn } from './words';
 import { moduleCertainty, type Mentioned } from './mentions';
-import { squeezed } from './pattern';
+import { normalizeKey } from './pattern';
 import type { Query } from './query';
 import { roleOf, subjectOfFile, type Role } from './roles';
-import { bestWindow, worthOf, worthOfWords, type Scan, type TermWeights } from './scan';
+import { bestWindow, scoreHits, scoreWords, type Scan, type TermWeights } from './scan';
 
 /** How often each file holds each key that was searched for, in the order of the keys. */
 export type Counts = ReadonlyMap<string, ArrayLike<number>>;
@@ -65,25 +66,25 @@ export interface Ranked {
 const ROLES: Record<Role, { share: number; unless?: RegExp }> = {
   code: { share: 1 },
   test: { share: 0.5, unless: /^(?:add|write|extend|update) (?:\w+ ){0,2}tests?\b/i },
-  aside: { share: 0.6, unless: /\b(?:examples?|demo|benchmarks?|scripts?|mocks?)\b/i },
+  auxiliary: { share: 0.6, unless: /\b(?:examples?|demo|benchmarks?|scripts?|mocks?)\b/i },
   prose: { share: 0.45, unless: /\b(?:readme|docs|documentation|changelog|manual)\b/i },
   data: { share: 0.5, unless: /\b(?:json|ya?ml|toml|dependenc|workflow|makefile|dockerfile)/i },
 };
 
 const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 
-export function worthIn({ query, keys, counts, fileCount }: Survey): Map<string, number> {
+export function weighTerms({ query, keys, counts, fileCount }: Survey): Map<string, number> {
   const holders = keys.map(() => 0);
   for (const own of counts.values())
     for (let at = 0; at < keys.length; at++) if (own[at]) holders[at] = (holders[at] ?? 0) + 1;
   const weightOf = (key: string): number => query.terms.get(key) ?? query.phrases.get(key) ?? 0;
-  return new Map(keys.map((key, at) => [squeezed(key), weightOf(key) * rarity(holders[at] ?? 0, fileCount)]));
+  return new Map(keys.map((key, at) => [normalizeKey(key), weightOf(key) * rarity(holders[at] ?? 0, fileCount)]));
 }
 
-function pastSignals({ history }: Survey, worth: TermWeights): Map<string, Signals> {
+function pastSignals({ history }: Survey, weights: TermWeights): Map<string, Signals> {
   const signals = new Map<string, { history: number; churn: number; recent: number }>();
   for (const [age, { subject, paths }] of history.entries()) {
-    const likeness = worthOfWords(subject, worth) ** 2;
+    const likeness = scoreWords(subject, weights) ** 2;
     for (const path of paths) {
       const own = signals.get(path) ?? { history: 0, churn: 0, recent: 0 };
       signals.set(path, {
@@ -104,7 +105,7 @@ function pastSignals({ history }: Survey, worth: TermWeights): Map<string, Signa
 const ABSOLUTE = new Set(['path', 'module', 'scope', 'recent', 'defines', 'quotes', 'tested']);
 
 /** Scales each relative signal so that the best file has 1, and sorts by score. */
-function scored(files: readonly Omit<Ranked, 'score'>[], summary: string): Ranked[] {
+function scoreFiles(files: readonly Omit<Ranked, 'score'>[], summary: string): Ranked[] {
   const names = Object.keys(WEIGHTS) as (keyof Signals)[];
   const tops = names.map((name) =>
     ABSOLUTE.has(name) ? 1 : files.reduce((top, { signals }) => Math.max(top, signals[name] ?? 0), 0) || 1,
@@ -125,13 +126,13 @@ function scored(files: readonly Omit<Ranked, 'score'>[], summary: string): Ranke
 /** BM25 with a file's size as its length, relative to the usual size. */
 export function termScore(
   counts: ArrayLike<number> | undefined,
-  worths: readonly number[],
+  keyWeights: readonly number[],
   relativeSize: number,
 ): number {
   const damping = 1.2 * (0.5 + 0.5 * relativeSize);
   let sum = 0;
-  for (let at = 0; at < worths.length; at++)
-    sum += ((worths[at] ?? 0) * (counts?.[at] ?? 0)) / ((counts?.[at] ?? 0) + damping);
+  for (let at = 0; at < keyWeights.length; at++)
+    sum += ((keyWeights[at] ?? 0) * (counts?.[at] ?? 0)) / ((counts?.[at] ?? 0) + damping);
   return sum;
 }
 
@@ -144,40 +145,40 @@ function shareInPath(terms: readonly string[], path: string): number {
 }
 
 /** The first ranking, from what is known without reading a file. `sizes` holds the files to rank. */
-export function rankBySurvey(survey: Survey, worth: TermWeights, sizes: ReadonlyMap<string, number>): Ranked[] {
+export function rankBySurvey(survey: Survey, weights: TermWeights, sizes: ReadonlyMap<string, number>): Ranked[] {
   const { query, counts, mentioned } = survey;
-  const past = pastSignals(survey, worth);
+  const past = pastSignals(survey, weights);
   const scope = termsIn(SCOPE.exec(query.summary)?.slice(1).find(Boolean) ?? '');
-  const worths = [...worth.values()];
+  const keyWeights = [...weights.values()];
   const usualSize = [...sizes.values()].reduce((sum, size) => sum + size, 0) / sizes.size || 1;
   const files = Array.from(sizes, ([path, size]) => {
     const name = baseName(path).replace(/(?<=.)\.\w+$/, '');
     const signals = {
-      terms: termScore(counts.get(path), worths, size / usualSize),
-      name: worthOfWords(name, worth) / Math.sqrt(termsIn(name).length || 1),
-      folder: worthOfWords(folderOf(path), worth),
+      terms: termScore(counts.get(path), keyWeights, size / usualSize),
+      name: scoreWords(name, weights) / Math.sqrt(termsIn(name).length || 1),
+      folder: scoreWords(folderOf(path), weights),
       path: mentioned.get(path)?.certainty,
       module: moduleCertainty(path, query.names),
       scope: shareInPath(scope, path),
     };
     return { path, signals: { ...signals, ...past.get(path) } };
   });
-  return scored(files, query.summary);
+  return scoreFiles(files, query.summary);
 }
 
-/** The worth of the phrases too, whose rarity is known only among the files that were read. */
-export function worthWithPhrases(query: Query, worth: TermWeights, scans: readonly Scan[]): Map<string, number> {
+/** Adds the weights of the phrases, whose rarity is known only among the files that were read. */
+export function addPhraseWeights(query: Query, weights: TermWeights, scans: readonly Scan[]): Map<string, number> {
   const keysEach = scans.map(({ hits }) => new Set(hits.map(({ key }) => key)));
   const phrases = Array.from(query.phrases, ([phrase, weight]): [string, number] => {
-    const key = squeezed(phrase);
+    const key = normalizeKey(phrase);
     return [key, weight * rarity(keysEach.filter((keys) => keys.has(key)).length, scans.length * 2)];
   });
-  return new Map([...phrases, ...worth]);
+  return new Map([...phrases, ...weights]);
 }
 
 /** The second ranking, of the best files of the first. */
-export function rankByText(query: Query, worth: TermWeights, files: readonly (Ranked & { scan: Scan })[]): Ranked[] {
-  const phrases = new Set([...query.phrases.keys()].map(squeezed));
+export function rankByText(query: Query, weights: TermWeights, files: readonly (Ranked & { scan: Scan })[]): Ranked[] {
+  const phrases = new Set([...query.phrases.keys()].map(normalizeKey));
   const namesEach = files.map(({ scan }) => new Set(scan.defined.map(({ key }) => key)));
   const definers = (name: string): number => namesEach.filter((names) => names.has(name)).length;
   const quoters = (literal: string): number =>
@@ -194,20 +195,20 @@ export function rankByText(query: Query, worth: TermWeights, files: readonly (Ra
     );
     const own = {
       quotes: Math.min(1.5, quotes),
-      window: bestWindow(scan.hits, worth),
-      phrases: worthOf(
+      window: bestWindow(scan.hits, weights),
+      phrases: scoreHits(
         scan.hits.filter(({ key }) => phrases.has(key)),
-        worth,
+        weights,
       ),
     };
     return { path, signals: { ...signals, ...own, defines: Math.min(1.5, defines) } };
   });
-  const first = scored(read, query.summary);
+  const first = scoreFiles(read, query.summary);
   const best = first[0]?.score ?? 1;
   const tests = first.filter(({ path }) => roleOf(path) === 'test');
   const testScore = (path: string): number =>
     tests.find((test) => test.path !== path && subjectOfFile(test.path) === subjectOfFile(path))?.score ?? 0;
-  return scored(
+  return scoreFiles(
     first.map(({ path, signals }) => ({
       path,
       signals: { ...signals, tested: Math.min(1, (2 * testScore(path)) / best) },

@@ -1,3 +1,4 @@
+// Classifies a path as code, test, example, prose, data or check configuration.
 import { baseName } from '../text/paths';
 import { fileTypeOf, isCodeFile } from '../syntax/file-types';
 
@@ -26,9 +27,9 @@ export function isCheckConfiguration(path: string, command: string): boolean {
   return CHECK_CONFIGURATION.test(baseName(path)) || scripts.some((script) => script.replace(/^\.\//, '') === path);
 }
 
-export type Role = 'code' | 'test' | 'aside' | 'prose' | 'data';
+export type Role = 'code' | 'test' | 'auxiliary' | 'prose' | 'data';
 
-const ASIDE = /(^|\/)(examples?|samples?|demos?|docs?|bench\w*|contrib|scripts?)\/|mock/i;
+const AUXILIARY = /(^|\/)(examples?|samples?|demos?|docs?|bench\w*|contrib|scripts?)\/|mock/i;
 /** Prose that linguist does not call so: MDX, man pages and changelogs without an extension. */
 const OTHER_PROSE = /\.(mdx|\d)$|(^|\/)(README|CHANGE\w*|AUTHORS)$/i;
 
@@ -36,7 +37,7 @@ export function roleOf(path: string): Role {
   if (isTestFile(path)) return 'test';
   if (fileTypeOf(path) === 'prose' || OTHER_PROSE.test(path)) return 'prose';
   if (!isCodeFile(path)) return 'data';
-  return ASIDE.test(path) ? 'aside' : 'code';
+  return AUXILIARY.test(path) ? 'auxiliary' : 'code';
 }
 
 /** What a file is called, without its extension or the mark of a test: the same for a module and its tests. */

@@ -1,8 +1,9 @@
+// Finds a query's terms, names and literals in one file's text, and scores the hits.
 import { termsIn } from './words';
-import { patternFor, squeezed } from './pattern';
+import { patternFor, normalizeKey } from './pattern';
 import type { Query } from './query';
 
-/** How telling each key is: its weight in the query, times its rarity in the repository. */
+/** The weight of each key: its weight in the query, times its rarity in the repository. */
 export type TermWeights = ReadonlyMap<string, number>;
 
 export interface Hit {
@@ -55,7 +56,7 @@ export function scannerFor({ terms, phrases, names, literals, defaults }: Query)
   return (original) => {
     const text = original.replaceAll('\r\n', '\n');
     const hits = patterns.flatMap((pattern) =>
-      Array.from(matchesByLine(text, pattern), ([line, match]) => ({ line, key: squeezed(match[0]) })),
+      Array.from(matchesByLine(text, pattern), ([line, match]) => ({ line, key: normalizeKey(match[0]) })),
     );
     const defined = [...matchesByLine(text, DEFINING)]
       .map(([line, match]) => ({ line, key: match.slice(1).find(Boolean) ?? '' }))
@@ -72,16 +73,16 @@ export function scannerFor({ terms, phrases, names, literals, defaults }: Query)
 }
 
 /** As in BM25, a key's repeats add less and less. */
-export function worthOf(hits: readonly Hit[], worth: TermWeights, damping = 1.2): number {
+export function scoreHits(hits: readonly Hit[], weights: TermWeights, damping = 1.2): number {
   const counts = new Map<string, number>();
   for (const { key } of hits) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return [...counts].reduce((sum, [key, count]) => sum + ((worth.get(key) ?? 0) * count) / (count + damping), 0);
+  return [...counts].reduce((sum, [key, count]) => sum + ((weights.get(key) ?? 0) * count) / (count + damping), 0);
 }
 
 const WINDOW_LINES = 24;
 
-/** The worth of the best few lines: terms that stand together say more than the same terms spread over a file. */
-export function bestWindow(hits: readonly Hit[], worth: TermWeights): number {
+/** The score of the best few lines: terms that stand together say more than the same terms spread over a file. */
+export function bestWindow(hits: readonly Hit[], weights: TermWeights): number {
   const windows = new Map<number, Hit[]>();
   for (const hit of hits) {
     const step = Math.floor(hit.line / (WINDOW_LINES / 2));
@@ -91,9 +92,9 @@ export function bestWindow(hits: readonly Hit[], worth: TermWeights): number {
         .get(at)
         ?.push(hit);
   }
-  return [...windows.values()].reduce((best, own) => Math.max(best, worthOf(own, worth, 0.5)), 0);
+  return [...windows.values()].reduce((best, own) => Math.max(best, scoreHits(own, weights, 0.5)), 0);
 }
 
-/** The worth of the terms in a path, a name or a commit's subject. */
-export const worthOfWords = (text: string, worth: TermWeights): number =>
-  [...new Set(termsIn(text))].reduce((sum, term) => sum + (worth.get(term) ?? 0), 0);
+/** The score of the terms in a path, a name or a commit's subject. */
+export const scoreWords = (text: string, weights: TermWeights): number =>
+  [...new Set(termsIn(text))].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);

@@ -28,7 +28,7 @@ export function stem(word: string): string {
 
 export const isStopWord = (word: string): boolean => word.length < 2 || STOP_WORDS.has(word);
 
-/** The stems of a text's telling words, in order and with repeats. */
+/** The stems of a text's words, less stop words, in order and with repeats. */
 export const termsIn = (text: string): string[] =>
   wordsIn(text)
     .filter((word) => !isStopWord(word))

@@ -1,3 +1,4 @@
+// A change as the versions that each file goes through, with renames, forwards or reversed.
 import { byPath } from '../text/paths';
 import type { Entry, EntryChange } from './tree';
 
@@ -38,7 +39,7 @@ export const mayRename = (changes: readonly EntryChange[]): boolean =>
   changes.some(({ before, after }) => before && !after) && changes.some(({ before, after }) => after && !before);
 
 /** The changeset that undoes this one, which led to `commit`. */
-export const reversed = ({ files, renames }: Changeset, commit: string): Changeset => ({
+export const reverseChangeset = ({ files, renames }: Changeset, commit: string): Changeset => ({
   base: commit,
   files: files.map((history) => ({
     ...history,

@@ -1,8 +1,8 @@
+// Corrects git's line merge for duplicated hunks, CRLF endings and expanded `$Id$`.
 import { diffArrays } from 'diff';
 import { splitLines } from '../text/lines';
 
-// What a three-way merge needs besides git's own. All text here is a file's bytes read as Latin-1, so that a file in
-// any encoding comes back unharmed.
+// All text here is a file's bytes read as Latin-1, so that a file in any encoding comes back unchanged.
 
 export const asText = (bytes: Uint8Array): string => Buffer.from(bytes).toString('latin1');
 export const asBytes = (text: string): Uint8Array => Buffer.from(text, 'latin1');
@@ -37,42 +37,42 @@ function hunksBetween(from: string[], to: string[]): Hunk[] | undefined {
 const sizeOf = (hunks: readonly Hunk[] | undefined): number =>
   hunks?.reduce((sum, { removed, added }) => sum + removed + added.length, 0) ?? NaN;
 
-const patched = (lines: string[], hunks: readonly Hunk[]): string[] =>
+const applyHunks = (lines: string[], hunks: readonly Hunk[]): string[] =>
   hunks.reduceRight((result, { at, removed, added }) => result.toSpliced(at, removed, ...added), lines);
 
 /**
  * Among equal lines git may place our copy of a change and theirs differently, and then makes the change twice.
  * A merged hunk that only increases the diff to their version is that duplicate, and is left out.
  */
-export function withoutDoubles(ours: string, merged: string, theirs: string): string {
+export function dropDuplicateHunks(ours: string, merged: string, theirs: string): string {
   const [mine, result, goal] = [splitLines(ours), splitLines(merged), splitLines(theirs)];
   const hunks = hunksBetween(mine, result);
   if (!hunks) return merged;
   const distance = (lines: string[]): number => sizeOf(hunksBetween(lines, goal));
   const start = distance(mine);
   if (Number.isNaN(start) || distance(result) === start - sizeOf(hunks)) return merged;
-  const real = hunks.filter((hunk) => distance(patched(mine, [hunk])) !== start + sizeOf([hunk]));
-  return patched(mine, real).join('');
+  const real = hunks.filter((hunk) => distance(applyHunks(mine, [hunk])) !== start + sizeOf([hunk]));
+  return applyHunks(mine, real).join('');
 }
 
 const EXPANDED_ID = /\$Id: [0-9a-f]{40,64} \$/g;
 
 /** Our text without the CRLF endings and expanded `$Id$` that the other versions lack, as git would store it. */
-export function spelledLike(others: readonly string[], ours: string): string {
+export function toStoredForm(others: readonly string[], ours: string): string {
   const endings = others.some((text) => text.includes('\r\n')) ? ours : ours.replaceAll('\r\n', '\n');
   const collapse = others.some((text) => text.includes('$Id$')) && others.every((text) => !text.match(EXPANDED_ID));
   return collapse ? endings.replace(EXPANDED_ID, () => '$Id$') : endings;
 }
 
-/** Undoes `spelledLike`, which made `plain` of `ours`: kept lines get their own bytes, new ones the usual ending. */
-export function respelled(merged: string, plain: string, ours: string): string {
+/** Undoes `toStoredForm`, which made `plain` of `ours`: kept lines get their own bytes, new ones the usual ending. */
+export function toWorkingForm(merged: string, plain: string, ours: string): string {
   if (plain === ours) return merged;
   const own = splitLines(ours);
   const mostlyCrlf = !plain.includes('\r\n') && own.filter((line) => line.endsWith('\r\n')).length * 2 >= own.length;
   const usual = (text: string): string => (mostlyCrlf ? text.replaceAll('\n', '\r\n') : text);
   const hunks = usual(plain) === ours ? undefined : hunksBetween(splitLines(plain), splitLines(merged));
   if (!hunks) return usual(merged);
-  return patched(
+  return applyHunks(
     own,
     hunks.map((hunk) => ({ ...hunk, added: hunk.added.map(usual) })),
   ).join('');

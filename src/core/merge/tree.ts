@@ -1,3 +1,4 @@
+// The types of tree entries and file versions, and how they compare.
 import type { AllowedPath } from '../policy/writing';
 import type { Content } from '../task/files';
 

@@ -1,3 +1,4 @@
+// The locate step: finds the places for an instruction, and builds the model's view of them.
 import { pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { CHARS_PER_TOKEN } from '../../core/model/exchange';
@@ -14,7 +15,7 @@ import { LONGEST_LOG } from '../task/input';
 import type { UserInput } from '../../core/task/task';
 import { noMatch, refuseUnwritable, sendable } from '../view/sendable';
 import { lookUpFor, type LookUpLimits } from './look-up';
-import { describePlace, outOfReach, placesIn, USUAL_WINDOW, type FoundPlace } from './places';
+import { describePlace, unwritableBestPlace, placesIn, USUAL_WINDOW, type FoundPlace } from './places';
 import { rankFiles, type FindFx, type SearchQuery } from './rank';
 import { refuseSkippedTarget } from './skipped';
 
@@ -24,15 +25,15 @@ export interface SearchScope extends Pick<SearchQuery, 'suspects'> {
   context: readonly string[];
   /** Files that are read-only unless the user names them. */
   protects?: (path: string) => boolean;
-  /** A follow-up has its proposal's files, so it can do without a find. */
+  /** Finding nothing is no error, as for a follow-up, which has its proposal's files. */
   mayFindNothing?: boolean;
 }
 
 /** Past this, a larger window brings more noise than help. */
 const LARGEST_USEFUL_WINDOW = 48_000;
-/** A writable place that scores less than this share of a better one is no stand-in for it. */
+/** A writable file replaces a better, unwritable one only if it scores at least this share of it. */
 const CLOSE_SECOND = 0.75;
-/** A function with no more code than this mostly passes its work on. */
+/** A function up to this many characters is treated as a wrapper, so its callees are shown too. */
 const LONGEST_WRAPPER = 400;
 
 /** A slow model reads all that it is sent, and a small one changes it all, so a small window gets few guesses. */
@@ -80,7 +81,7 @@ export async function viewByFinding(
   const refusal =
     named.size > 0
       ? undefined
-      : outOfReach(
+      : unwritableBestPlace(
           scope,
           ranked.filter(({ file }) => !protects?.(file.path)),
         );
@@ -100,23 +101,23 @@ export async function viewByFinding(
   );
   const budget = contextBudgetFor(window, taken);
   const places = await placesIn(fx, { ...ranking, files: writable }, budget, required);
-  // Of what may not be written, only a place that rivals the best is worth reading, such as the test that fails.
+  // Of what may not be written, only a place that rivals the best is read, such as the test that fails.
   const readable = ranked.filter(
     ({ file, score, lines }) => !mayWrite(file.path) && (lines.length > 0 || score >= (writable[0]?.score ?? 0) * 0.9),
   );
-  const beside = await placesIn(
+  const readOnlyPlaces = await placesIn(
     fx,
     { ...ranking, files: readable.slice(0, 1) },
     { chars: budget.chars / 3, least: 0.9, longestCaller: 0 },
   );
   const list = (some: readonly FoundPlace[]): string => some.map(describePlace).join(', ');
-  if (places.length > 0) fx.ui.note(`found ${list(places)}${beside.length > 0 ? `; read-only: ${list(beside)}` : ''}`);
+  if (places.length > 0) fx.ui.note(`found ${list(places)}${readOnlyPlaces.length > 0 ? `; read-only: ${list(readOnlyPlaces)}` : ''}`);
 
   const show: LookUpLimits['show'] = ({ file, ranges }): ShownFile => ({
     ...asShown(file, !mayWrite(file.path)),
     ranges,
   });
-  const found = [...beside, ...places.toReversed()].map(show).map((file) => {
+  const found = [...readOnlyPlaces, ...places.toReversed()].map(show).map((file) => {
     const guarded = extra.find(({ path, ranges }) => ranges && path === file.path);
     return guarded ? widenParts(guarded, file) : file;
   });

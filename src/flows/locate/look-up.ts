@@ -1,3 +1,4 @@
+// Answers a model's NEED lines with files and definitions.
 import { resolveMentions } from '../../core/locate/mentions';
 import { isTestFile } from '../../core/locate/roles';
 import { mergeRanges, splitLines, subtractRanges } from '../../core/text/lines';
@@ -26,18 +27,18 @@ export interface LookUpLimits {
 const MOST_DEFINITIONS = 2;
 
 /** The best stretch of one file for a text. */
-async function narrowed(fx: FindFx, path: string, text: string, chars: number): Promise<Excerpt[]> {
+async function narrowFile(fx: FindFx, path: string, text: string, chars: number): Promise<Excerpt[]> {
   const only = new Set([path]);
   return placesIn(fx, await rankFiles(fx, { text, within: only, required: only }), { chars, least: 0.3 }, only);
 }
 
-async function inFile(fx: FindFx, { text, chars }: LookUpLimits, path: string, need: string): Promise<Excerpt[]> {
+async function lookUpInFile(fx: FindFx, { text, chars }: LookUpLimits, path: string, need: string): Promise<Excerpt[]> {
   const [file] = await loadSendable(fx, [path]);
   if (!file) return [];
   const [spec] = partReadings(need);
   const whole = { file, path, names: [] };
   if (file.text.length <= Math.min(chars, SMALL_FILE_CHARS)) return [whole];
-  if (!spec) return file.text.length <= chars ? [whole] : narrowed(fx, path, text, chars);
+  if (!spec) return file.text.length <= chars ? [whole] : narrowFile(fx, path, text, chars);
   const outline = await fx.syntax.outline(path, file.text);
   const count = splitLines(file.text).length;
   const wanted =
@@ -48,16 +49,16 @@ async function inFile(fx: FindFx, { text, chars }: LookUpLimits, path: string, n
   ]);
   const fits = ranges.length > 0 && shownText({ text: file.text, ranges, readOnly: true }).length <= chars;
   if (fits) return [{ ...whole, ranges, names: wanted.flatMap(({ name }) => name || []) }];
-  return 'name' in spec && file.text.includes(ownName(spec.name)) ? narrowed(fx, path, spec.name, chars) : [];
+  return 'name' in spec && file.text.includes(ownName(spec.name)) ? narrowFile(fx, path, spec.name, chars) : [];
 }
 
-async function byName(fx: FindFx, limits: LookUpLimits, name: string): Promise<Excerpt[]> {
+async function lookUpName(fx: FindFx, limits: LookUpLimits, name: string): Promise<Excerpt[]> {
   const own = /[\w$]*$/.exec(name.replace(/\(.*/, ''))?.[0] ?? '';
   if (own === '') return [];
   const { files } = await rankFiles(fx, { text: `\`${name}\``, within: limits.within });
   const definers = files.filter(({ scan }) => scan.defined.some(({ key }) => key === own));
   const best = definers.find(({ file }) => !isTestFile(file.path)) ?? definers[0];
-  return best ? inFile(fx, limits, best.file.path, `${best.file.path}::${name.replace(/\(.*/, '')}`) : [];
+  return best ? lookUpInFile(fx, limits, best.file.path, `${best.file.path}::${name.replace(/\(.*/, '')}`) : [];
 }
 
 function isShown({ files }: View, excerpt: Excerpt): boolean {
@@ -79,9 +80,9 @@ export function lookUpFor(fx: FindFx, { scope, rulesFor }: PromptConfig, limits:
       const mayBeName = /^[\w$]+(?:(?:\.|::)[\w$]+)*(?:\(.*\))?$/.test(need);
       const found =
         path !== undefined && other === undefined
-          ? await inFile(fx, own, path, need)
+          ? await lookUpInFile(fx, own, path, need)
           : mayBeName
-            ? await byName(fx, own, need)
+            ? await lookUpName(fx, own, need)
             : [];
       const fresh = found.filter((excerpt) => !isShown(view, excerpt));
       if (fresh.length === 0) missing.push(found.length > 0 ? `${need} is shown above` : need);

@@ -1,3 +1,4 @@
+// Parses the best ranked files, cuts them into places, and describes those.
 import type { AgentError } from '../../core/errors';
 import { choosePlaces, type ContextBudget, type Place } from '../../core/locate/places';
 import { isTestFile } from '../../core/locate/roles';
@@ -18,23 +19,23 @@ const FILES_PARSED = 5;
 /** Cuts the ranked files down to the places that the budget has room for. */
 export async function placesIn(
   { syntax }: FindFx,
-  { query, worth, files }: Ranking,
+  { query, weights, files }: Ranking,
   budget: ContextBudget,
   required: ReadonlySet<string> = new Set(),
 ): Promise<FoundPlace[]> {
   const bestScore = files[0]?.score ?? 0;
-  const hopeful = files.filter(
+  const candidates = files.filter(
     ({ file, score }) => required.has(file.path) || (score / bestScore) ** 4 >= budget.least,
   );
   const sources = await Promise.all(
-    hopeful.map(async ({ file: { path, text }, ...ranked }, rank) => {
+    candidates.map(async ({ file: { path, text }, ...ranked }, rank) => {
       const isWorthParsing = (rank < FILES_PARSED || required.has(path)) && text.length > SMALL_FILE_CHARS;
       const outline = isWorthParsing ? await syntax.outline(path, text) : undefined;
       return { ...ranked, path, text, outline, required: required.has(path) };
     }),
   );
-  return choosePlaces(sources, query, worth, budget).flatMap((place) =>
-    hopeful.filter(({ file }) => file.path === place.path).map((ranked) => ({ ...ranked, ...place })),
+  return choosePlaces(sources, query, weights, budget).flatMap((place) =>
+    candidates.filter(({ file }) => file.path === place.path).map((ranked) => ({ ...ranked, ...place })),
   );
 }
 
@@ -47,7 +48,7 @@ export function describePlace({ path, ranges, names }: Place): string {
 }
 
 /** The error for a best place that may not be written. Tests are skipped, since they mostly just point at the code to change. */
-export function outOfReach(scope: Scope, ranked: readonly RankedFile[]): AgentError | undefined {
+export function unwritableBestPlace(scope: Scope, ranked: readonly RankedFile[]): AgentError | undefined {
   const best = ranked.find(({ file }) => !isTestFile(file.path)) ?? ranked[0];
   const refusal = best && scopeRefusal(scope, best.file.path);
   return refusal && policyError([{ ...refusal, reason: `is the best place found, but it ${refusal.reason}` }]);

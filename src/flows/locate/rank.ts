@@ -1,9 +1,10 @@
+// Ranks the repository's files for a text: by git grep's counts first, then by their content.
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { resolveMentions, type Mentioned } from '../../core/locate/mentions';
 import { hasGeneratedName, looksGenerated } from '../../core/locate/origin';
 import { patternFor } from '../../core/locate/pattern';
 import { queryOf, SURE_NAME, type Mention, type Query } from '../../core/locate/query';
-import { rankBySurvey, rankByText, termScore, worthIn, worthWithPhrases, type Survey } from '../../core/locate/rank';
+import { rankBySurvey, rankByText, termScore, weighTerms, addPhraseWeights, type Survey } from '../../core/locate/rank';
 import { isTestFile } from '../../core/locate/roles';
 import { scannerFor, type Scan, type TermWeights } from '../../core/locate/scan';
 import type { Inspected } from '../../core/policy/sending';
@@ -36,7 +37,7 @@ export interface RankedFile {
 
 export interface Ranking {
   query: Query;
-  worth: TermWeights;
+  weights: TermWeights;
   /** Best first. Each may be sent. */
   files: RankedFile[];
   /** Files that match, but were left out for their size or encoding. */
@@ -114,14 +115,14 @@ async function survey(fx: FindFx, { text, suspects = [] }: SearchQuery): Promise
 /** The files that match at all, the likeliest first by their counts alone. */
 function shortlist(
   { query, counts, mentioned, listed }: Survey & { listed: string[] },
-  worth: TermWeights,
+  weights: TermWeights,
   { within }: SearchQuery,
 ): string[] {
-  const worths = [...worth.values()];
+  const keyWeights = [...weights.values()];
   const inPath = new RegExp(query.terms.size > 0 ? patternFor([...query.terms.keys()]) : '$^', 'g');
   const estimate = (path: string): number =>
-    termScore(counts.get(path), worths, 1) +
-    (path.match(inPath) ?? []).reduce((sum, term) => sum + (worth.get(term.toLowerCase()) ?? 0), 0) +
+    termScore(counts.get(path), keyWeights, 1) +
+    (path.match(inPath) ?? []).reduce((sum, term) => sum + (weights.get(term.toLowerCase()) ?? 0), 0) +
     (mentioned.has(path) ? 1000 : 0);
   return (within ? listed.filter((path) => within.has(path)) : listed)
     .map((path) => ({ path, value: estimate(path) }))
@@ -150,13 +151,13 @@ export async function rankFiles(fx: FindFx, searchQuery: SearchQuery): Promise<R
   const { required = new Set<string>(), depth = 0, within } = searchQuery;
   const surveyed = await survey(fx, searchQuery);
   const { query, mentioned, listed } = surveyed;
-  const termWorth = worthIn(surveyed);
-  const matching = shortlist(surveyed, termWorth, searchQuery).slice(0, FILES_SIZED + depth);
+  const termWeights = weighTerms(surveyed);
+  const matching = shortlist(surveyed, termWeights, searchQuery).slice(0, FILES_SIZED + depth);
   const origins = await originsOf(fx, matching, listed);
   const sizes = fx.search.sizes([...required, ...matching.filter((path) => origins.get(path) !== 'generated')]);
   const isVendored = (path: string): boolean => origins.get(path) === 'vendored' && !required.has(path);
   const isOversized = (path: string): boolean => (sizes.get(path) ?? 0) > LARGEST_FILE;
-  const surveyRanking = rankBySurvey(surveyed, termWorth, sizes);
+  const surveyRanking = rankBySurvey(surveyed, termWeights, sizes);
   const wanted = { own: FILES_READ + depth, vendored: VENDORED_READ + depth };
   let room = BYTES_READ;
   const best = surveyRanking.filter(
@@ -174,15 +175,15 @@ export async function rankFiles(fx: FindFx, searchQuery: SearchQuery): Promise<R
     .filter(({ path, text }) => required.has(path) || !looksGenerated(path, text))
     .map((file) => ({ path: file.path, file, scan: scan(file.text), lines: mentioned.get(file.path)?.lines ?? [] }));
   const texts = filesByPath(withoutVendored(scanned, isVendored, surveyed));
-  const worth = worthWithPhrases(
+  const weights = addPhraseWeights(
     query,
-    termWorth,
+    termWeights,
     [...texts.values()].map((read) => read.scan),
   );
   const withText = <T extends { path: string }>(ranked: T): (T & Omit<RankedFile, 'score'>)[] => {
     const read = texts.get(ranked.path);
     return read ? [{ ...ranked, ...read }] : [];
   };
-  const files = rankByText(query, worth, best.flatMap(withText)).flatMap(withText);
-  return { query, worth, files, skipped, mentioned, listed, within };
+  const files = rankByText(query, weights, best.flatMap(withText)).flatMap(withText);
+  return { query, weights, files, skipped, mentioned, listed, within };
 }

@@ -39,7 +39,7 @@ async function findSkipped(fx: FindFx, ranking: Ranking, names: readonly string[
   const ranked = new Set(ranking.files.map(({ file }) => file.path));
   const inUtf16 = await fx.search.filesHoldingUtf16(names.slice(0, MOST_NAMES));
   const paths = [...new Set([...skipped, ...inUtf16])].filter(
-    (path) => ['code', 'aside'].includes(roleOf(path)) && !ranked.has(path) && (within?.has(path) ?? true),
+    (path) => ['code', 'auxiliary'].includes(roleOf(path)) && !ranked.has(path) && (within?.has(path) ?? true),
   );
   if (paths.length === 0) return [];
   const origins = await originsOf(fx, paths, listed);

@@ -1,3 +1,4 @@
+// Finds the lines that were changed last, for a failing check whose output names no code.
 import { pathsOf } from '../../core/task/changes';
 import { differences } from '../../core/text/differences';
 import type { Mention } from '../../core/locate/query';
@@ -13,7 +14,7 @@ export interface Suspect extends Required<Mention> {
   added: string[];
 }
 
-/** In a larger change, to have been touched says little of any one place. */
+/** A change with more hunks than this points at no one place, and is ignored. */
 const MOST_SUSPECTS = 6;
 
 /** The lines of code that a commit changed: the user's uncommitted work, or else their last commit. */

@@ -1,4 +1,5 @@
-import { asBytes, asText, respelled, spelledLike, withoutDoubles } from '../../core/merge/three-way';
+// Merges three versions of one file.
+import { asBytes, asText, toWorkingForm, toStoredForm, dropDuplicateHunks } from '../../core/merge/three-way';
 import {
   isRegular,
   mergedMode,
@@ -11,7 +12,7 @@ import {
 import type { Can } from '../../effects';
 
 /** A conflict as git would leave it: the file with markers, and the versions for the index's three stages. */
-export interface Marked {
+export interface MarkedConflict {
   file: Bytes;
   stages: [base: Version | null, ours: Version, theirs: Version];
 }
@@ -19,7 +20,7 @@ export interface Marked {
 export type FileMerge =
   | { kind: 'same' }
   | { kind: 'changed'; after: Version | null }
-  | { kind: 'conflict'; reason: string; remedy?: string; isMarkable?: boolean; marked?: Marked };
+  | { kind: 'conflict'; reason: string; remedy?: string; isMarkable?: boolean; marked?: MarkedConflict };
 
 export interface Versions {
   ours: Version | null;
@@ -60,13 +61,13 @@ async function mergeText(
     base && asText(base.bytes),
     theirs && asText(theirs.bytes),
   ];
-  const plain = spelledLike([baseText ?? '', theirText ?? ''], ourText);
+  const plain = toStoredForm([baseText ?? '', theirText ?? ''], ourText);
   if (!theirs || theirText === null) {
     const untouched = plain === baseText && ours.mode === base?.mode;
     return untouched ? { kind: 'changed', after: null } : conflict('has changed, and the proposal deletes it');
   }
   const mode = mergedMode(ours.mode, base?.mode ?? ours.mode, theirs.mode);
-  const file = (text: string): Bytes => ({ mode, bytes: asBytes(respelled(text, plain, ourText)) });
+  const file = (text: string): Bytes => ({ mode, bytes: asBytes(toWorkingForm(text, plain, ourText)) });
   const result = (text: string): FileMerge =>
     text === plain && mode === ours.mode ? SAME : { kind: 'changed', after: file(text) };
   if (plain === theirText || plain === baseText) return result(theirText);
@@ -74,7 +75,7 @@ async function mergeText(
 
   const stored = { mode: ours.mode, bytes: asBytes(plain) };
   const merged = await read.merge({ sides: [stored.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes], label, path });
-  if (base && !merged.conflict) return result(withoutDoubles(plain, asText(merged.bytes), theirText));
+  if (base && !merged.conflict) return result(dropDuplicateHunks(plain, asText(merged.bytes), theirText));
   // A binary merge, or a driver that gives up, leaves our version as it is.
   if (merged.conflict && sameBytes(merged.bytes, stored.bytes))
     return conflict('has changed too, and its merge attribute does not join the two versions');

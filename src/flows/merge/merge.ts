@@ -1,3 +1,4 @@
+// Merges a changeset into a commit, the index or the working files, in memory and across renames.
 import { fileHistoriesThrough, mayRename, movesOf, type Changeset, type Move } from '../../core/merge/file-history';
 import { byPath } from '../../core/text/paths';
 import { allowRecorded, type AllowedPath } from '../../core/policy/writing';
@@ -5,15 +6,15 @@ import { showPath } from '../../core/text/quoting';
 import { sameBytes, sameEntry, type Entry, type EntryChange, type Range, type Version } from '../../core/merge/tree';
 import type { Can } from '../../effects';
 import type { WriteObstacle } from '../../effects/worktree';
-import { conflict, mergeFile, type FileMerge, type Marked } from './merge-file';
+import { conflict, mergeFile, type FileMerge, type MarkedConflict } from './merge-file';
 
 type Fx = Can<'read'>;
 
-export type Occupant = (Version & { untracked?: boolean }) | WriteObstacle | null;
+export type DestinationFile = (Version & { untracked?: boolean }) | WriteObstacle | null;
 
 /** What a change is merged into: a commit, the index or the working files. */
 export interface Destination {
-  look(paths: readonly AllowedPath[]): Promise<Occupant[]>;
+  look(paths: readonly AllowedPath[]): Promise<DestinationFile[]>;
   /** The renames that it has seen since that commit: new paths by old path. */
   renamedSince(base: string): Promise<ReadonlyMap<string, string>>;
 }
@@ -25,7 +26,7 @@ export interface Conflict {
   remedy?: string;
   /** Whether conflict markers can show it. */
   isMarkable?: boolean;
-  marked?: Marked;
+  marked?: MarkedConflict;
 }
 
 export interface MergedFile {
@@ -52,23 +53,23 @@ export async function changesetOf(
   return { base: range.base, files, renames: mayRename(files) ? await read.renames(range) : new Map() };
 }
 
-const versionOf = (found: Occupant | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
+const versionOf = (found: DestinationFile | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
 
 /** Where the user has taken an earlier step of a follow-up, the merge starts from that step. */
-async function startOf(
+async function chooseMergeBase(
   fx: Fx,
   { before, origin, intermediateVersions }: Move,
   ours: Version | null,
 ): Promise<Entry | null> {
-  for (const stop of intermediateVersions.filter((version) => !sameEntry(version, origin))) {
-    if ((await mergeFile(fx, { ours, base: origin, theirs: stop })).kind === 'same') return stop;
+  for (const step of intermediateVersions.filter((version) => !sameEntry(version, origin))) {
+    if ((await mergeFile(fx, { ours, base: origin, theirs: step })).kind === 'same') return step;
   }
   return before;
 }
 
-async function mergeFound(fx: Fx, move: Move, ours: Occupant, label: string | undefined): Promise<FileMerge> {
+async function mergeFound(fx: Fx, move: Move, ours: DestinationFile, label: string | undefined): Promise<FileMerge> {
   if (ours && 'obstacle' in ours) return conflict(ours.obstacle, ours.remedy);
-  const base = await startOf(fx, move, ours);
+  const base = await chooseMergeBase(fx, move, ours);
   const merge = await mergeFile(fx, { ours, base, theirs: move.after }, { label, path: move.path });
   const overUntracked = !base && ours?.untracked && merge.kind !== 'same';
   return overUntracked ? conflict('is an untracked file here, and the proposal creates it') : merge;
@@ -83,15 +84,15 @@ type PathMerge = FileMerge & { path: string };
 async function mergeMove(
   fx: Fx,
   move: Move,
-  at: (path: string) => Occupant,
+  at: (path: string) => DestinationFile,
   movedTo: string | undefined,
   label: string | undefined,
 ): Promise<PathMerge[]> {
   const { from, path, after } = move;
   if (movedTo !== undefined) {
     if (after && from === path) return [{ path: movedTo, ...(await mergeFound(fx, move, at(movedTo), label)) }];
-    const deed = after ? `renames it to ${showPath(path)}` : 'deletes it';
-    return [{ path: from, ...conflict(`has been renamed to ${showPath(movedTo)}, and the proposal ${deed}`) }];
+    const action = after ? `renames it to ${showPath(path)}` : 'deletes it';
+    return [{ path: from, ...conflict(`has been renamed to ${showPath(movedTo)}, and the proposal ${action}`) }];
   }
   const [source, taken] = [at(from), at(path)];
   if (from === path || (!source && taken)) return [{ path, ...(await mergeFound(fx, move, taken, label)) }];
@@ -117,8 +118,8 @@ export async function mergeInto(
   changeset: Changeset,
   label?: string,
 ): Promise<MergeResult> {
-  const found = new Map<string, Occupant>();
-  const at = (path: string): Occupant => found.get(path) ?? null;
+  const found = new Map<string, DestinationFile>();
+  const at = (path: string): DestinationFile => found.get(path) ?? null;
   async function look(wanted: readonly { path: string }[]): Promise<void> {
     const paths = allowRecorded(wanted).map(({ path }) => path);
     const files = await destination.look(paths);

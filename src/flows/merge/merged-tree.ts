@@ -1,3 +1,4 @@
+// A commit's tree in memory, into which changesets are merged one after another.
 import { pathsOf } from '../../core/task/changes';
 import type { Changeset } from '../../core/merge/file-history';
 import { lineage } from '../../core/text/paths';

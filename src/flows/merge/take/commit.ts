@@ -1,3 +1,4 @@
+// `take --commit`: merges a change into HEAD, the index and the files, and commits it.
 import { pathsOf } from '../../../core/task/changes';
 import type { Changeset } from '../../../core/merge/file-history';
 import { AgentError } from '../../../core/errors';

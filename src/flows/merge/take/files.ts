@@ -1,3 +1,4 @@
+// `take`: merges a change into the working files, with conflict markers if asked.
 import { pathsOf } from '../../../core/task/changes';
 import type { Changeset } from '../../../core/merge/file-history';
 import { AgentError } from '../../../core/errors';

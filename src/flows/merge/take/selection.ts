@@ -1,5 +1,6 @@
+// Narrows a proposal to the paths and hunks that the user chose, and reverses it if asked.
 import { pathsOf } from '../../../core/task/changes';
-import { reversed, type Changeset } from '../../../core/merge/file-history';
+import { reverseChangeset, type Changeset } from '../../../core/merge/file-history';
 import { AgentError } from '../../../core/errors';
 import type { Proposal } from '../../../core/proposal/proposal';
 import { shellWord, showPath } from '../../../core/text/quoting';
@@ -15,7 +16,7 @@ export interface Selection {
 }
 
 /** Half a rename would lose or double the file, so either path brings the other. */
-async function narrowed(
+async function narrowToPaths(
   { read }: Can<'read'>,
   proposal: Proposal,
   all: Changeset,
@@ -33,7 +34,7 @@ async function narrowed(
 }
 
 /** The part of a proposal's change that the user wants. */
-export async function selected(
+export async function selectChanges(
   fx: Can<'read' | 'worktree'>,
   proposal: Proposal,
   { paths, patch, reverse }: Selection,
@@ -44,8 +45,8 @@ export async function selected(
     proposal,
     steps.map((changes) => changes ?? []),
   );
-  const chosen = paths.length > 0 ? await narrowed(fx, proposal, all, paths) : all;
-  const directed = reverse ? reversed(chosen, proposal.commit) : chosen;
+  const chosen = paths.length > 0 ? await narrowToPaths(fx, proposal, all, paths) : all;
+  const directed = reverse ? reverseChangeset(chosen, proposal.commit) : chosen;
   if (!patch || directed.files.length === 0) return directed;
   const offered = { base: directed.base, commit: reverse ? proposal.base : proposal.commit };
   const picked = { ...offered, commit: await fx.worktree.pickHunks(offered, pathsOf(directed.files)) };
