@@ -17,13 +17,16 @@ test.each([
   ['src/pip/_vendor/six.py', 'vendored'],
   ['src/pods/list.go', 'source'],
 ])('%s is %s', (path, origin) => {
-  const text = '{ // built\n"compilerOptions": { "outDir": "./lib/", "declarationDir": ".", } }';
+  const text = '{ // "outDir": "../web"\n"compilerOptions": { "outDir": "./lib/", "declarationDir": ".", } }';
   expect(originFinder(LISTED, outputFoldersOf({ path: 'pkg/tsconfig.json', text }))(path)).toBe(origin);
 });
 
 test('an attribute overrules the path', () => {
   const originOf = originFinder([], []);
-  expect([originOf('vendor/a.go', { vendored: false }), originOf('a.go', { vendored: true })]).toEqual(['source', 'vendored']);
+  expect([originOf('vendor/a.go', { vendored: false }), originOf('a.go', { vendored: true })]).toEqual([
+    'source',
+    'vendored',
+  ]);
 });
 
 test('a link to a source map marks compiled output only at its end', () => {

@@ -110,7 +110,10 @@ describe('take --commit', () => {
     await until(() => existsSync(repo.path('.git/slept')));
     killGroup(running, 'SIGINT');
     await running.done;
-    expect([repo.git('status', '--porcelain'), repo.show('HEAD', 'src/a.txt')]).toEqual(['', expect.stringContaining('TEN')]);
+    expect([repo.git('status', '--porcelain'), repo.show('HEAD', 'src/a.txt')]).toEqual([
+      '',
+      expect.stringContaining('TEN'),
+    ]);
   });
 
   const MAIN = `${'# filler\n'.repeat(9)}def main(x):\n    return x\n`;
@@ -134,7 +137,11 @@ describe('take --commit', () => {
     const repo = await proposed();
     expect((await repo.agent('run', 'Spell two', 'src/none.txt', { env: model.env })).code).not.toBe(0);
     const { code, stderr } = await repo.agent('take', '--commit', '--last', '-m', 'Spell two');
-    expect([code, stderr, repo.git('log', '--format=%s')]).toEqual([1, expect.stringContaining('take --commit p'), 'Start']);
+    expect([code, stderr, repo.git('log', '--format=%s')]).toEqual([
+      1,
+      expect.stringContaining('take --commit p'),
+      'Start',
+    ]);
     await repo.ok('run', 'Spell two', 'src/b.txt', { env: model.env });
     await repo.ok('take', '--commit', '--last', '-m', 'Spell two');
     expect(changedLines(repo, 'HEAD~')).toEqual(['+two']);

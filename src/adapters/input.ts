@@ -56,7 +56,8 @@ export function createInput(repo: Repository | undefined, context: Context): Inp
     return repo && path && (await conversions(repo, [path])).filtered.has(path) ? WITHHELD.filtered : undefined;
   }
 
-  const log: Input['log'] = async (source) => decodeLeniently(await readBounded(cwd, source, LIMITS.fileBytes, 'usage'));
+  const log: Input['log'] = async (source) =>
+    decodeLeniently(await readBounded(cwd, source, LIMITS.fileBytes, 'usage'));
 
   return {
     text: async (source) => decode(source, await readBounded(cwd, source, LIMITS.fileBytes, 'usage')),

@@ -21,11 +21,19 @@ function conflictError({ written, conflicts }: Taken, again: string): AgentError
     written.length > 0
       ? ['the conflicts are marked in those files; the rest is merged']
       : remediesFor(conflicts, remedy).map((own) => `nothing was written; ${own}`);
-  return new AgentError('conflict', conflicts.map(({ path, reason }) => `${showPath(path)} ${reason}`).join('\n'), hints);
+  return new AgentError(
+    'conflict',
+    conflicts.map(({ path, reason }) => `${showPath(path)} ${reason}`).join('\n'),
+    hints,
+  );
 }
 
 /** After an attempt that failed, --last means an older proposal. That draws a warning, and is never committed. */
-async function checkLastIsLatest(fx: Can<'read' | 'worktree'>, { branch, stamp }: Proposal, commits: boolean): Promise<void> {
+async function checkLastIsLatest(
+  fx: Can<'read' | 'worktree'>,
+  { branch, stamp }: Proposal,
+  commits: boolean,
+): Promise<void> {
   const newest = (await listProposals(fx)).at(-1);
   const cause =
     newest && newest.branch !== branch

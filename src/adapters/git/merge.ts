@@ -29,7 +29,11 @@ async function driversOf({ git, config }: Repository, paths: readonly string[]):
   return new Map(Array.from(records, ([, path = '', value = '']) => [path, byState.get(value) ?? value]));
 }
 
-function mergeOne({ git, config }: Repository, { sides, label = 'proposal', path = '' }: FileToMerge, driver: string): Promise<Merged> {
+function mergeOne(
+  { git, config }: Repository,
+  { sides, label = 'proposal', path = '' }: FileToMerge,
+  driver: string,
+): Promise<Merged> {
   return inTemporaryFolder(async (folder) => {
     const [ours = '', base = '', theirs = ''] = sides.map((bytes, index) => {
       writeFileSync(join(folder, String(index)), bytes);
@@ -37,8 +41,19 @@ function mergeOne({ git, config }: Repository, { sides, label = 'proposal', path
     });
     const command = configValue(config, `merge.${driver}.driver`);
     if (command) {
-      const words: Record<string, string> = { A: ours, O: base, B: theirs, L: '7', P: path, S: 'base', X: 'yours', Y: label };
-      const script = command.replace(/%([AOBLPSXY%])/g, (_, key: string) => (key === '%' ? key : shellWord(words[key] ?? '')));
+      const words: Record<string, string> = {
+        A: ours,
+        O: base,
+        B: theirs,
+        L: '7',
+        P: path,
+        S: 'base',
+        X: 'yours',
+        Y: label,
+      };
+      const script = command.replace(/%([AOBLPSXY%])/g, (_, key: string) =>
+        key === '%' ? key : shellWord(words[key] ?? ''),
+      );
       // An alias runs as a driver does: in git's own shell, from the top folder.
       const { code } = await git(['-c', `alias.agent-merge-driver=!${script}`, 'agent-merge-driver'], anyExit);
       return { bytes: readFileSync(ours), conflict: code !== 0 };
@@ -46,7 +61,9 @@ function mergeOne({ git, config }: Repository, { sides, label = 'proposal', path
     if (driver === 'binary') return { bytes: sides[0], conflict: true };
     const flags = [...(driver === 'union' ? ['--union'] : []), '-L', 'yours', '-L', 'base', '-L', label];
     // The exit code counts the conflicts, up to 127.
-    const { bytes, code } = await git(['merge-file', '-p', ...flags, ours, base, theirs], { allow: (exit) => exit < 128 });
+    const { bytes, code } = await git(['merge-file', '-p', ...flags, ours, base, theirs], {
+      allow: (exit) => exit < 128,
+    });
     return { bytes, conflict: code > 0 };
   });
 }
@@ -103,7 +120,10 @@ function mergeMany(repo: Repository, files: readonly Sides[]): Promise<Merged[]>
 
 export function createMerge(repo: Repository): History['merge'] {
   return batched<FileToMerge, Merged>(async (files) => {
-    const drivers = await driversOf(repo, files.flatMap(({ path }) => path ?? []));
+    const drivers = await driversOf(
+      repo,
+      files.flatMap(({ path }) => path ?? []),
+    );
     const driverOf = ({ path = '' }: FileToMerge): string => drivers.get(path) ?? 'text';
     const sides = files.map((file) => file.sides);
     const merged = files.length > FEW ? await mergeMany(repo, sides) : [];

@@ -108,10 +108,13 @@ async function pastCommits({ git, head }: Repository): Promise<PastCommit[]> {
 }
 
 async function linguistMarks({ git }: Repository, paths: readonly string[]): Promise<Map<string, LinguistMarks>> {
-  const { text } = await git(['check-attr', '-z', '--stdin', 'linguist-generated', 'linguist-vendored'], { input: joinNul(paths) });
+  const { text } = await git(['check-attr', '-z', '--stdin', 'linguist-generated', 'linguist-vendored'], {
+    input: joinNul(paths),
+  });
   const marks = new Map<string, LinguistMarks>();
   for (const [, path = '', name = '', value] of text.matchAll(/([^\0]*)\0linguist-(\w+)\0([^\0]*)\0/g))
-    if (value !== 'unspecified') marks.set(path, { ...marks.get(path), [name]: value !== 'unset' && value !== 'false' });
+    if (value !== 'unspecified')
+      marks.set(path, { ...marks.get(path), [name]: value !== 'unset' && value !== 'false' });
   return marks;
 }
 

@@ -37,7 +37,8 @@ export async function obstacleToCommit(repo: Repository): Promise<string | undef
 const headOf = async ({ git }: Repository): Promise<string | null> =>
   (await git(['rev-parse', '-q', '--verify', 'HEAD'], orNone)).text.trim() || null;
 
-const writeTree = async ({ git }: Repository): Promise<string> => (await git(['write-tree', '--missing-ok'])).text.trim();
+const writeTree = async ({ git }: Repository): Promise<string> =>
+  (await git(['write-tree', '--missing-ok'])).text.trim();
 
 const RAW_CHANGE = /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g;
 
@@ -52,14 +53,19 @@ async function diffTrees({ git }: Repository, from: string, to: string): Promise
 }
 
 /** The working files as `git add` would store them. */
-async function storeWorkingFiles({ git, root, config }: Repository, changes: CommitRequest['changes']): Promise<Map<string, Entry>> {
+async function storeWorkingFiles(
+  { git, root, config }: Repository,
+  changes: CommitRequest['changes'],
+): Promise<Map<string, Entry>> {
   const trustModes = configIsTrue(config, 'core.filemode', true);
   const files = changes.flatMap(({ path, after }) => {
     const stats = statAt(join(root, path));
     return after && stats?.isFile() ? { path, mode: trustModes ? modeOf(stats) : after.mode } : [];
   });
   const input = asLines(pathsOf(files).map(cQuote));
-  const oids = (await git(['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin-paths'], { input })).text.split('\n');
+  const oids = (await git(['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin-paths'], { input })).text.split(
+    '\n',
+  );
   return new Map(files.map(({ path, mode }, at) => [path, { mode, oid: oids[at] ?? '' }]));
 }
 
@@ -103,7 +109,14 @@ export const createCommit =
         const { tree, hookEdits } = await buildTree(own, ui, request);
         const message = await runMessageHooks(own, ui, request.message);
         const commit = await writeCommit(repo, tree, message);
-        const update = ['update-ref', '-m', `commit: ${firstLine(message.toString())}`, 'HEAD', commit, repo.head ?? ''];
+        const update = [
+          'update-ref',
+          '-m',
+          `commit: ${firstLine(message.toString())}`,
+          'HEAD',
+          commit,
+          repo.head ?? '',
+        ];
         // Set first, because a shielded git finishes even if we are interrupted.
         isCommitted = true;
         const { code, stderr } = await repo.git(update, { ...anyExit, shielded: true });

@@ -17,7 +17,8 @@ const INDEX_BITS = { 'skip-worktree': /[Ss]/, 'assume-unchanged': /[a-z]/ };
 /** `tag` is the letter of `git ls-files -v`, which shows the entry's bits. */
 type IndexEntry = Entry & { tag: string };
 
-export const hasBit = (entry: IndexEntry | undefined, bit: keyof typeof INDEX_BITS): boolean => INDEX_BITS[bit].test(entry?.tag ?? '');
+export const hasBit = (entry: IndexEntry | undefined, bit: keyof typeof INDEX_BITS): boolean =>
+  INDEX_BITS[bit].test(entry?.tag ?? '');
 
 export async function stagedAmong({ git }: Repository, paths: readonly string[]): Promise<Map<string, IndexEntry>> {
   const [entries, wanted] = [new Map<string, IndexEntry>(), new Set(paths)];
@@ -54,7 +55,8 @@ export async function writeIndexEntries(
   if (lines.length > 0) await git(['update-index', '-z', '--index-info'], { input: joinNul(lines), shielded: true });
   for (const bit of ['skip-worktree', 'assume-unchanged'] as const) {
     const paths = [...replaced].flatMap(([path, entry]) => (hasBit(entry, bit) ? [path] : []));
-    if (paths.length > 0) await git(['update-index', `--${bit}`, '-z', '--stdin'], { input: joinNul(paths), shielded: true });
+    if (paths.length > 0)
+      await git(['update-index', `--${bit}`, '-z', '--stdin'], { input: joinNul(paths), shielded: true });
   }
 }
 

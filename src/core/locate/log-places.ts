@@ -19,7 +19,7 @@ const BRACKETED = String.raw`\[{1,2}[\w.=-]{1,60}\]{1,2}|(?<![\w$])\([\w.-]{1,60
 const STEM = `(?:${CHAR}|${BRACKETED}){1,300}`;
 const PATH = String.raw`(?:[A-Za-z]:)?${STEM}\.[A-Za-z]\w{0,9}(?![\w/\\])|${STEM}/[\w-]+|[A-Z][a-z]+file`;
 /** `:7:3`, `:[7,3]`, `:(7,3)`, `(7,3)`, `: (7, 3)`, `#L7`, `", line 7`, ` on line 7`, `: line 7, col 3`. */
-const POSITION = String.raw`(?::|(?:: ?)?[[(]|#L|["':]?,? (?:on |at )?lines? )(?<line>\d{1,7})(?:(?::|, ?(?:col(?:umn)? )?)(?<column>\d{1,5}))?`;
+const POSITION = String.raw`(?::|(?:: ?)?[[(]|#L|:line |["':]?,? (?:on |at )?lines? )(?<line>\d{1,7})(?:(?::|, ?(?:col(?:umn)? )?)(?<column>\d{1,5}))?`;
 const RANGE_END = String.raw`[\])]?(?:-(?:\(\d+,\d+\)|\d+))?`;
 const PLACE = new RegExp(`(?<!${CHAR})(?<path>${PATH})(?:${POSITION}${RANGE_END})?`, 'gu');
 /** ESLint and its like print a file's name once, and its positions indented below. */

@@ -1,5 +1,4 @@
 // Tells a project's own source from generated, compiled and vendored files.
-import { parse } from 'jsonc-parser';
 import { baseName, folderOf, lineage } from '../text/paths';
 import { roleOf } from './roles';
 
@@ -33,12 +32,13 @@ const SOURCE_EXTENSIONS = new Map(
 
 export const isCompilerConfig = (path: string): boolean => /(^|\/)tsconfig[\w.-]*\.json$/.test(path);
 
+/** Other strings and comments match too, so that a setting inside one is skipped. */
+const OUTPUT_SETTING = /"(?:outDir|declarationDir)"\s*:\s*"([^"]*)"|"(?:\\.|[^"\\])*"|\/\/.*|\/\*[^]*?\*\//g;
+
 /** The folders that a tsconfig.json writes to, from the root. One that holds the config holds the sources too. */
 export function outputFoldersOf({ path, text }: { path: string; text: string }): string[] {
-  const config = parse(text) as { compilerOptions?: Record<string, unknown> } | null | undefined;
-  const options = config?.compilerOptions;
-  return [options?.outDir, options?.declarationDir].flatMap((folder) => {
-    if (typeof folder !== 'string') return [];
+  return [...text.matchAll(OUTPUT_SETTING)].flatMap(([, folder]) => {
+    if (folder === undefined) return [];
     const names = path.split('/').slice(0, -1);
     for (const name of folder.split(/[/\\]/)) {
       if (name === '..') names.pop();

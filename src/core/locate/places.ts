@@ -1,6 +1,5 @@
 // Chooses the definitions and line ranges of the ranked files that fit a context budget.
 import { contains, mergeRanges, type LineRange } from '../text/lines';
-import { importsOf } from '../reply/parts/imports';
 import { SMALL_FILE_CHARS } from '../generate/format';
 import { ownName } from '../syntax/definitions';
 import type { Outline } from '../syntax/outline';
@@ -60,6 +59,8 @@ const LONGEST_WINDOW = 1500;
 const TAG_CHARS = 80;
 const LONGEST_BLOCK = 700;
 const MOST_QUOTED = 50;
+/** An import below this line is not part of the file's header. */
+const LAST_HEADER_LINE = 300;
 /** A list of exports holds the words of every definition, and the code of none. */
 const EXPORT_LIST = /^(?:module\.exports = |export (?:default )?|__all__ = )[{[(][\w\s$,:'"]*[}\])];?\s*$/;
 const EXPORT_LIST_SHARE = 0.3;
@@ -89,7 +90,7 @@ function scorePieces(
   weights: TermWeights,
   { chars, least, leastGuess }: ContextBudget,
 ): ScoredPiece[] {
-  const { path, text, scan, outline } = source;
+  const { text, scan, outline } = source;
   const lines = new Lines(text);
   const longest = Math.min(outline?.definitions.length ? LONGEST_DEFINITION : LONGEST_WINDOW, chars - TAG_CHARS);
   const pieces = singlePieces(lines, outline, longest);
@@ -156,8 +157,8 @@ function scorePieces(
     ];
   }
   // A change often needs an import too. `run` shows the imports anyway, so they are a place only when filling the room.
-  const imports = least > 0.1 ? [] : importsOf(path, text.split('\n', 300));
-  const head: LineRange = [(imports[0]?.start ?? 0) + 1, imports.at(-1)?.end ?? 0];
+  const imports = least > 0.1 ? [] : (outline?.imports ?? []).filter(([first]) => first <= LAST_HEADER_LINE);
+  const head: LineRange = [imports[0]?.[0] ?? 1, imports.at(-1)?.[1] ?? 0];
   const header =
     imports.length > 0
       ? [{ source, lines, range: head, names: [], chars: lines.size(head) + TAG_CHARS, value: 0.3 }]
@@ -166,7 +167,11 @@ function scorePieces(
 }
 
 /** The pieces of the same file that a piece calls. A failing test names only the first function on the way to the fault. */
-function calleesOf({ source, lines, range }: ScoredPiece, scored: readonly ScoredPiece[], longestCaller = Infinity): ScoredPiece[] {
+function calleesOf(
+  { source, lines, range }: ScoredPiece,
+  scored: readonly ScoredPiece[],
+  longestCaller = Infinity,
+): ScoredPiece[] {
   const code = range && source.outline ? codeWithoutComments(lines, source.outline, range) : '';
   const called = callsIn(code.length <= longestCaller ? code : '');
   return scored.filter((piece) => piece.source === source && piece.names.some((name) => called.has(ownName(name))));

@@ -48,8 +48,7 @@ function mentionsIn(text: string): Mention[] {
   for (const { path, line } of placesInLog(text)) {
     // A long log names many files in passing; those with a line number are where something happened.
     if (line === undefined && found.size >= MOST_MENTIONS) continue;
-    if (found.size < MOST_MENTIONS * 10)
-      found.set(`${path}:${line}`, { path, line });
+    if (found.size < MOST_MENTIONS * 10) found.set(`${path}:${line}`, { path, line });
   }
   // Python prints the innermost frame last, and most others first.
   return /most recent call last|^E {3}/m.test(text) ? [...found.values()].reverse() : [...found.values()];

@@ -111,7 +111,8 @@ export async function viewByFinding(
     { chars: budget.chars / 3, least: 0.9, longestCaller: 0 },
   );
   const list = (some: readonly FoundPlace[]): string => some.map(describePlace).join(', ');
-  if (places.length > 0) fx.ui.note(`found ${list(places)}${readOnlyPlaces.length > 0 ? `; read-only: ${list(readOnlyPlaces)}` : ''}`);
+  if (places.length > 0)
+    fx.ui.note(`found ${list(places)}${readOnlyPlaces.length > 0 ? `; read-only: ${list(readOnlyPlaces)}` : ''}`);
 
   const show: LookUpLimits['show'] = ({ file, ranges }): ShownFile => ({
     ...asShown(file, !mayWrite(file.path)),

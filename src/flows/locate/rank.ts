@@ -139,7 +139,9 @@ function withoutVendored<T extends { path: string; scan: Scan }>(
 ): readonly T[] {
   const own = files.filter(({ path }) => !isVendored(path));
   const isPointedAt = ({ path, scan }: T): boolean =>
-    mentioned.has(path) || scan.quoted.length > 0 || scan.defined.some(({ key }) => (query.names.get(key) ?? 0) >= SURE_NAME);
+    mentioned.has(path) ||
+    scan.quoted.length > 0 ||
+    scan.defined.some(({ key }) => (query.names.get(key) ?? 0) >= SURE_NAME);
   const pointsAtOwn = own.some((file) => !isTestFile(file.path) && isPointedAt(file));
   // The word may be the project's subject, or the user may ask for the vendored copy.
   if (own.length === 0 || query.terms.has('vendor')) return files;
@@ -167,7 +169,9 @@ export async function rankFiles(fx: FindFx, searchQuery: SearchQuery): Promise<R
   );
 
   const loaded = await fx.read.load(pathsOf(best));
-  const undecodable = loaded.filter(({ fault }) => fault === 'encoding' || fault === 'binary' || fault === 'transcoded');
+  const undecodable = loaded.filter(
+    ({ fault }) => fault === 'encoding' || fault === 'binary' || fault === 'transcoded',
+  );
   const skipped = [...pathsOf(undecodable), ...pathsOf(surveyRanking).filter(isOversized)];
   const scan = scannerFor(query);
   const scanned = loaded

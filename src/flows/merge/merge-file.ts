@@ -74,7 +74,11 @@ async function mergeText(
   if (baseText === theirText) return result(plain);
 
   const stored = { mode: ours.mode, bytes: asBytes(plain) };
-  const merged = await read.merge({ sides: [stored.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes], label, path });
+  const merged = await read.merge({
+    sides: [stored.bytes, base?.bytes ?? new Uint8Array(), theirs.bytes],
+    label,
+    path,
+  });
   if (base && !merged.conflict) return result(dropDuplicateHunks(plain, asText(merged.bytes), theirText));
   // A binary merge, or a driver that gives up, leaves our version as it is.
   if (merged.conflict && sameBytes(merged.bytes, stored.bytes))

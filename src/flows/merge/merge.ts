@@ -53,7 +53,8 @@ export async function changesetOf(
   return { base: range.base, files, renames: mayRename(files) ? await read.renames(range) : new Map() };
 }
 
-const versionOf = (found: DestinationFile | undefined): Version | null => (!found || 'obstacle' in found ? null : found);
+const versionOf = (found: DestinationFile | undefined): Version | null =>
+  !found || 'obstacle' in found ? null : found;
 
 /** Where the user has taken an earlier step of a follow-up, the merge starts from that step. */
 async function chooseMergeBase(

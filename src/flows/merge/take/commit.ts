@@ -22,11 +22,19 @@ export interface Committed {
 function refuse(conflicts: readonly Conflict[], where: string, advice: string): void {
   if (conflicts.length === 0) return;
   const lines = conflicts.map(({ path, reason }) => `${showPath(path)} ${reason}, ${where}`);
-  throw new AgentError('conflict', lines.join('\n'), remediesFor(conflicts, advice).map((remedy) => `nothing was changed; ${remedy}`));
+  throw new AgentError(
+    'conflict',
+    lines.join('\n'),
+    remediesFor(conflicts, advice).map((remedy) => `nothing was changed; ${remedy}`),
+  );
 }
 
 /** Merges the change into HEAD, the index and the working files, each apart, so that the user's own work stays as it was. */
-export async function takeAndCommit(fx: TakeFx & Can<'syntax'>, changeset: Changeset, message: string): Promise<Committed> {
+export async function takeAndCommit(
+  fx: TakeFx & Can<'syntax'>,
+  changeset: Changeset,
+  message: string,
+): Promise<Committed> {
   const { read, worktree } = fx;
   const [obstacle] = await Promise.all([worktree.obstacleToCommit(), read.committer()]);
   if (obstacle)

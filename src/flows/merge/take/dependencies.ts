@@ -27,6 +27,8 @@ interface ChangedSource extends Source {
   /** The names in its added code that it neither defines nor assigns. */
   used: Set<string>;
   imported: Set<string>;
+  /** The names in HEAD's version of it, which resolve there without any other file's uncommitted lines. */
+  inHead: Set<string>;
 }
 
 const identifiersIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
@@ -61,7 +63,7 @@ async function readChanged(fx: Fx, { path, before, after }: MergedFile): Promise
   const assigned = code.match(/(?<![\w$.])[\w$]+(?= *:?=[^=>])/g) ?? [];
   const own = new Set([...defined, ...assigned]);
   const used = new Set(identifiersIn(code).filter((name) => !own.has(name)));
-  return { path, text, used, imported: new Set(imported) };
+  return { path, text, used, imported: new Set(imported), inHead: new Set(identifiersIn(old)) };
 }
 
 const loadCommitted = async ({ read }: Fx, commit: string | null, paths: readonly string[]): Promise<Source[]> =>
@@ -100,7 +102,9 @@ async function missingNames(fx: Fx, user: ChangedSource, source: Source, all: re
 
   const inChange = (await Promise.all(all.map((file) => declaredIn(fx, file)))).flatMap((own) => own.defined);
   const missing = [];
-  for (const name of new Set(defined.filter((own) => user.used.has(own) && !inChange.includes(own))))
+  for (const name of new Set(
+    defined.filter((own) => user.used.has(own) && !user.inHead.has(own) && !inChange.includes(own)),
+  ))
     if ((isLinked || user.imported.has(name)) && !(await isDefinedInHead(fx, name))) missing.push(name);
   return missing;
 }
@@ -121,7 +125,9 @@ export async function refuseUncommittedDependencies(
   for (const user of users)
     for (const source of sources)
       for (const name of await missingNames(fx, user, source, users))
-        faults.add(`${showPath(user.path)} would use ${name}, which only uncommitted lines of ${showPath(source.path)} define`);
+        faults.add(
+          `${showPath(user.path)} would use ${name}, which only uncommitted lines of ${showPath(source.path)} define`,
+        );
   if (faults.size === 0) return;
   throw new AgentError('conflict', [...faults].join('\n'), [
     'nothing was changed; commit those lines first, or take it without --commit and commit both together',
