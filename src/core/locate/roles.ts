@@ -27,6 +27,11 @@ export function isCheckConfiguration(path: string, command: string): boolean {
   return CHECK_CONFIGURATION.test(baseName(path)) || scripts.some((script) => script.replace(/^\.\//, '') === path);
 }
 
+const GENERATED_PATH =
+  /(^|\/)(node_modules|dist|__generated__)\/|[.-]min\.\w+$|\.(map|lock|sum|svg|pb\.\w+|bundle\.js)$|(_pb2|[._]generated|\.gen|\.g|\.freezed)\.\w+$|(^|\/)(package-lock\.json|pnpm-lock\.yaml)$/;
+
+export const hasGeneratedName = (path: string): boolean => GENERATED_PATH.test(path);
+
 export type Role = 'code' | 'test' | 'auxiliary' | 'prose' | 'data';
 
 const AUXILIARY = /(^|\/)(examples?|samples?|demos?|docs?|bench\w*|contrib|scripts?)\/|mock/i;

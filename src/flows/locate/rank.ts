@@ -1,11 +1,11 @@
 // Ranks the repository's files for a text: by git grep's counts first, then by their content.
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { resolveMentions, type Mentioned } from '../../core/locate/mentions';
-import { hasGeneratedName, looksGenerated } from '../../core/locate/origin';
+import { looksGenerated } from '../../core/locate/origin';
 import { patternFor } from '../../core/locate/pattern';
 import { queryOf, SURE_NAME, type Mention, type Query } from '../../core/locate/query';
 import { rankBySurvey, rankByText, termScore, weighTerms, addPhraseWeights, type Survey } from '../../core/locate/rank';
-import { isTestFile } from '../../core/locate/roles';
+import { hasGeneratedName, isTestFile } from '../../core/locate/roles';
 import { scannerFor, type Scan, type TermWeights } from '../../core/locate/scan';
 import type { Inspected } from '../../core/policy/sending';
 import { splitLines, textAt } from '../../core/text/lines';
