@@ -1,6 +1,6 @@
 import { createPost } from '../../src/adapters/model';
 import { ServerUnusable } from '../../src/core/errors';
-import { findHostedModel } from '../../src/core/model/hosted';
+import { findHostedModel } from '../../src/adapters/model/hosted';
 import { resolveSettings } from '../../src/core/settings';
 import { answer, chatServer, connect, EDIT, edits, events, refusal, server } from './support';
 

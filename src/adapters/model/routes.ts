@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import type { Prompt } from '../../core/model/exchange';
 import { messagesRequest, readMessagesChunk } from '../../core/model/anthropic';
 import { isLoopback } from '../../core/model/address';
-import { findHostedModel } from '../../core/model/hosted';
+import { findHostedModel } from './hosted';
 import { isLocalKind } from '../../core/model/presets';
 import { localSampling } from '../../core/model/sampling';
 import type { Chunk } from '../../core/model/chunks';

@@ -1,6 +1,6 @@
 // What is known about a hosted model from its name, for servers that state no window.
 import { listHostedModels } from './hosted-models.static';
-import { isLocalKind } from './presets';
+import { isLocalKind } from '../../core/model/presets';
 
 export interface HostedModel {
   maker: string;
