@@ -157,3 +157,15 @@ test.each([
 ])('%s has no outline', async (_, path, text) => {
   expect(await syntax.outline(path, text)).toBeUndefined();
 });
+
+test.each([
+  ['A.cs', 'using System;\nnamespace N {\n  using B;\n}\n', '1,3'],
+  ['Gemfile', "require 'a'\nx.load 'b'\n", '1'],
+  ['a.php', "<?php\nuse A\\B;\nrequire_once 'c';\n", '2,3'],
+  ['a.kt', 'package a\nimport b.C\n', '2'],
+  ['a.sh', 'set -e\n. ./a.sh\n', '2'],
+  ['a.lua', "local a = require('a')\nrequire 'b'\nrequire('c').setup()\n", '1,2'],
+  ['a.vue', '<script lang="ts">\nimport type { A } from "a";\n</script>\n', '2'],
+])('the imports of %s', async (path, text, lines) => {
+  expect((await syntax.outline(path, text)).imports.map(([first]) => first).join()).toBe(lines);
+});

@@ -8,7 +8,7 @@ interface LexicalStyle {
   literals?: RegExp[];
   /** A string in ordinary quotes may span lines. */
   hasLongStrings?: boolean;
-  /** A single quote is also a prime, a lifetime or a symbol. */
+  /** Single quotes and backticks need no partner: they mark primes, lifetimes or symbols. */
   hasPrimes?: boolean;
 }
 
@@ -24,7 +24,7 @@ const RAW =
 const SIGIL = /(?:~[a-zA-Z]|%[rqQ])(?:\/(?:\\.|[^/\\\n])*\/|\{.*\}|\(.*\)|\[.*\]|\|.*\|)|(?<![\w)\]])\?[()[\]{}"']/;
 /** Each branch may open the same block. */
 const ELSE_BRANCH = /^[ \t]*#[ \t]*el(?:se|if)\b[^]*?^[ \t]*#[ \t]*endif/;
-const CASE_PATTERN = /(?<=(?:\bin|;;&?|;&)\s{1,80})[^()\n]+\)/;
+const CASE_PATTERN = /(?<=(?:\bin|;;&?|;&)\s{1,80})[^()\n]+\)|^[ \t]*[^\s()#]+(?: \| [^\s()]+)*\)/;
 
 const STYLES: [names: string, style: LexicalStyle][] = [
   [
@@ -44,8 +44,9 @@ const STYLES: [names: string, style: LexicalStyle][] = [
   ],
   ['Shell', { comments: [/(?<!\S)#.*/], literals: [HEREDOC, CASE_PATTERN], hasLongStrings: true }],
   ['CMake', { comments: [/#?\[(?<level>=*)\[[^]*?\]\k<level>\]/, /#.*/], hasLongStrings: true, hasPrimes: true }],
-  ['R,PowerShell', { comments: [/<#[^]*?#>/, /#.*/], hasLongStrings: true }],
-  ['Julia,Nim', { comments: [/#=[^]*?=#/, HASH], hasLongStrings: true, hasPrimes: true }],
+  ['R', { comments: [/#.*/], hasLongStrings: true }],
+  ['PowerShell', { comments: [/<#[^]*?#>/, /#.*/, /`[^]/], literals: [/@"[^]*?^"@|@'[^]*?^'@|"(?:`[^]|[^"`])*"/], hasLongStrings: true }],
+  ['Julia,Nim', { comments: [/#=[^]*?=#|##?\[[^]*?\]##?/, HASH], hasLongStrings: true, hasPrimes: true }],
   [
     'SQL,PLSQL,PLpgSQL,TSQL',
     {
@@ -81,7 +82,7 @@ const GUESSES: LexicalStyle[] = [
   [/^\s*(?:['"!]|::|rem\b|REM\b).*/],
 ].map((comments) => ({ comments, literals: [HEREDOC, REGEX], hasLongStrings: true, hasPrimes: true }));
 
-const TRIPLE_QUOTED = /"""[^]*?"""|'''[^]*?'''/;
+const TRIPLE_QUOTED = /"""[^]*?"{3,}|'''[^]*?'''/;
 const CHARACTER = /(?<!\w\w)'(?:\\.[\w{}]{0,9}|[^\\\n])'/;
 const APOSTROPHE = /(?<=[a-z]{2}|\bI)(?<!\b[rbf]{2})'(?=[a-z])/;
 const INTERPOLATION = /[$#]\{(?:[^{}]|\{[^{}]*\})*\}|[\\$]\((?:[^()"\n]|"[^"\n]*"|\([^()\n]*\))*\)/;
@@ -105,7 +106,7 @@ function createMasker(style: LexicalStyle, quoting: Quoting, literals: RegExp[])
   const strings = [
     ...[...literals, TRIPLE_QUOTED, hasPrimes ? CHARACTER : APOSTROPHE, /\\[^\s\w]/].map(({ source }) => source),
     stringPattern('"', quoting, hasLongStrings),
-    hasPrimes ? "'" : stringPattern("'", quoting, hasLongStrings),
+    hasPrimes ? "['`]" : stringPattern("'", quoting, hasLongStrings),
     ...(hasPrimes ? [] : [stringPattern('`', quoting, true)]),
   ];
   const comment = comments.map(({ source }) => source).join('|');
@@ -118,9 +119,12 @@ function createMasker(style: LexicalStyle, quoting: Quoting, literals: RegExp[])
     );
 }
 
+/** Undefined also where the name could be that of languages with different styles. */
 function styleOf(path: string, text: string): LexicalStyle | undefined {
   const possible = possibleLanguages(path, text).map(({ name }) => name);
-  return STYLES.find(([names]) => names.split(',').some((name) => possible.includes(name)))?.[1];
+  // MATLAB and Mercury have .m too.
+  const meant = possible.includes('Objective-C') && /^(?:#import|@implementation)\b/m.test(text) ? ['C'] : possible;
+  return STYLES.find(([names]) => meant.length > 0 && meant.every((name) => names.split(',').includes(name)))?.[1];
 }
 
 export const hasKnownLexicalStyle = (path: string, text: string): boolean => styleOf(path, text) !== undefined;

@@ -93,7 +93,8 @@ async function judgeSource(
   const { path, before, after } = change;
   const old = (await syntax.faults(path, before)) ?? [];
   const fresh = selectNewFaults(change, old, faults);
-  const certain = fresh.find(({ isCertain }) => isCertain);
+  // A file that already breaks the rules is in another dialect, such as Python 2.
+  const certain = !old.some(({ isCertain }) => isCertain) && fresh.find(({ isCertain }) => isCertain);
   const code = language.isEmbedded
     ? compareTexts(path, keepBlocks(before, 'script'), keepBlocks(after, 'script'))
     : change;

@@ -1,6 +1,7 @@
 // Finds the markup of a reply that leaked into a file: fences, wrapper tags, line hints, markers and HTML entities.
 import { isCodeFile, fileTypeOf } from '../../syntax/file-types';
 import type { SyntaxNode } from '../../syntax/language';
+import { hasKnownLexicalStyle } from '../../syntax/lexical';
 import { addedLineNumbers, type LineFault, type TextChange } from './change';
 
 interface MarkupKind {
@@ -16,7 +17,7 @@ interface MarkupKind {
 const NUMBERED = /^\s*(\d+)(?: ?[|→]|: |\t)/;
 const WRAPPER_NAME =
   /code|content|file|source|snippet|result|output|answer|response|updated?|edit|replace|patch|artifact|^new|_/i;
-const WITH_TAGS = /\.([cm]?jsx?|tsx|vue|svelte|astro|php|phtml|scala|vb|erb|jsp|cshtml|razor)$/i;
+const WITH_TAGS = /\.([cm]?jsx?|tsx|vue|svelte|php|phtml|scala)$/i;
 
 const isAtEdge = ({ lines }: TextChange, line: number): boolean =>
   line - 1 === lines.findIndex((text) => text.trim()) || line - 1 === lines.findLastIndex((text) => text.trim());
@@ -25,13 +26,18 @@ const isAtEdge = ({ lines }: TextChange, line: number): boolean =>
 function isWrapper({ 0: tag, 1: name = '', index, input }: RegExpExecArray, change: TextChange, line: number): boolean {
   const { path, before, after } = change;
   if (before.includes(`<${name}`)) return false;
-  const isCode = isCodeFile(path, after);
-  if (isCode && !WITH_TAGS.test(path)) return tag.includes('</') || WRAPPER_NAME.test(name);
+  if (hasKnownLexicalStyle(path, after) && !WITH_TAGS.test(path)) return tag.includes('</') || WRAPPER_NAME.test(name);
   if (!WRAPPER_NAME.test(name) || /^[A-Z]/.test(name)) return false;
   if (!after.includes(`<${name}`)) return true;
   const standsAlone = index === 0 && input.startsWith('<');
   // The root of a new XML file may have any name.
-  return standsAlone && (isCode || (before !== '' && isAtEdge(change, line)));
+  return standsAlone && (isCodeFile(path, after) || (before !== '' && isAtEdge(change, line)));
+}
+
+/** `p = &lt;` takes the address of a variable, and `s/</&lt;/` escapes on purpose. */
+function isStrayEntity({ 1: name = '', input }: RegExpExecArray, { path, after }: TextChange): boolean {
+  if (!hasKnownLexicalStyle(path, after) && /[<>"']|&(?![\w#]+;)/.test(input)) return false;
+  return !new RegExp(`(?<![&\\w-])${name}\\b`).test(after.replace(/(["']).*?\1/g, ''));
 }
 
 const KINDS: MarkupKind[] = [
@@ -40,7 +46,7 @@ const KINDS: MarkupKind[] = [
   {
     cause: 'a marker of an edit',
     pattern:
-      /^(?:<{7}|>{7}|={7}\s*$|[-+]{7} (?:SEARCH|REPLACE)|@@(?: .*@@|\s*$)|\*{3} (?:Begin|End|Update|Add) |\\ No newline|(?:--- a|\+\+\+ b)\/)/,
+      /^(?:[<>]{7}(?: |$)|={7}\s*$|[-+]{7} (?:SEARCH|REPLACE)|@@(?: .*@@|\s*$)|\*{3} (?:Begin|End|Update|Add) |\\ No newline|(?:--- a|\+\+\+ b)\/)/,
     scope: 'code and data',
   },
   {
@@ -70,8 +76,7 @@ const KINDS: MarkupKind[] = [
     cause: 'an HTML entity for an operator or a quote',
     pattern: /&(lt|gt|amp|quot|apos|#39|#x27|#34);/,
     scope: 'code',
-    // `p = &lt;` takes the address of a variable.
-    holds: ([, name], { after }) => !new RegExp(`(?<![&\\w-])${name}\\b`).test(after.replace(/(["']).*?\1/g, '')),
+    holds: isStrayEntity,
   },
 ];
 

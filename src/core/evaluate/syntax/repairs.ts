@@ -97,7 +97,7 @@ const REPAIRS: Repair[] = [
   foreign(/(?<=^|\s)# .*/g, '', ['javascript', 'typescript', 'java', 'go', 'rust', 'kotlin', 'lua']),
   // A literal next to another operand.
   missing(',', ',', undefined, /(?<=\b\d+)(?= +\w)|(?<=[(,] ?[a-z]\w*)(?= +\d)/g),
-  missing(';', ';', WITH_BRACES),
+  missing(';', ';', ['java', 'csharp', 'php', 'rust', ...C_FAMILY]),
   missing(',', ','),
   missing('end', '; end', ['ruby', 'lua'], STATEMENT_END),
   ...['fi', 'done', 'esac', ';;'].map((word) =>
@@ -159,6 +159,8 @@ export function* proposeRepairs(change: TextChange, language: LanguageName, erro
     const edits = nearest.flatMap((line): [number, string][] => {
       const code = masked[line - 1] ?? '';
       if (pattern === LINE_END && C_FAMILY.includes(language) && mayBeMacro(code, masked[line] ?? '')) return [];
+      // TypeScript needs no separator before a generic signature, though its grammar does.
+      if (pattern === LINE_END && /^\s*</.test(masked[line] ?? '')) return [];
       const text = [...code.matchAll(pattern)].reduceRight(
         (edited, { index, 0: { length } }) => edited.slice(0, index) + replacement + edited.slice(index + length),
         lines[line - 1] ?? '',
