@@ -16,7 +16,18 @@ test.each([
 });
 
 test('an extension that languages share means the usual one', () => {
-  expect(['a.md', 'a.txt', 'a.ts', 'a.yml'].map((path) => fileTypeOf(path))).toEqual(['prose', 'prose', 'programming', 'data']);
-  expect(['a.sql', 'a.css', 'CMakeLists.txt', 'a.md', 'a.json'].map((path) => isCodeFile(path))).toEqual([true, true, true, false, false]);
+  expect(['a.md', 'a.txt', 'a.ts', 'a.yml'].map((path) => fileTypeOf(path))).toEqual([
+    'prose',
+    'prose',
+    'programming',
+    'data',
+  ]);
+  expect(['a.sql', 'a.css', 'CMakeLists.txt', 'a.md', 'a.json'].map((path) => isCodeFile(path))).toEqual([
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
   expect([shareLanguage('a.yml', 'a.yaml'), shareLanguage('a.js', 'a.ts')]).toEqual([true, false]);
 });

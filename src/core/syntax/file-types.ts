@@ -51,7 +51,7 @@ export function possibleLanguages(path: string, text = ''): KnownLanguage[] {
   const sharing = lookUp(extension);
   if (!sharing) {
     const interpreter = /^\ufeff?#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+|\w+=\S*\s+)*)?([a-z-]+)/.exec(text)?.[1];
-    return lookUp(`!${interpreter}`) ?? [];
+    return lookUp(`!${interpreter}`)?.slice(0, 1) ?? [];
   }
   const usual = sharing.filter(({ name, extensions }) =>
     USUAL[extension] ? name === USUAL[extension] : extensions?.[0] === extension,

@@ -45,7 +45,14 @@ const STYLES: [names: string, style: LexicalStyle][] = [
   ['Shell', { comments: [/(?<!\S)#.*/], literals: [HEREDOC, CASE_PATTERN], hasLongStrings: true }],
   ['CMake', { comments: [/#?\[(?<level>=*)\[[^]*?\]\k<level>\]/, /#.*/], hasLongStrings: true, hasPrimes: true }],
   ['R', { comments: [/#.*/], hasLongStrings: true }],
-  ['PowerShell', { comments: [/<#[^]*?#>/, /#.*/, /`[^]/], literals: [/@"[^]*?^"@|@'[^]*?^'@|"(?:`[^]|[^"`])*"/], hasLongStrings: true }],
+  [
+    'PowerShell',
+    {
+      comments: [/<#[^]*?#>/, /#.*/, /`[^]/],
+      literals: [/@"[^]*?^"@|@'[^]*?^'@|"(?:`[^]|[^"`])*"/],
+      hasLongStrings: true,
+    },
+  ],
   ['Julia,Nim', { comments: [/#=[^]*?=#|##?\[[^]*?\]##?/, HASH], hasLongStrings: true, hasPrimes: true }],
   [
     'SQL,PLSQL,PLpgSQL,TSQL',

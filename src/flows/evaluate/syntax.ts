@@ -136,6 +136,8 @@ async function judgeData(syntax: Syntax, change: TextChange, faults: SyntaxFault
 async function judgeFile(syntax: Syntax, change: TextChange, instruction: string): Promise<GateResult> {
   const { path, before, after } = change;
   if (before === '' && mayBeBroken(path)) return {};
+  // Qt keeps its translations as XML in .ts files.
+  if (before.startsWith('<?xml') && languageOf(path)?.name === 'typescript') return {};
   const leak = await findLeakedMarkup(syntax, change, instruction);
   if (leak) return { findings: [annotateFault(change, 'it holds markup that is no part of the file', leak)] };
 
