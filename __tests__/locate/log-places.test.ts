@@ -16,6 +16,7 @@ test.each([
   ['   at A.B() in /ci/src/B.cs:line 706', 'src/B.cs'],
   ['e: /ci/src/A.kt: (706, 3): Unresolved reference', 'src/A.kt'],
   ['make: *** [Makefile:706: all] Error 1', 'Makefile'],
+  ['修改src/模块/a.js:706和别的', 'src/模块/a.js'],
   ['failed [src/a.js:706]', 'src/a.js'],
 ])('finding reads the place in %j', (log, path) => {
   const found = resolveMentions(queryOf(log).mentions, [path, 'app/about/page.tsx', 'src/routes/page.ts']);

@@ -13,10 +13,12 @@ export interface LogPlace {
 
 const LONGEST_ROW = 2000;
 
-const CHAR = String.raw`[\p{L}\p{M}\p{N}_./\\@~+$%-]`;
+const CHAR = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\w./\\@~+$%-]`;
+/** Chinese and Japanese prose has no space around a path, so other scripts count only at the start of a name in it. */
+const OTHER_SCRIPT = String.raw`(?<=[/\\])\p{Lo}+`;
 /** Routers put brackets in names: `[id]`, `[[...slug]]`, `(group)/`. Those around a whole path are not part of it. */
 const BRACKETED = String.raw`\[{1,2}[\w.=-]{1,60}\]{1,2}|(?<![\w$])\([\w.-]{1,60}\)(?=[/\\\w])`;
-const STEM = `(?:${CHAR}|${BRACKETED}){1,300}`;
+const STEM = `(?:${CHAR}|${BRACKETED}|${OTHER_SCRIPT}){1,300}`;
 const PATH = String.raw`(?:[A-Za-z]:)?${STEM}\.[A-Za-z]\w{0,9}(?![\w/\\])|${STEM}/[\w-]+|[A-Z][a-z]+file`;
 /** `:7:3`, `:[7,3]`, `:(7,3)`, `(7,3)`, `: (7, 3)`, `#L7`, `", line 7`, ` on line 7`, `: line 7, col 3`. */
 const POSITION = String.raw`(?::|(?:: ?)?[[(]|#L|:line |["':]?,? (?:on |at )?lines? )(?<line>\d{1,7})(?:(?::|, ?(?:col(?:umn)? )?)(?<column>\d{1,5}))?`;
