@@ -175,3 +175,20 @@ testServer('rust').each([false, true])('rust: a build script runs only with trus
   expect(await judge({ 'src/main.rs': 'fn main() { }\n' })).toMatchObject(QUIET);
   expect(existsSync(sandbox.path('ran'))).toBe(trustProject);
 });
+
+test('javascript: an invented method of its own class is a finding, and one that is assigned is nothing', async () => {
+  const cart = 'class Cart {\n  total() {}\n}\nconst cart = new Cart();\n';
+  const { judge } = await open(repository({ 'cart.js': cart }));
+  expect((await judge({ 'cart.js': `${cart}cart.checkOut();\n` })).findings).toEqual([at('cart.js:5', 'checkOut')]);
+  expect(await judge({ 'cart.js': `${cart}cart.note = 1;\nnew Error().code;\n` })).toMatchObject(QUIET);
+});
+
+testServer('c')("c: takes the compilation database's flags, but does not run its compiler", async () => {
+  const sandbox = repository({ 'a.c': 'int a;\n' });
+  const commands = [{ directory: sandbox.root, file: 'a.c', arguments: [sandbox.path('gcc'), '-DSIZE=1', 'a.c'] }];
+  sandbox.write({ gcc: `#!/bin/sh\n: > ${sandbox.path('ran')}\n`, 'compile_commands.json': JSON.stringify(commands) });
+  chmodSync(sandbox.path('gcc'), 0o755);
+  const { judge } = await open(sandbox, { env: { CLANGD_FLAGS: '--query-driver=/**' } });
+  expect((await judge({ 'a.c': 'int a = SIZE;\nint b = OTHER;\n' })).findings).toEqual([at('a.c:2', 'OTHER')]);
+  expect(existsSync(sandbox.path('ran'))).toBe(false);
+});

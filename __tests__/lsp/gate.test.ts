@@ -51,6 +51,7 @@ test('an old error does not count, but its second copy does', async () => {
   const old = 'package p\n// WrongArgCount: too many\n';
   const { judge } = await start({ 'a.go': old });
   expect(await judge({ 'a.go': `\n\n${old}` })).toEqual({ ...QUIET, accepted: ['a.go'] });
+  expect(await judge({ 'a.go': null, 'moved.go': old })).toMatchObject(QUIET);
   expect(await judge({ 'a.go': `// WrongArgCount: too many\n${old}` })).toEqual({
     findings: ['a.go:1: too many (gopls)'],
     doubts: [],
@@ -67,6 +68,16 @@ test.each([
   expect(await judge({ 'a.go': `package p // ${cue}\n` })).toEqual(doubted);
   expect(await judge({ 'a.go': 'package q\n' })).toEqual(doubted);
   expect(starts()).toHaveLength(1);
+  await allEnded(starts);
+});
+
+test('an interruption ends the server, and is no doubt', async () => {
+  const stop = new AbortController();
+  const { judge, starts } = await start({ 'a.go': 'package p\n' }, { signal: stop.signal });
+  const judged = judge({ 'a.go': 'package p // HANG\n' });
+  await until(() => starts().length > 0);
+  stop.abort();
+  await expect(judged).rejects.toMatchObject({ kind: 'interrupted' });
   await allEnded(starts);
 });
 

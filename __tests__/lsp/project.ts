@@ -13,12 +13,15 @@ afterEach(cleanUpAll);
 
 const places = (annotations = []) => annotations.map(({ path, line, message }) => `${path}:${line}: ${message}`);
 
-export async function openProject(sandbox, { env: extra = {}, trustProject = false, seconds } = {}) {
+export async function openProject(
+  sandbox,
+  { env: extra = {}, trustProject = false, seconds, signal = new AbortController().signal } = {},
+) {
   const env = { ...sandbox.env, ...extra };
   const { repository } = await findLocation(sandbox.root, env);
   const { settings } = resolveSettings({ flags: {}, env: {}, config: [] });
   const { ui, syntax } = fakeEffects();
-  const context = { env, ui, cwd: sandbox.root, settings: { ...settings, trustProject } };
+  const context = { env, ui, signal, cwd: sandbox.root, settings: { ...settings, trustProject } };
   const read = { ...createFiles(repository, context), ...createHistory(repository, context) };
   const fx = { ui, syntax, read, languages: createLanguages(repository, context, seconds) };
   return {

@@ -54,6 +54,8 @@ test.each([
   ['a.py', 'reportMissingImports', 'Import "numpy" could not be resolved', undefined],
   ['a.py', 'reportOptionalMemberAccess', '"x" is not a known attribute of "None"', undefined],
   ['a.py', 'reportReturnType', 'Type "str" is not assignable to return type "int"', 'doubt'],
+  ['a.py', 'reportAttributeAccessIssue', 'Cannot access attribute "push" for class "list[int]"', 'doubt'],
+  ['a.py', 'reportAttributeAccessIssue', 'Cannot access attribute "color" for class "TextIO"', undefined],
   ['a.ts', '2554', 'Expected 2 arguments, but got 1.', 'finding'],
   ['a.js', '2554', 'Expected 2 arguments, but got 1.', undefined],
   ['a.ts', '2307', "Cannot find module './gone' or its corresponding type declarations.", 'doubt'],
@@ -79,4 +81,13 @@ test('a message quotes neither a withheld file nor a constant of another file', 
   expect(judge('a.ts', mismatch, { text: 'hunter2', sendable: false }).judged[0].message).toBe(
     'typescript-language-server reports a new error here',
   );
+});
+
+test.each([
+  ['with pytest.raises(TypeError):\n    f()\n', 0],
+  ['try:\n    f()\nexcept TypeError:\n    pass\n', 0],
+  ['try:\n    f()\nexcept OSError:\n    pass\n', 1],
+])('an error that Python code provokes is not reported: %j', (text, reported) => {
+  const missing = error(2, 'reportCallIssue', 'Argument missing for parameter "x"');
+  expect(judge('a.py', [missing], { text }).judged).toHaveLength(reported);
 });

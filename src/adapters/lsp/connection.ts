@@ -9,7 +9,7 @@ import type {
   PublishDiagnosticsParams,
   ServerCapabilities,
 } from 'vscode-languageserver-protocol';
-import { codeOf, messageOf } from '../../core/errors';
+import { AgentError, codeOf, messageOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
 import { killGroup } from '../process-group';
 import { isWindows } from '../programs';
@@ -43,7 +43,18 @@ const POLL_MS = 20;
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, POLL_MS));
 
-export async function connect(launch: Launch, root: string, env: Environment, seconds: number): Promise<Connection> {
+interface ProcessOptions {
+  root: string;
+  env: Environment;
+  /** How long one answer may take. */
+  seconds: number;
+  interruption: AbortSignal;
+}
+
+export async function connect(
+  launch: Launch,
+  { root, env, seconds, interruption }: ProcessOptions,
+): Promise<Connection> {
   const { createMessageConnection, StreamMessageReader, StreamMessageWriter } = await import('./protocol.lazy');
   const child = spawn(launch.command, launch.args, {
     cwd: root,
@@ -66,6 +77,7 @@ export async function connect(launch: Launch, root: string, env: Environment, se
   );
   ended.catch(kill);
   const end = (cause: string): void => ending.abort(new Error(cause));
+  interruption.addEventListener('abort', () => ending.abort(new AgentError('interrupted', 'interrupted')));
   child.on('error', (error) => end(`it could not be started (${codeOf(error)})`));
   child.on('exit', (code, signal) => end(signal ? `it was ended by ${signal}` : `it exited with ${code}`));
 

@@ -37,7 +37,8 @@ export function createServer(
     const env = { ...inheritable(context.env, gitVariables), TMPDIR: folder, TEMP: folder, PWD: mirror.root };
     const isTrusted = context.settings.trustProject;
     const launch = LAUNCHERS[language]({ location, root: repo.root, mirror, env, isTrusted });
-    return createWorkspace(language, mirror, await connect(launch, mirror.root, env, seconds), launch);
+    const connection = await connect(launch, { root: mirror.root, env, seconds, interruption: context.signal });
+    return createWorkspace(language, mirror, connection, launch);
   }
 
   function ask<T>(

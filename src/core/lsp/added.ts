@@ -1,4 +1,5 @@
 // Finds the diagnostics that a change adds to a file, by pairing each with one from before the change.
+import type { FileDiff } from '../evaluate/gate';
 import { differences, sharedLines } from '../text/differences';
 
 export interface ServerDiagnostic {
@@ -62,5 +63,14 @@ export function findAddedDiagnostics(before: DiagnosedText, after: DiagnosedText
   }));
 }
 
+/** The old diagnostics whose lines have left this file. They get line 0, and excuse their like in another file. */
+export function findDepartedDiagnostics(
+  { before = '', after = '' }: FileDiff,
+  old: readonly ServerDiagnostic[],
+): ServerDiagnostic[] {
+  const [lines, kept] = [before.split(/\r?\n/), new Set(after.split(/\r?\n/))];
+  return old.filter(({ line }) => !kept.has(lines[line - 1] ?? '')).map((one) => ({ ...one, line: 0 }));
+}
+
 /** The first name that a message quotes, which is what it is about. */
-export const subjectOf = (message: string): string => /["'`]([^"'`]+)["'`]/.exec(message)?.[1] ?? message;
+const subjectOf = (message: string): string => /["'`]([^"'`]+)["'`]/.exec(message)?.[1] ?? message;

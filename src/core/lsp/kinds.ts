@@ -9,6 +9,8 @@ export type DiagnosticKind =
   | 'unresolved'
   /** A class lacks a member, in a language where members can be added at run time. */
   | 'member'
+  /** The same, in code that is not written for a type checker. */
+  | 'untypedMember'
   /** Probably wrong. */
   | 'likely'
   /** An import of a file of the project that the server cannot find; it may be generated. */
@@ -30,6 +32,11 @@ const PYTHON: Rules = [
   [/^: /, 'certain'],
   [/^report(Undefined|Unbound)Variable:|is unknown import symbol/, 'unresolved'],
   [/^reportCallIssue: (Arguments? missing|No parameter named|Expected \d+ (more )?positional)/, 'unresolved'],
+  // A value of one of these types is nearly always of a subclass, with more members.
+  [
+    /for class "(object|type|\w*IO\w*|(Base)?Exception|(Function|Method|Module)Type|Itera(ble|tor)|Sequence|Mapping)["[]/,
+    'ignored',
+  ],
   [/^reportAttributeAccessIssue: Cannot access attribute/, 'member'],
   [/is not a known attribute of module/, 'likely'],
   // Types that were inferred, not declared, show as unions or as Unknown.
@@ -58,8 +65,10 @@ const JAVASCRIPT: Rules = [
   ...TYPESCRIPT_IMPORTS,
   // Type annotations, which Flow allows.
   [/^syntax80\d\d: .*TypeScript files/, 'unresolved'],
-  [/^syntax\d+:|^(2451|2588):/, 'certain'],
-  [/^(2305|2551|2552|2724):|^2339: .* on type 'typeof import\(/, 'likely'],
+  [/^syntax\d+:|^(1111|2451|2588):/, 'certain'],
+  [/^2551:/, 'member'],
+  [/^(2305|2552|2724):|^2339: .* on type 'typeof import\(/, 'likely'],
+  [/^2339:/, 'untypedMember'],
   [/./, 'ignored'],
 ];
 

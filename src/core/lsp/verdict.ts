@@ -6,8 +6,8 @@ import { classifyDiagnostic, type DiagnosticKind } from './kinds';
 import { SERVERS, type ServerLanguage } from './servers';
 
 export interface JudgedDiagnostic extends GateAnnotation {
-  level: 'finding' | 'doubt';
-  /** A doubt that becomes a finding if the repository owns this class and has never heard of this member. */
+  level?: 'finding' | 'doubt';
+  /** Whatever its level, it is a finding if the repository owns this class and has never heard of this member. */
   lacking?: { owner: string; member: string };
 }
 
@@ -18,12 +18,17 @@ export interface FileVerdict {
 }
 
 const LONGEST_MESSAGE = 300;
+const NEAR_LINES = 2;
+const LACKING_MEMBER = [
+  /attribute "([^"]+)" for class "(?:type\[)?([^"[\]*]+)/,
+  /Property '([^']+)' does not exist on type '(?:typeof )?([\p{L}\p{N}_$]+)'/u,
+];
 
 function levelOf(
   kind: DiagnosticKind,
   { isOnKeptLine, isRepeat }: AddedDiagnostic,
   lacksPackages: boolean,
-): JudgedDiagnostic['level'] | undefined {
+): JudgedDiagnostic['level'] {
   switch (kind) {
     case 'certain':
       return 'finding';
@@ -55,9 +60,15 @@ function wordMessage(language: ServerLanguage, file: SourceFile, { message }: Se
 }
 
 function lackingMember(message: string): JudgedDiagnostic['lacking'] {
-  const [, member, owner] = /attribute "([^"]+)" for class "(?:type\[)?([^"[\]*]+)/.exec(message) ?? [];
+  const [, member, owner] = LACKING_MEMBER.map((pattern) => pattern.exec(message)).find(Boolean) ?? [];
   return member && owner ? { owner, member } : undefined;
 }
+
+/** Python code provokes errors on purpose: under `raises` in a test, and in a `try` that probes for a feature. */
+const isProvoked = (lines: readonly string[], { line, code }: ServerDiagnostic): boolean =>
+  code !== '' &&
+  (lines.slice(Math.max(0, line - NEAR_LINES), line).some((text) => /^\s*with .*[rR]aises\w*\(/.test(text)) ||
+    lines.slice(line, line + NEAR_LINES).some((text) => /^\s*except\b.*(Name|Attribute|Import|Type)Error/.test(text)));
 
 export function judgeDiagnostics(
   language: ServerLanguage,
@@ -69,14 +80,16 @@ export function judgeDiagnostics(
   const kinds = diagnostics.map(kindOf);
   if (kinds.includes('unread')) return { judged: [], isAccepted: false };
   const added = findAddedDiagnostics(before, { text: file.text, diagnostics });
+  const lines = file.text.split('\n');
   const judged = added.flatMap((diagnostic): JudgedDiagnostic[] => {
+    if (language === 'python' && isProvoked(lines, diagnostic)) return [];
     const kind = kindOf(diagnostic);
     const level = levelOf(kind, diagnostic, kinds.includes('missing'));
-    if (!level) return [];
-    const lacking = kind === 'member' ? lackingMember(diagnostic.message) : undefined;
+    const lacking = kind === 'member' || kind === 'untypedMember' ? lackingMember(diagnostic.message) : undefined;
+    if (!level && !lacking) return [];
     return [
       { path: file.path, line: diagnostic.line, message: wordMessage(language, file, diagnostic), level, lacking },
     ];
   });
-  return { judged, isAccepted: added.every((one) => ['ignored', 'missing'].includes(kindOf(one))) };
+  return { judged, isAccepted: added.every((one) => ['ignored', 'missing', 'untypedMember'].includes(kindOf(one))) };
 }

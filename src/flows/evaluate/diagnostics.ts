@@ -1,8 +1,9 @@
 // The diagnostics gate: reports the errors that a language server sees after a change and did not see before it.
 import { AgentError, messageOf } from '../../core/errors';
 import type { FileDiff, GateAnnotation, GateInput, GateResult } from '../../core/evaluate/gate';
+import { findDepartedDiagnostics } from '../../core/lsp/added';
 import { SERVERS } from '../../core/lsp/servers';
-import { judgeDiagnostics, type JudgedDiagnostic } from '../../core/lsp/verdict';
+import { judgeDiagnostics } from '../../core/lsp/verdict';
 import type { LanguageServer } from '../../effects/languages';
 import { findDependencies, findDependents, isInventedMember } from '../lsp/neighbours';
 import type { Gate, GateFx } from './gate';
@@ -24,22 +25,26 @@ async function diagnoseChange(
   const paths = files.map(({ path }) => path);
   const after = await server.diagnostics(revision('after'), paths);
   const flagged = paths.filter((path) => after.get(path)?.length);
-  const before = flagged.length > 0 ? await server.diagnostics(revision('before'), flagged) : undefined;
+  const earlier = [...new Set([...own.map(({ path }) => path), ...flagged])];
+  const before = flagged.length > 0 ? await server.diagnostics(revision('before'), earlier) : undefined;
+  const departed = new Map(own.map((diff) => [diff, findDepartedDiagnostics(diff, before?.get(diff.path) ?? [])]));
 
   const result = { findings: [] as GateAnnotation[], doubts: [] as GateAnnotation[], accepted: [] as string[] };
   for (const file of files) {
     const diagnostics = after.get(file.path);
     if (!diagnostics) continue;
     const diff = own.find(({ path }) => path === file.path);
-    const old = { text: diff ? (diff.before ?? '') : file.text, diagnostics: before?.get(file.path) ?? [] };
+    const arrived = diff ? [...departed].flatMap(([from, moved]) => (from === diff ? [] : moved)) : [];
+    const old = {
+      text: diff ? (diff.before ?? '') : file.text,
+      diagnostics: [...(before?.get(file.path) ?? []), ...arrived],
+    };
     const { judged, isAccepted } = judgeDiagnostics(language, file, diagnostics, old);
     if (diff && isAccepted) result.accepted.push(file.path);
     const related = judged.length > 0 ? await findDependencies(codebase, language, file) : [];
-    const isCertain = async ({ level, lacking }: JudgedDiagnostic): Promise<boolean> =>
-      level === 'finding' || (lacking !== undefined && (await isInventedMember(input, lacking)));
-    for (const one of judged) {
-      const { path, line, message } = one;
-      result[(await isCertain(one)) ? 'findings' : 'doubts'].push({ path, line, message, related });
+    for (const { path, line, message, level, lacking } of judged) {
+      const isCertain = level === 'finding' || (lacking && (await isInventedMember(input, language, lacking)));
+      if (isCertain || level) result[isCertain ? 'findings' : 'doubts'].push({ path, line, message, related });
     }
   }
   return result;

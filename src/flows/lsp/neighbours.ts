@@ -9,6 +9,9 @@ import type { Can } from '../../effects';
 
 const MOST_DEPENDENTS = 40;
 const MOST_NAMES = 200;
+const UNSPELT_MEMBER = /^(__\w+__|constructor|operator\W.*)$/;
+// Signs of a class that gets members whose names are in no source file.
+const COMPUTED_MEMBERS = ['setattr(', '__dict__', 'Object.assign(this', 'this[', '.prototype[', 'new Proxy('];
 
 const wordsIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 
@@ -23,7 +26,12 @@ function moduleWordOf(path: string): string {
 function touchedNames(definitions: readonly Definition[], { start, end }: Span): string[] {
   return definitions
     .filter(({ range: [first, last] }) => first <= Math.max(end, start + 1) && start + (end > start ? 1 : 0) <= last)
-    .flatMap(({ name, members }) => [name, ...touchedNames(members, { start, end })]);
+    .flatMap(({ name, line, members }) => {
+      const inner = touchedNames(members, { start, end });
+      // Users of a method spell the method's name. Users of a constructor or an operator spell only the class's.
+      const isOnlyMethods = inner.length > 0 && start >= line && !inner.some((member) => UNSPELT_MEMBER.test(member));
+      return isOnlyMethods ? inner : [name, ...inner.filter((member) => !UNSPELT_MEMBER.test(member))];
+    });
 }
 
 /** The names whose meaning the change may have altered for other files. */
@@ -79,13 +87,22 @@ export async function findDependencies(
 /** True if the class is the repository's own, and no code defines, assigns or quotes the member. */
 export async function isInventedMember(
   { codebase, diffs }: GateInput,
+  language: ServerLanguage,
   { owner, member }: { owner: string; member: string },
 ): Promise<boolean> {
-  const isCode = (path: string): boolean => serverLanguageOf(path) === 'python';
-  const spellings = [`def ${member}(`, `${member} =`, `${member}=`, `"${member}"`, `'${member}'`, ` ${member}:`];
+  const isCode = (path: string): boolean => serverLanguageOf(path) === language;
+  const spellings = [
+    ` ${member}(`,
+    `\t${member}(`,
+    `${member} =`,
+    `${member}=`,
+    `"${member}"`,
+    `'${member}'`,
+    ` ${member}:`,
+  ];
   const [owners, definers, users] = await Promise.all([
     codebase.filesHolding([`class ${owner}`], true),
-    codebase.filesHolding([...spellings, 'setattr(self', '__dict__.update(']),
+    codebase.filesHolding([...spellings, ...COMPUTED_MEMBERS]),
     codebase.filesHolding([member], true),
   ]);
   const isNew = (path: string): boolean =>
