@@ -8,7 +8,7 @@ import { fakeEffects } from '../helpers/fakes';
 
 const OLD = 'function limit() {\n  return 1;\n}\n';
 const withLimit = (value) => whole('a.js', OLD.replace('1', value));
-const builtIn = { system: 'SYSTEM', removal: 'REMOVAL', whole: 'WHOLE', part: 'PART', edit: 'EDIT' };
+const builtIn = { system: 'SYSTEM', removal: 'REMOVAL', whole: 'WHOLE', part: 'PART', edit: 'EDIT', short: 'SHORT' };
 
 /** One attempt, with plain objects for effects. The check passes where the file holds `passing`. */
 async function attempted(replies, options = {}) {
@@ -84,6 +84,12 @@ test.each([
 test('an echo earns one more round', async () => {
   const { prompts, text } = await attempted([withLimit('1'), withLimit('2')], { retryIfUnchanged: 'echo' });
   expect([prompts.length, text]).toEqual([2, OLD.replace('1', '2')]);
+});
+
+test('NO CHANGES is asked about once more under fix, unless the model explains it', async () => {
+  const requestsFor = async (reply) => (await attempted([reply], { retryIfUnchanged: 'any' })).prompts.length;
+  expect(await requestsFor('NO CHANGES')).toBe(2);
+  expect(await requestsFor('The test expects the wrong limit.\n\nNO CHANGES')).toBe(1);
 });
 
 test('NEED is answered only while finding, agent.lookups times, and costs no repair', async () => {

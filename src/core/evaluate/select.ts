@@ -26,7 +26,7 @@ export type Outcome =
   | Evaluated
   | Refused
   /** The reply is NO CHANGES, or it has `echoed` the text as it was. */
-  | { kind: 'unchanged'; echoed?: boolean }
+  | { kind: 'unchanged'; echoed?: boolean; remarks?: string[] }
   /** The reply cannot be placed. */
   | { kind: 'unusable'; problems: Problem[] };
 

@@ -71,8 +71,8 @@ export async function attempt(
   const rounds: Round[] = [];
 
   for (let requests = 0; ; requests += 1) {
-    let reply: Reply;
     await dialogue.readImports(fx.syntax);
+    let reply: Reply;
     try {
       reply = await ask(dialogue.prompt(dialogue.isAtStart ? undefined : await fx.post.window()), requests);
     } catch (error) {
@@ -87,7 +87,9 @@ export async function attempt(
     }
 
     const outcome = await evaluateReply(fx, settings, evaluate, reply, dialogue);
-    const mayRetry = !rounds.some(({ kind }) => kind === 'unchanged');
+    // A model that explains why it changes nothing has answered.
+    const isExplained = outcome.kind === 'unchanged' && !outcome.echoed && !!outcome.remarks?.length;
+    const mayRetry = !isExplained && !rounds.some(({ kind }) => kind === 'unchanged');
     rounds.push({ ...outcome, reply });
     const isFinal =
       outcome.kind === 'unchanged'

@@ -29,7 +29,10 @@ export function findingsFailure(findings: readonly Annotation[], hints: readonly
 export function replyFailure(outcome: Outcome & { reply: Reply }, source?: 'send' | 'ruck'): AgentError {
   const { reply } = outcome;
   const saved = savedAt(reply.file);
-  if (outcome.kind === 'unchanged') return new AgentError('nothing', 'the reply changes nothing', saved);
+  if (outcome.kind === 'unchanged') {
+    const said = (outcome.remarks ?? []).map((remark) => `the model said: ${remark}`);
+    return new AgentError('nothing', ['the reply changes nothing', ...said].join('\n'), saved);
+  }
   if (outcome.kind === 'refused') {
     const { message, hints } = policyError(outcome.refusals);
     return new AgentError('policy', message, [...hints, ...saved]);
