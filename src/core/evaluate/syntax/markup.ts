@@ -106,7 +106,10 @@ export function findMarkupSuspects(change: TextChange, instruction: string): Mar
         ? { line, column: match.index + match[0].search(/\S/), cause, scope }
         : [];
     });
-    const isOwnKind = suspects.length > 0 && !holds && oldLines.some((line) => pattern.test(line));
+    // A fence in an old comment excuses no new one, where comments can be told from code.
+    if (holds || suspects.length === 0 || (scope === 'code and data' && hasKnownLexicalStyle(path, after)))
+      return suspects;
+    const isOwnKind = oldLines.some((line) => pattern.test(line));
     return isOwnKind ? [] : suspects;
   }).sort((a, b) => a.line - b.line);
 }

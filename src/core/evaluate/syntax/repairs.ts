@@ -59,8 +59,9 @@ const REPAIRS: Repair[] = [
     cause: 'an operand is missing',
     pattern: /(?<=[^-+*/<>=!&|.[](?:[-+/%=.]|[=!<>]=|&&|\|\||[-+*/]=)|\s[*<>])(?=\s*(?:[;,)\]}]|:?\s*$))/g,
     replacement: ' x',
+    languages: [...WITH_BRACES, 'python', 'ruby', 'lua'],
   },
-  { cause: 'an operand is missing', pattern: /(?<=\s[-+*/=]) +[=*/](?=\s)/g, replacement: '' },
+  { cause: 'an operand is missing', pattern: /(?<=\s[-+/=]) +[=*/](?=\s)/g, replacement: '' },
   { cause: 'a comma stands alone', pattern: /(?<=[,({]\s*|^\s*),/g, replacement: '' },
   { cause: 'this belongs to no block', pattern: /^\s*(?:end|fi|done|esac)\b/g, replacement: '' },
   {
