@@ -1,4 +1,5 @@
 // Tests whether an instruction holds a name, a path or a word of the code. It gives no word a meaning.
+import leven from 'leven';
 import { termsIn } from '../../locate/words';
 
 const WORD_CHARACTER = /\w/;
@@ -22,3 +23,7 @@ export const sharesTerm = (terms: ReadonlySet<string>, text: string): boolean =>
   termsIn(text).some((term) => terms.has(term));
 
 export const identifiersIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]+/gu) ?? [];
+
+/** The share of letters in which two texts differ, apart from case. */
+export const relativeDistance = (a: string, b: string): number => leven(a.toLowerCase(), b.toLowerCase()) / Math.max(a.length, b.length);
+
