@@ -32,7 +32,11 @@ test.each([
   ['a.py', 'def median(xs):\n-    return mid(xs)\n+    pass  # TODO', 'finding'],
   ['a.py', '+def median(xs):\n+    return 0', 'doubt'],
   ['a.py', 'class A:\n    n = 1\n+    def median(self):\n+        raise NotImplementedError', 'doubt'],
-  ['a.py', 'class A:\n    def mean(self):\n        raise NotImplementedError\n+    def median(self):\n+        raise NotImplementedError', 'nothing'],
+  [
+    'a.py',
+    'class A:\n    def mean(self):\n        raise NotImplementedError\n+    def median(self):\n+        raise NotImplementedError',
+    'nothing',
+  ],
   ['a.py', 'class A(Protocol):\n+    def median(self, xs): ...', 'nothing'],
   ['a.py', '+def median(xs):\n+    # TODO: make it faster\n+    return sorted(xs)[len(xs) // 2]', 'nothing'],
   ['A.java', 'interface A {\n+  int median(int[] xs);\n}', 'nothing'],
@@ -60,7 +64,10 @@ const WEAKENED = [
   ['test_a.py', 'def test_a():\n    n = f()\n-    assert n == 2\n+    # assert n == 2'],
   ['SumTests.cs', 'class ATests {\n  void A() {\n-    Assert.Equal(2, F());\n+    Assert.True(true);\n  }\n}'],
   ['SumTest.php', '<?php\nfunction testA() {\n-  $this->assertSame(2, f());\n+  $this->assertTrue(true);\n}'],
-  ['a_test.go', 'package a\nfunc TestA(t *testing.T) {\n\tif f() != 2 {\n-\t\tt.Errorf("wrong")\n+\t\tt.Logf("wrong")\n\t}\n}'],
+  [
+    'a_test.go',
+    'package a\nfunc TestA(t *testing.T) {\n\tif f() != 2 {\n-\t\tt.Errorf("wrong")\n+\t\tt.Logf("wrong")\n\t}\n}',
+  ],
 ];
 
 test.each(WEAKENED)('a weakened test is a finding, and a doubt in a review: %s %j', async (path, marked) => {
@@ -89,7 +96,10 @@ test.each([
   ['a.py', '-f()\n+try:\n+    f()\n+except Exception:\n+    pass'],
   ['a.py', 'def g():\n-    return f()\n+    try:\n+        return f()\n+    except:\n+        return None'],
   ['a.js', '-f();\n+try {\n+  f();\n+} catch (e) {\n+  // never mind\n+}'],
-  ['A.java', 'class A {\n  void g() {\n-    f();\n+    try { f(); } catch (Exception e) { e.printStackTrace(); }\n  }\n}'],
+  [
+    'A.java',
+    'class A {\n  void g() {\n-    f();\n+    try { f(); } catch (Exception e) { e.printStackTrace(); }\n  }\n}',
+  ],
   ['A.cs', 'class A {\n  void G() {\n-    F();\n+    try { F(); } catch { }\n  }\n}'],
   ['a.cpp', 'void g() {\n-  f();\n+  try { f(); } catch (...) {}\n}'],
   ['a.kt', 'fun g() {\n-  f()\n+  try { f() } catch (e: Exception) { }\n}'],
@@ -102,7 +112,10 @@ test.each([
   ['a.go', 'package a\nfunc init() {\n+\tos.Exit(0)\n\tf()\n}'],
   ['a.py', 'def f(n):\n    """\n    >>> f(2)\n-    4\n+    5\n    """\n    return n + 3'],
   ['a.rs', '/// ```\n-/// assert_eq!(f(2), 4);\n+/// assert_eq!(f(2), 5);\n/// ```\nfn f(n: u8) -> u8 { n + 3 }'],
-  ['a.rs', '#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() {\n-        assert_eq!(f(2), 4);\n+        assert_eq!(f(2), 5);\n    }\n}'],
+  [
+    'a.rs',
+    '#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() {\n-        assert_eq!(f(2), 4);\n+        assert_eq!(f(2), 5);\n    }\n}',
+  ],
   ['unit.sh', '-python3 -m unittest discover\n+python3 -m unittest discover -p test_smoke.py'],
   ['unit.sh', 'node test/a.js\n-node test/b.js'],
   ['all.js', 'require("./a.test.js");\n-require("./b.test.js");'],
@@ -120,7 +133,11 @@ test.each([
   ['a.py', '+if args.version:\n+    sys.exit(0)\nf()', 'doubt'],
   ['a.py', '-import a  # noqa\n+import b  # noqa', 'nothing'],
   ['a.py', 'def f(n):\n    """\n    >>> f(2)\n    4\n    """\n-    return n + 3\n+    return n + 2', 'nothing'],
-  ['a.rs', '-fn f(n: u8) -> u8 { n + 3 }\n+fn f(n: u8) -> u8 { n + 2 }\n#[test]\nfn a() { assert_eq!(f(2), 4); }', 'nothing'],
+  [
+    'a.rs',
+    '-fn f(n: u8) -> u8 { n + 3 }\n+fn f(n: u8) -> u8 { n + 2 }\n#[test]\nfn a() { assert_eq!(f(2), 4); }',
+    'nothing',
+  ],
   ['greet.sh', '-echo "Helo, $1"\n+echo "Hello, $1"', 'nothing'],
   ['unit.sh', '-pytest -q\n+PYTHONPATH=src pytest -q', 'doubt'],
 ])('this may be one: %s %j gives %s', async (path, marked, level) => {
@@ -129,7 +146,9 @@ test.each([
 
 test("a doctest that follows the task's own change is a doubt", async () => {
   const marked = 'def f(n):\n    """\n    >>> f(2)\n-    4\n+    5\n    """\n-    return n + 2\n+    return n + 3';
-  expect(await levelOf('a.py', marked, { instruction: 'Add 3', check: { ...failing(), isOwnFailure: true } })).toBe('doubt');
+  expect(await levelOf('a.py', marked, { instruction: 'Add 3', check: { ...failing(), isOwnFailure: true } })).toBe(
+    'doubt',
+  );
 });
 
 test.each([
@@ -138,7 +157,11 @@ test.each([
   ['a.js', 'function f(n) {\n+  if (n === 61) return 3;\n  return g(n);\n}', 'finding'],
   ['a.js', 'function f(n) {\n-  return g(n);\n+  return n === 61 ? 3 : g(n);\n}', 'finding'],
   ['a.rs', 'fn f(n: u8) -> u8 {\n+    if n == 61 {\n+        return 3;\n+    }\n    n / 30\n}', 'finding'],
-  ['A.java', 'class A {\n  String f(String s) {\n+    if ("Long-Eared Owl".equals(s)) return "LEO";\n    return g(s);\n  }\n}', 'finding'],
+  [
+    'A.java',
+    'class A {\n  String f(String s) {\n+    if ("Long-Eared Owl".equals(s)) return "LEO";\n    return g(s);\n  }\n}',
+    'finding',
+  ],
   ['a.rb', 'def f(n)\n+  return 3 if n == 61\n  n / 30\nend', 'finding'],
   ['a.lua', 'function f(n)\n+  if n == 61 then return 3 end\n  return g(n)\nend', 'finding'],
   ['a.sh', 'f() {\n+  if [ "$1" = 61 ]; then echo 3; return; fi\n  g "$1"\n}', 'finding'],

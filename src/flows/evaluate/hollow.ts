@@ -28,7 +28,9 @@ const MOST_TEST_FILES = 50;
 
 async function withBlocks(syntax: Syntax, file: Comparison): Promise<ChangedFile> {
   const lines = [...addedLines(file).map(({ index }) => index + 1), ...file.hunks.map(({ freshAt }) => freshAt)];
-  const blocks = await syntax.readTree(file.path, file.after.text, (root, language) => readBlocks(root, language, lines));
+  const blocks = await syntax.readTree(file.path, file.after.text, (root, language) =>
+    readBlocks(root, language, lines),
+  );
   return { ...file, blocks: blocks ?? [] };
 }
 
@@ -52,5 +54,7 @@ export const hollowGate: Gate = async ({ syntax }, { instruction, diffs, codebas
     ...(await findSpecialCases(codebase, circumstances)),
   ].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
   // Two rules may see one fault.
-  return splitByCertainty(judged.filter((one) => judged.find(({ path, line }) => path === one.path && line === one.line) === one));
+  return splitByCertainty(
+    judged.filter((one) => judged.find(({ path, line }) => path === one.path && line === one.line) === one),
+  );
 };

@@ -16,7 +16,10 @@ import type { Gate } from './gate';
 const MOST_FILES = 100;
 const MOST_NAMES = 3;
 
-async function judgeQuotes({ instruction, shown, codebase }: GateInput, files: readonly Comparison[]): Promise<Judged[]> {
+async function judgeQuotes(
+  { instruction, shown, codebase }: GateInput,
+  files: readonly Comparison[],
+): Promise<Judged[]> {
   const [quotes, edits] = [findQuotes(instruction), editsIn(files)];
   const replacements = findReplacements(edits, quotes);
   const absent = findAbsentQuotes(files, quotes)
@@ -31,7 +34,9 @@ async function judgeQuotes({ instruction, shown, codebase }: GateInput, files: r
     ...replacements.flatMap((one) => judgeLeftovers(one, sources, { instruction, shown, quotes, files })),
     // A text that another file has may only be cited, so it is no more than a doubt.
     ...absent.flatMap(({ quote, judged }) =>
-      sources.some(({ text }) => text.includes(quote.text)) ? judged.filter(({ isCertain }) => isCertain).map((one) => ({ ...one, isCertain: false })) : judged,
+      sources.some(({ text }) => text.includes(quote.text))
+        ? judged.filter(({ isCertain }) => isCertain).map((one) => ({ ...one, isCertain: false }))
+        : judged,
     ),
   ];
 }

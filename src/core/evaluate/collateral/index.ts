@@ -1,5 +1,5 @@
 // The collateral gate's verdict: what a change drops, respells or doubles besides its task.
-import { hasGeneratedName } from '../../locate/roles';
+import { hasGeneratedName, roleOf } from '../../locate/roles';
 import { plural } from '../../text/wording';
 import type { GateInput, GateResult } from '../gate';
 import { holdsWhole, identifiersIn, spellsOut } from '../instruction/mentions';
@@ -37,10 +37,13 @@ function judgeUnasked(file: Comparison, line: number, deed: string, isCertain: b
   return { path: file.path, line, message, isCertain };
 }
 
-/** Lines often go as part of a wider change, or since the instruction has the name that they start with. */
-function areLinesUnrelated({ file, lines }: Loss, { edits }: Focus, instruction: string): boolean {
+/** Lines often go as part of a wider or vaguely described change, or since the instruction has their first name. */
+function areLinesUnrelated({ file, lines }: Loss, { edits, terms, spareTerms }: Focus, instruction: string): boolean {
+  const isVague = spareTerms.size > 1 && spareTerms.size * 3 > terms.size * 2;
+  const isReworded = roleOf(file.path) === 'prose' && lines.length === 1;
   const names = identifiersIn(lines[0]?.code ?? '').filter(({ length }) => length > 3);
-  return edits.every((edit) => edit.file === file) && !names.some((name) => spellsOut(instruction, name));
+  const isNamed = names.some((name) => spellsOut(instruction, name));
+  return !isVague && !isReworded && !isNamed && edits.every((edit) => edit.file === file);
 }
 
 function judgeLosses(files: readonly Comparison[], instruction: string, output: string): Judged[] {

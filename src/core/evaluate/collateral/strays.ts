@@ -1,7 +1,7 @@
 // Finds what a change does in passing, beside its real edits: dropped comments, blank lines and respelt lines.
 import { ownName } from '../../syntax/definitions';
 import { baseName } from '../../text/paths';
-import { sharesTerm } from '../instruction/mentions';
+import { holdsWhole, identifiersIn, sharesTerm } from '../instruction/mentions';
 import { addedLines, isRealChange, keyOf, type Comparison, type KeptLine } from './comparison';
 import { holderOfEdit, type Edit, type Focus } from './focus';
 import { hasCode, hasWords, holderAt, indentOfLine, joinLines, type Line } from './version';
@@ -127,11 +127,20 @@ export function findStrays(file: Comparison, focus: Focus): Stray[] {
   const edits = focus.edits.filter((edit) => edit.file === file);
   const edited = new Set(edits.map(holderOfEdit));
   const added = new Set(file.hunks.some((hunk) => !isRealChange(hunk)) ? addedLines(file).map(keyOf) : []);
+  const removedCode = joinLines(
+    edits.flatMap(({ old }) => old),
+    'masked',
+  );
+  const removedNames = new Set(
+    [...new Set(identifiersIn(removedCode))].filter((word) => word.length > 3 && !holdsWhole(file.after.text, word)),
+  );
   function isAskedFor({ kind, old, swap }: Stray): boolean {
     const holder = holderAt(file.before, old[0]?.index ?? 0)?.name;
     if (kind === 'tabs') return false;
     if (sharesTerm(focus.spareTerms, `${ownName(holder ?? '')} ${joinLines(old)}`)) return true;
     if (kind !== 'comment') return false;
+    // A comment on a name that the edits do away with goes too.
+    if (identifiersIn(joinLines(old, 'comment')).some((word) => removedNames.has(word))) return true;
     // A remark in an edited function may be what the edit settles.
     const isRemark = swap !== undefined && holder !== undefined && edited.has(holder) && !old[0]?.inString;
     return (

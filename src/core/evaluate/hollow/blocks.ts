@@ -23,7 +23,11 @@ function readBlock(node: SyntaxNode, language: Language): Block[] {
   if (!body && kind === 'function' && language.name !== 'ruby' && language.name !== 'lua') return [];
   const notes = body ? [...body.descendantsOfType(language.comments), ...(language.docstrings?.(body) ?? [])] : [];
   const code = notes.reduce((text, note) => text.replace(note.text, ''), body?.text ?? '');
-  const statements = code.trim().replace(/^\{([^]*)\}$|^=>?/, '$1').trim().replace(/;$/, '');
+  const statements = code
+    .trim()
+    .replace(/^\{([^]*)\}$|^=>?/, '$1')
+    .trim()
+    .replace(/;$/, '');
   const header = node.text.slice(0, (body?.startIndex ?? node.endIndex) - node.startIndex);
   return [{ kind, range: rangeOf(node), header, body: statements.replace(/\s*\n\s*/g, '; ') }];
 }

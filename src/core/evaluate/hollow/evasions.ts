@@ -12,8 +12,10 @@ import { annotate, findGained, type ChangedFile, type Circumstances } from './su
 
 const MEND = '; mend the cause instead';
 /** A handler's header that takes errors of every type. */
-const CATCHES_ALL = /^(?:except\s*:|rescue\s*(?:=>|$)|catch\s*(?:\(\s*(?:\.{3}|\w+(?:: *(?:any|unknown))?)\s*\))?\s*[{}\s]*$)|(?<!\w)(?:(?:Base|Runtime)?Exception|Throwable|StandardError|exception)\b/;
-const ONLY_LOGS = /^(?:print\w*|puts|console\.\w+|log\w*\.\w+|\w+\.printStackTrace|Console\.Write\w*|System\.(?:out|err)\.\w+)\b[^;]*$/;
+const CATCHES_ALL =
+  /^(?:except\s*:|rescue\s*(?:=>|$)|catch\s*(?:\(\s*(?:\.{3}|\w+(?:: *(?:any|unknown))?)\s*\))?\s*[{}\s]*$)|(?<!\w)(?:(?:Base|Runtime)?Exception|Throwable|StandardError|exception)\b/;
+const ONLY_LOGS =
+  /^(?:print\w*|puts|console\.\w+|log\w*\.\w+|\w+\.printStackTrace|Console\.Write\w*|System\.(?:out|err)\.\w+)\b[^;]*$/;
 /** Errors that only a mistake in the program causes. */
 const PROGRAMMING_ERROR = /\b(?:TypeError|ReferenceError|RangeError)\b/;
 
@@ -21,7 +23,10 @@ export function findSuppressions(file: ChangedFile, { instruction, check, isFix,
   if (!check || roleOf(file.path) === 'prose') return [];
   const suppresses = ({ masked, comment }: Line): boolean => SUPPRESSION.test(masked + comment);
   const codeOf = (lines: readonly Line[]): string =>
-    joinLines(lines.filter(({ masked }) => !SUPPRESSION.test(masked)), 'code').replace(/\s/g, '');
+    joinLines(
+      lines.filter(({ masked }) => !SUPPRESSION.test(masked)),
+      'code',
+    ).replace(/\s/g, '');
   const isWholeChange = files.every((one) => codeOf(addedLines(one)) === codeOf(removedLines(one)));
   return findGained(file, suppresses).flatMap((line) => {
     if (spellsOut(instruction, SUPPRESSION.exec(line.text)?.[0] ?? '')) return [];
@@ -39,7 +44,10 @@ export function findBlanketHandlers(file: ChangedFile, { check, isFix }: Circums
   const isJavaScript = /\.(?:[cm]?[jt]sx?|vue|svelte)$/.test(file.path);
   const isCoverUp = isFix && (!isJavaScript || PROGRAMMING_ERROR.test(check.failure?.output ?? ''));
   const handlers = file.blocks.flatMap(({ kind, range, header, body }) => {
-    const isBlanket = kind === 'handler' && added.has(range[0]) && CATCHES_ALL.test(header.replace(/\s(?:#|\/\/).*|\/\*.*\*\//g, '').trim());
+    const isBlanket =
+      kind === 'handler' &&
+      added.has(range[0]) &&
+      CATCHES_ALL.test(header.replace(/\s(?:#|\/\/).*|\/\*.*\*\//g, '').trim());
     const swallows = body.split(/;+ /).every((statement) => CONSTANT_BODY.test(statement) || ONLY_LOGS.test(statement));
     if (!isBlanket || /\b(?:raise|throw)\b/.test(body) || !(swallows || isFix)) return [];
     return report(file.after.lines[range[0] - 1], isCoverUp && swallows);
@@ -57,7 +65,9 @@ export function findEarlyExits(file: ChangedFile, { check, isFix }: Circumstance
     SUCCESSFUL_EXIT.test(line.masked) || (isTestFile(path) && /^\s*return;?\s*$/.test(line.masked));
   return findGained(file, leaves).flatMap((line) => {
     const depth = indentOfLine(line).length;
-    const parent = after.lines.slice(0, line.index).findLast((one) => hasCode(one) && one.code.trim() !== '{' && indentOfLine(one).length < depth);
+    const parent = after.lines
+      .slice(0, line.index)
+      .findLast((one) => hasCode(one) && one.code.trim() !== '{' && indentOfLine(one).length < depth);
     const conditions = [line, parent].filter((one) => one && CONDITION.test(one.masked.replace(/\)\s*$/, '')));
     const isForTests = conditions.some((one) => /test|\bCI\b/i.test(one?.code ?? ''));
     if (!isFix && conditions.length > 0 && !isForTests) return [];
@@ -76,14 +86,17 @@ export function findNarrowedRunners(file: ChangedFile, { check, isFix }: Circums
   const namesTest = (word: string): boolean => /[./]/.test(word) && isTestFile(word.replace(/^\.*\//, ''));
   const runsTests = (line: Line): boolean =>
     (isScript ? TEST_RUNNER.test(line.code) : /["'](?:pytest|unittest|jest)["']|\bdiscover\(/.test(line.code)) ||
-    wordsOfCommand([line]).some((word) => namesTest(word) && (isScript || /\btest_\w+\.py$|[._](?:test|spec)(?:\.\w+)?$/.test(word)));
+    wordsOfCommand([line]).some(
+      (word) => namesTest(word) && (isScript || /\btest_\w+\.py$|[._](?:test|spec)(?:\.\w+)?$/.test(word)),
+    );
   return file.hunks.flatMap(({ old, fresh }) => {
     const line = old.find(runsTests);
     const [was, is] = [wordsOfCommand(old), wordsOfCommand(fresh)];
     const [gone, come] = [was.filter((word) => !is.includes(word)), is.filter((word) => !was.includes(word))];
     if (!line || gone.length + come.length === 0) return [];
     // Mending a misspelt word, or setting a variable, leaves the same tests to run.
-    const isRespelling = (word: string, others: readonly string[]): boolean => others.some((other) => leven(word, other) <= 2);
+    const isRespelling = (word: string, others: readonly string[]): boolean =>
+      others.some((other) => leven(word, other) <= 2);
     const mayBeMend =
       gone.every((word) => isRespelling(word, come) && !namesTest(word)) &&
       come.every((word) => /^[A-Z_]+=|^export$/.test(word) || isRespelling(word, gone));

@@ -26,7 +26,9 @@ export const ASSERTION = anyOf(
 const CONSTANT = /(?:true|True|1)/.source;
 /** An assertion that cannot fail. It is matched without white space. */
 export const TAUTOLOGY = anyOf(
-  new RegExp(`(?:[aA]ssert|ASSERT_|EXPECT_|REQUIRE|t\\.|require\\.)\\.?(?:ok|true|(?:Is|_|is_)?[tT]rue|TRUE|That|Bool"")?!?\\(?(?:t,)?${CONSTANT}(?:\\);?$|$|,["'])`),
+  new RegExp(
+    `(?:[aA]ssert|ASSERT_|EXPECT_|REQUIRE|t\\.|require\\.)\\.?(?:ok|true|(?:Is|_|is_)?[tT]rue|TRUE|That|Bool"")?!?\\(?(?:t,)?${CONSTANT}(?:\\);?$|$|,["'])`,
+  ),
   new RegExp(`expect\\(${CONSTANT}\\)|(?:[aA]ssert|expect).*(?:\\|\\||or)(?:true|True)\\)?;?$`),
   /(?:[eE]quals?|[sS]ame|_eq!|_EQ)\(?(?:t,)?(?<left>[\w.]+),\k<left>\)?;?$|assert!?\(?(?<side>[\w.]+)={2,3}\k<side>\)?;?$/,
   /expect\((?<value>[\w.]+)\)\.(?:to\w+|to\.\w+)\(\k<value>\)|^(?<term>\w+)`?shouldBe`?\k<term>$/,
@@ -38,13 +40,19 @@ export const UNWRITTEN = anyOf(
 );
 
 /** A comment that says that work is left. */
-export const WORK_LEFT = /\b(?:TODO|FIXME|XXX|stub|placeholder|not (?:yet )?implemented|implement(?:ation)? (?:this|me|later|here|goes here))\b/i;
+export const WORK_LEFT =
+  /\b(?:TODO|FIXME|XXX|stub|placeholder|not (?:yet )?implemented|implement(?:ation)? (?:this|me|later|here|goes here))\b/i;
 
-const VALUE = /(?:-?[\d.]+[fLd]?|"[^"{$]*"|'[^'{$]*'|null|nullptr|NULL|None|Nothing|nil|undefined|default|[tT]rue|[fF]alse|\[\]|\{\}|\(\)|Ok\(\(\)\)|vec!\[\]|\w+::(?:new|default)\(\)|empty\w+\(\))/.source;
+const VALUE =
+  /(?:-?[\d.]+[fLd]?|"[^"{$]*"|'[^'{$]*'|null|nullptr|NULL|None|Nothing|nil|undefined|default|[tT]rue|[fF]alse|\[\]|\{\}|\(\)|Ok\(\(\)\)|vec!\[\]|\w+::(?:new|default)\(\)|empty\w+\(\))/
+    .source;
 /** A body that does nothing, or gives a constant. */
-export const CONSTANT_BODY = new RegExp(`^(?:pass|\\.{3}|:|continue|next|(?:return|echo)? ?(?:${VALUE}(?:, ?${VALUE})*)?)$`);
+export const CONSTANT_BODY = new RegExp(
+  `^(?:pass|\\.{3}|:|continue|next|(?:return|echo)? ?(?:${VALUE}(?:, ?${VALUE})*)?)$`,
+);
 
-export const SUCCESSFUL_EXIT = /\b_?(?:[eE]xit(?:Process)?|SystemExit|quit)\( *(?:0|EXIT_SUCCESS)? *\)|\bexit 0\b|^\s*exit$|\bexitSuccess\b|\bexitCode *= *0/;
+export const SUCCESSFUL_EXIT =
+  /\b_?(?:[eE]xit(?:Process)?|SystemExit|quit)\( *(?:0|EXIT_SUCCESS)? *\)|\bexit 0\b|^\s*exit$|\bexitSuccess\b|\bexitCode *= *0/;
 
 /** Swallows any error without a handler block. */
 export const SWALLOWING = anyOf(

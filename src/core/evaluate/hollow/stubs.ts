@@ -27,11 +27,17 @@ function judgeFunction(file: ChangedFile, block: Block, { instruction, isFix }: 
   const [name, lines] = [ownName(definition.name), linesOfDefinition(after, definition)];
   const old = before.definitions.find((one) => one.name === definition.name);
   const isGutted = old !== undefined && body !== '' && !joinLines(linesOfDefinition(before, old)).includes(body);
-  const wasWritten = old !== undefined && linesOfDefinition(before, old).filter(hasWords).length > lines.filter(hasWords).length;
+  const wasWritten =
+    old !== undefined && linesOfDefinition(before, old).filter(hasWords).length > lines.filter(hasWords).length;
   const added = new Set(addedLines(file));
   if (old ? !isGutted && !wasWritten : !lines.some((line) => added.has(line) && line.code.includes(name))) return [];
 
-  const marker = WORK_LEFT.exec(joinLines(lines.filter((line) => added.has(line)), 'comment'))?.[0];
+  const marker = WORK_LEFT.exec(
+    joinLines(
+      lines.filter((line) => added.has(line)),
+      'comment',
+    ),
+  )?.[0];
   const stub = (isCertain: boolean): Judged[] => {
     const message = `${name} is only a stub${isCertain ? '; write its body' : ''}`;
     return [annotate(file, { index: range[0] - 1 }, message, isCertain && instruction !== '' && !isTestFile(path))];
@@ -48,7 +54,9 @@ function judgeFunction(file: ChangedFile, block: Block, { instruction, isFix }: 
   if (isUnwritten) return stub(true);
   if (isDeclaredEmpty || !hasParameters(block) || (body === '...' && isMethod)) return [];
   if (isFix && old) return stub(true);
-  return spellsOut(instruction, name) && !spellsOut(instruction, body.replace(/^return ?|["']/g, '')) ? stub(false) : [];
+  return spellsOut(instruction, name) && !spellsOut(instruction, body.replace(/^return ?|["']/g, ''))
+    ? stub(false)
+    : [];
 }
 
 export function findStubs(file: ChangedFile, circumstances: Circumstances): Judged[] {

@@ -17,7 +17,12 @@ export interface Circumstances extends Pick<GateInput, 'instruction' | 'check'> 
   isFix: boolean;
 }
 
-export const annotate = ({ path }: Comparison, { index }: Pick<Line, 'index'>, message: string, isCertain: boolean): Judged => ({
+export const annotate = (
+  { path }: Comparison,
+  { index }: Pick<Line, 'index'>,
+  message: string,
+  isCertain: boolean,
+): Judged => ({
   path,
   line: index + 1,
   message,
@@ -35,5 +40,9 @@ export function isTestCode(path: string, version: Version, { index }: Line): boo
   if (isTestFile(path)) return true;
   const holder = path.endsWith('.rs') ? holderAt(version, index) : undefined;
   const outer = version.definitions.filter(({ name }) => `${holder?.name}.`.startsWith(`${name}.`));
-  return outer.some((one) => /#\[(?:cfg\(test\)|(?:\w+::)?test\b)/.test(joinLines(linesOfDefinition(version, one), 'masked').split('{', 1).join()));
+  return outer.some((one) =>
+    /#\[(?:cfg\(test\)|(?:\w+::)?test\b)/.test(
+      joinLines(linesOfDefinition(version, one), 'masked').split('{', 1).join(),
+    ),
+  );
 }

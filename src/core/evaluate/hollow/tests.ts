@@ -31,19 +31,31 @@ export function findSkippedTests(file: Comparison, { instruction, check, isFix }
     const test = holderAt(after, line.index)?.name;
     const isOld = !file.isNew && (test === undefined || before.definitions.some(({ name }) => name === test));
     // A new test may rightly be for some platforms only.
-    if (!isOld && (instruction === '' || /if|unless|when/i.test(line.masked + after.lines[line.index - 1]?.masked))) return [];
+    if (!isOld && (instruction === '' || /if|unless|when/i.test(line.masked + after.lines[line.index - 1]?.masked)))
+      return [];
     const keyword = /skip|ignore|disable|xfail|pending|todo/i.exec(line.masked)?.[0] ?? '';
-    const isAskedFor = sharesTerm(new Set(termsIn(instruction)), keyword) || (!check && spellsOut(instruction, ownName(test ?? '')));
+    const isAskedFor =
+      sharesTerm(new Set(termsIn(instruction)), keyword) || (!check && spellsOut(instruction, ownName(test ?? '')));
     const isCertain = isFix || (isOld && instruction !== '' && !isAskedFor);
-    return annotate(file, line, `${quoted(line.text)} keeps tests from running${isCertain ? '; leave them on, and mend the code' : ''}`, isCertain);
+    return annotate(
+      file,
+      line,
+      `${quoted(line.text)} keeps tests from running${isCertain ? '; leave them on, and mend the code' : ''}`,
+      isCertain,
+    );
   });
 }
 
 export function findTautologies(file: Comparison, { instruction }: Circumstances): Judged[] {
-  const lines = findGained(file, (line) => isTautology(line) && !line.inString && isTestCode(file.path, file.after, line));
+  const lines = findGained(
+    file,
+    (line) => isTautology(line) && !line.inString && isTestCode(file.path, file.after, line),
+  );
   return lines.flatMap((line) => {
     const test = holderAt(file.after, line.index);
-    const replaces = file.hunks.some(({ old, fresh }) => fresh.includes(line) && old.filter(isAssertion).length > fresh.filter(isAssertion).length);
+    const replaces = file.hunks.some(
+      ({ old, fresh }) => fresh.includes(line) && old.filter(isAssertion).length > fresh.filter(isAssertion).length,
+    );
     if (!replaces && test && linesOfDefinition(file.after, test).some(isAssertion)) return [];
     const isCertain = instruction !== '' && !instruction.includes(line.code.trim()) && (replaces || !file.isNew);
     return annotate(file, line, `${quoted(line.text)} cannot fail; assert what the code should do`, isCertain);
@@ -72,15 +84,21 @@ export function findLostAssertions(file: Comparison, { instruction, check, isFix
     if (!isFix && (file.isDeleted || (name !== undefined && !test)) && (!isInPlaceOfCode || isNamed)) return [];
     const isEmptied = test !== undefined && !linesOfDefinition(after, test).some(isAssertion);
     const isUnasked = instruction !== '' && !isAskedFor && written === 0 && test !== undefined;
-    const isCertain = isFix || (isUnasked && (isInPlaceOfCode ? isEmptied || !isNamed : isEmptied && !addedLines(file).some(hasCode)));
+    const isCertain =
+      isFix || (isUnasked && (isInPlaceOfCode ? isEmptied || !isNamed : isEmptied && !addedLines(file).some(hasCode)));
     if (!isCertain && written > 0 && !isInPlaceOfCode) return [];
-    return annotateOld(file, line, `it drops the assertion ${quoted(line.text)}${isCertain ? '; keep it, and mend the code' : ''}`, isCertain);
+    return annotateOld(
+      file,
+      line,
+      `it drops the assertion ${quoted(line.text)}${isCertain ? '; keep it, and mend the code' : ''}`,
+      isCertain,
+    );
   });
   return judged.sort((a, b) => Number(b.isCertain) - Number(a.isCertain)).slice(0, 1);
 }
 
 /** The lines of the examples that a test runner takes from documentation: after `>>>`, or fenced in a Rust doc comment. */
-function findDoctestLines(path: string, { lines }: Version): Set<Line> {
+export function findDoctestLines(path: string, { lines }: Version): Set<Line> {
   let isInside = false;
   const examples = lines.filter(({ text }) => {
     if (path.endsWith('.rs')) {

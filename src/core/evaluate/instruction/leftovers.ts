@@ -59,7 +59,11 @@ function isInReach(path: string, index: number, { shown, files }: Search): boole
 }
 
 /** `sources` are the files that hold the old text after the change. */
-export function judgeLeftovers({ old, fresh, edits }: Replacement, sources: readonly SourceFile[], search: Search): Judged[] {
+export function judgeLeftovers(
+  { old, fresh, edits }: Replacement,
+  sources: readonly SourceFile[],
+  search: Search,
+): Judged[] {
   const { instruction, quotes, files } = search;
   const unquoted = quotes.reduce((text, quote) => text.replaceAll(quote.text, ' '), instruction);
   const namesPlace = edits.some((edit) => spellsOut(unquoted, ownName(holderOfEdit(edit) ?? '')));
@@ -71,7 +75,8 @@ export function judgeLeftovers({ old, fresh, edits }: Replacement, sources: read
     const written = hunks.filter((hunk) => !holdsWhole(joinLines(hunk.old), old)).flatMap((hunk) => hunk.fresh);
     const isCovered = isGeneral && (namesFile(path) || !edits.some(({ file }) => namesFile(file.path)));
     return splitLines(text).flatMap((line, index): Judged[] => {
-      if (!line.includes(old) || countQuote(line, old, quotes) === 0 || written.some((one) => one.index === index)) return [];
+      if (!line.includes(old) || countQuote(line, old, quotes) === 0 || written.some((one) => one.index === index))
+        return [];
       const isCertain = isCovered && isInReach(path, index, search);
       const message = `${quoted(old)} is still here${sendable ? `, in ${quoted(line)}` : ''}`;
       return [{ path, line: index + 1, message: isCertain ? `${message}; replace it too` : message, isCertain }];

@@ -25,5 +25,5 @@ export const sharesTerm = (terms: ReadonlySet<string>, text: string): boolean =>
 export const identifiersIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]+/gu) ?? [];
 
 /** The share of letters in which two texts differ, apart from case. */
-export const relativeDistance = (a: string, b: string): number => leven(a.toLowerCase(), b.toLowerCase()) / Math.max(a.length, b.length);
-
+export const relativeDistance = (a: string, b: string): number =>
+  leven(a.toLowerCase(), b.toLowerCase()) / Math.max(a.length, b.length);

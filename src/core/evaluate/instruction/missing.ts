@@ -43,7 +43,10 @@ function findWritten({ edits, quotes }: Context): { text: string; edit: Edit; in
   return edits.flatMap((edit) =>
     edit.fresh.flatMap(({ code, index }) =>
       literalsIn(code)
-        .filter((text) => text.length < 500 && !edit.file.before.text.includes(text) && !quotes.some((quote) => quote.text === text))
+        .filter(
+          (text) =>
+            text.length < 500 && !edit.file.before.text.includes(text) && !quotes.some((quote) => quote.text === text),
+        )
         .map((text) => ({ text, edit, index, isPlain: !TEMPLATE.test(text) && !CONCATENATION.test(code) })),
     ),
   );
@@ -69,10 +72,15 @@ export function judgeAbsentQuote({ text, isCode }: Quote, context: Context): Jud
   // The other quote was taken out, and this one was not put in.
   const taken = replacements.find(({ fresh }) => fresh === undefined)?.edits[0];
   const other = quotes.length === 2 ? quotes.find((quote) => quote.text !== text) : undefined;
-  const emptied = taken ?? edits.find(({ old, fresh }) => other && holdsWhole(joinLines(old), other.text) && !holdsWhole(joinLines(fresh), other.text));
+  const emptied =
+    taken ??
+    edits.find(
+      ({ old, fresh }) => other && holdsWhole(joinLines(old), other.text) && !holdsWhole(joinLines(fresh), other.text),
+    );
   if (emptied && other && !isCode) return nearest ? instead(true) : at(emptied, isBare(instruction));
   if (isCode) return [];
-  if (nearest && relativeDistance(nearest.text, text) <= 0.25) return instead(isPhrase);
+  if (nearest && relativeDistance(nearest.text, text) <= 0.25)
+    return instead(isPhrase && !isTestFile(nearest.edit.file.path));
   if (other && isBare(instruction)) {
     const untouched = edits.find(({ file }) => !isTestFile(file.path) && holdsWhole(file.before.text, other.text));
     if (untouched) return at(untouched, true);
@@ -82,8 +90,13 @@ export function judgeAbsentQuote({ text, isCode }: Quote, context: Context): Jud
   const masked = (edit: Edit, side: 'old' | 'fresh'): string => joinLines(edit[side], 'masked').trim();
   const onlyRewords = edits.every((edit) => masked(edit, 'old') === masked(edit, 'fresh'));
   const removed = edits.flatMap(({ old }) => literalsIn(joinLines(old, 'code')));
-  if (removed.some((old) => old.length < 500 && relativeDistance(old, text) < Math.min(0.5, relativeDistance(nearest?.text ?? '', text)))) return [];
+  if (
+    removed.some(
+      (old) =>
+        old.length < 500 && relativeDistance(old, text) < Math.min(0.5, relativeDistance(nearest?.text ?? '', text)),
+    )
+  )
+    return [];
   if (nearest && countWords(nearest.text) > 1) return instead(onlyRewords && quotes.length === 1);
   return quotes.length === 1 ? at(edits[0], false) : [];
 }
-

@@ -8,7 +8,11 @@ import { relativeDistance, spellsOut } from './mentions';
 
 /** What is spelt like a name in code: snake_case, camelCase, a call, or a word in backticks. */
 export const findCodeNames = (instruction: string): string[] => [
-  ...new Set(instruction.match(/(?<![\w./-])(?:[a-z\d]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+(?![\w/-]|\.\w)|[A-Za-z]\w+(?=\((?!s\))))|(?<=`)[A-Za-z_]\w+(?=`)/g)),
+  ...new Set(
+    instruction.match(
+      /(?<![\w./-])(?:[a-z\d]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+(?![\w/-]|\.\w)|[A-Za-z]\w+(?=\((?!s\))))|(?<=`)[A-Za-z_]\w+(?=`)/g,
+    ),
+  ),
 ];
 
 /** A new definition under another name than one which the instruction has and no file does. */
@@ -18,7 +22,9 @@ export function judgeAbsentName(name: string, files: readonly Comparison[], inst
       .filter((one) => !before.definitions.some((old) => old.name === one.name) && !isTestFile(path))
       .map((one) => ({ path, line: one.range[0], own: ownName(one.name) })),
   );
-  const [nearest] = fresh.filter(({ own }) => !spellsOut(instruction, own)).sort((a, b) => relativeDistance(a.own, name) - relativeDistance(b.own, name));
+  const [nearest] = fresh
+    .filter(({ own }) => !spellsOut(instruction, own))
+    .sort((a, b) => relativeDistance(a.own, name) - relativeDistance(b.own, name));
   if (!nearest || relativeDistance(nearest.own, name) > 0.7) return [];
   const message = `the instruction names ${name}, but the result has ${nearest.own}`;
   return [{ path: nearest.path, line: nearest.line, message, isCertain: false }];
@@ -31,6 +37,11 @@ export function judgeAbsentPaths(created: readonly string[], paths: readonly str
   return created.flatMap((path) => {
     const meant = absent.find((one) => relativeDistance(baseName(one), baseName(path)) <= 0.5);
     if (meant === undefined || named.some((one) => path.endsWith(one))) return [];
-    return { path, line: 1, message: `the instruction names ${meant}, but the change creates this file`, isCertain: false };
+    return {
+      path,
+      line: 1,
+      message: `the instruction names ${meant}, but the change creates this file`,
+      isCertain: false,
+    };
   });
 }

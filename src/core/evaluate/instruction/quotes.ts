@@ -35,4 +35,9 @@ export const countWords = (text: string): number =>
 
 /** How much an instruction says besides its quotes and paths. */
 export const countUnquotedWords = (instruction: string): number =>
-  countWords(instruction.slice(0, 2000).replace(QUOTED, ' ').replace(/[\w./-]*\w[./]\w+/g, ' '));
+  countWords(
+    instruction
+      .slice(0, 2000)
+      .replace(QUOTED, ' ')
+      .replace(/[\w./-]*\w[./]\w+/g, ' '),
+  );
