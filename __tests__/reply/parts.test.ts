@@ -121,6 +121,7 @@ describe('a block that lacks some definitions', () => {
     ['but repeats another is a rewrite', file(a, b, c), file(changed, c), '', file(changed, c)],
     ['and drops their last use is unclear', file(define('one', 'two()'), b), changed, '', 'unusable'],
     ['which the instruction names is unclear', file(a, b), changed, 'Fix one, und two muss weg', 'unusable'],
+    ['and may have renamed one is unclear', file(a, b), file(changed, c), '', 'unusable'],
     ['and may be an echo is unclear', file(a, b, c), a, 'Fix one', 'unusable'],
     ['and still calls them leaves them', file(a, b), define('one', 'two()'), 'Use two', file(define('one', 'two()'), b)],
   ])('%s', async (_, text, body, instruction, expected) => {

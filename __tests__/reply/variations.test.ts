@@ -78,9 +78,10 @@ table('names', [
   ['a usage sample after the edit', ONE, `${EDIT}\nExample usage:\n${fenced('import a\nprint(a.x)\n', 'python')}`, CHANGED],
   ['a quotation before the edit', TWO, `The bug in \`a.py\` is here:\n${fenced('x = 1\n', 'python')}\n${EDIT}`, CHANGED],
   ['a shell command that removes a file', TWO, `${EDIT}\n${fenced('git rm b.py\n', 'sh')}`, 'refuse'],
-  ...['**Step 1: Add `lib/n.js`**', '**`lib/n.js`** — helpers', 'lib\\n.js', '### lib/n.js\n\nThis is started by `a.py`.'].map(
+  ...['**Step 1: Add `lib/n.js`**', '**`lib/n.js`** — helpers', 'lib\\n.js'].map(
     (line): Case => [line, ONE, whole(line, 'let n;\n', 'js'), { 'lib/n.js': 'let n;\n' }],
   ),
+  ['a heading for a new file, then a sentence about another', ONE, whole('### lib/n.js\n\nThis is started by `a.py`.', 'let n;\n', 'js'), 'refuse'],
   ['a call that looks like a path', ONE, whole('Add `console.log`:', 'console.log(1);\n', 'js'), 'refuse'],
   ['a title that looks like a path', ONE, whole('### Node.js\nThis is `a.py`:', 'let n;\n'), 'refuse'],
   ['a heading, then a sentence about another file', TWO, edit('### a.py\nTo match `b.py`:', 'x = 1\n', 'x = 2\n'), CHANGED],
@@ -266,7 +267,7 @@ table('diffs and envelopes', [
   ['a list after a bare diff with no counts', ONE, `${diff('a.py', '@@\n-x = 1\n+x = 2\n')}\n- Doubled x\n`, CHANGED],
   ['removed lines that look like a list', { f: 'a\n\n Old text\n' }, diff('f', '@@\n-a\n+b\n\n- Old text\n'), { f: 'b\n\n' }],
   ['Windows separators', ONE, '--- a\\a.py\n+++ b\\a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n', CHANGED],
-  ['a space after each sign', { f: 'if a:\n    b\n' }, diff('f', '@@\n if a:\n-     b\n+     c\n'), { f: 'if a:\n    c\n' }],
+  ['a space after each sign', { f: 'if a:\n    b\n' }, diff('f', '@@\n if a:\n-     b\n+     c\n'), 'refuse'],
   ['a heading in place of numbers', TWINS, diff('n.txt', '@@ b\n-same\n+2\n'), { 'n.txt': 'a\nsame\nb\n2\nc\n' }],
   ['diff headers in an envelope', ONE, envelope(`*** Update File: a.py\n${diff('a.py', '@@\n-x = 1\n+x = 2\n')}`), CHANGED],
   ['content that looks like a header', { f: '-- a\nb\n' }, diff('f', '@@ -1 +1 @@\n--- a\n+++ z\n@@ -2 +2 @@\n-b\n+c\n'), { f: '++ z\nc\n' }],

@@ -37,18 +37,6 @@ function theories({ written, actual }: Pair, writtenIndents: string[], actualInd
   return scales.flatMap((scale) => tabWidths.map((tabWidth) => theory(tabWidth, scale)));
 }
 
-/** Models write `- old` and `+ new`. That space is padding if the old lines match without it. */
-function withoutPadding(hunk: Hunk, matched: readonly string[]): Hunk | undefined {
-  const changed = hunk.lines.filter(({ sign, text }) => sign !== ' ' && !isBlank(text));
-  if (!changed.every(({ text }) => text.startsWith(' '))) return undefined;
-  const lines = hunk.lines.map((line) => (line.sign === ' ' ? line : { ...line, text: line.text.slice(1) }));
-  const unpadded = { ...hunk, lines };
-  const fits = oldSide(unpadded).every(
-    ({ text }, at) => isBlank(text) || indentOf(text) === indentOf(matched[at] ?? ''),
-  );
-  return fits ? unpadded : undefined;
-}
-
 /**
  * The hunk with its added lines indented as the file is, or undefined where no one rule turns the block's indentation
  * into the file's: in Python or YAML a guess would change the meaning.
@@ -70,7 +58,7 @@ export function reindent(hunk: Hunk, matched: readonly string[]): Hunk | undefin
     writtenIndents,
     pairs.map(({ actual }) => actual),
   ).find((theory) => pairs.every(({ written, actual }) => theory(written) === actual));
-  if (!rule) return withoutPadding(hunk, matched);
+  if (!rule) return undefined;
   const lines = hunk.lines.map((line) => {
     if (line.sign !== '+' || isBlank(line.text)) return line;
     const written = indentOf(line.text);

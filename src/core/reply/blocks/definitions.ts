@@ -100,10 +100,9 @@ function whyNotIndented({ path }: Source, reading: Reading, parsesAlone: boolean
 /** A few definitions that are all new may be meant to join the shown ones, and not to replace them. */
 function whyNotOnlyNew(
   { lines, parts, outline }: Source,
-  readings: Reading[],
+  written: Definition[],
   { isMoved }: Causes,
 ): BadBlock | undefined {
-  const written = readings.find(({ owners }) => owners.length === 0)?.definitions ?? [];
   const shown = (outline?.definitions ?? []).filter(
     (own) => (parts?.every((part) => contains(part, own.range)) ?? true) && !isMoved(headerOf(lines, own)),
   );
@@ -116,13 +115,18 @@ function whyNotOnlyNew(
 export function placeDefinitions(source: Source, { imports, readings }: ParsedBlock, causes: Causes): Placed {
   const isWritable = ({ old }: Pair): boolean =>
     !!old && (source.parts?.some((part) => overlaps(part, old.range)) ?? true);
-  const fits = readings.flatMap((reading) => {
-    const siblings = reading.owners.at(-1)?.members ?? source.outline?.definitions ?? [];
-    const pairs = pairUp(source, reading, siblings) ?? [];
-    const isFit =
-      pairs.some(isWritable) && pairs.every(({ old }) => !old || isReplaceable(source, reading, siblings, old));
-    return isFit ? [{ reading, pairs, verdict: judgeOmissions(source, reading, pairs, imports, causes) }] : [];
-  });
+  const alone = readings.find(({ owners }) => owners.length === 0);
+  const topLevel = new Set(source.outline?.definitions.map((own) => headerOf(source.lines, own)));
+  const isTopLevel = alone?.definitions.some((own) => topLevel.has(headerOf(alone.lines, own)));
+  const fits = readings
+    .filter(({ isShifted }) => !(isShifted && isTopLevel))
+    .flatMap((reading) => {
+      const siblings = reading.owners.at(-1)?.members ?? source.outline?.definitions ?? [];
+      const pairs = pairUp(source, reading, siblings) ?? [];
+      const isFit =
+        pairs.some(isWritable) && pairs.every(({ old }) => !old || isReplaceable(source, reading, siblings, old));
+      return isFit ? [{ reading, pairs, verdict: judgeOmissions(source, reading, pairs, imports, causes) }] : [];
+    });
   // A class with some of its methods is read as those methods, and a class with all of them as one definition.
   const wrapped = fits.filter(({ reading, verdict }) => reading.isWrapped && verdict !== 'whole');
   const bare = fits.filter(({ reading }) => !reading.isWrapped);
@@ -131,7 +135,7 @@ export function placeDefinitions(source: Source, { imports, readings }: ParsedBl
     pairs.every(({ old, fresh }) => !old || headerOf(source.lines, old) === headerOf(reading.lines, fresh)),
   );
   const [fit, rival] = restating.length > 0 ? restating : candidates;
-  if (!fit) return whyNotOnlyNew(source, readings, causes) ?? { kind: 'text' };
+  if (!fit) return whyNotOnlyNew(source, alone?.definitions ?? [], causes) ?? { kind: 'text' };
   const { reading, pairs, verdict } = fit;
   if (rival) return refusal(`the file defines ${pairs.find(isWritable)?.fresh.name} more than once; ${USE_EDITS}`);
   if (verdict === 'whole') return { kind: 'whole' };
@@ -139,8 +143,7 @@ export function placeDefinitions(source: Source, { imports, readings }: ParsedBl
   const scope = reading.owners.find((owner) => OWN_IMPORTS.test(headerOf(source.lines, owner)));
   if (scope && imports.length > 0)
     return refusal(`it is unclear whether the imports go inside ${scope.name}; ${USE_EDITS}`);
-  const parsesAlone = readings.some(({ owners }) => owners.length === 0);
   const replacements =
-    (reading.isShifted && whyNotIndented(source, reading, parsesAlone)) || toReplacements(source, reading, pairs);
+    (reading.isShifted && whyNotIndented(source, reading, !!alone)) || toReplacements(source, reading, pairs);
   return Array.isArray(replacements) ? { kind: 'definitions', replacements } : replacements;
 }

@@ -59,7 +59,9 @@ export function judgeOmissions(
 
   const siblings = (reading.owners.at(-1)?.members ?? outline.definitions).filter((own) => overlaps(own.range, range));
   const omitted = siblings.filter((own) => !namesakes.includes(own));
-  const used = new Set(reading.lines.flatMap(wordsOf));
+  const code = reading.lines.join('\n');
+  const used = new Set(wordsOf(code));
+  const unqualified = new Set(wordsOf(code.replace(/(?<!\.)\.[\w$]+/g, '')));
   const imported = new Set(imports.flatMap((statement) => readImport(statement).names));
   const repeatedImports = imports.filter(([first = '']) => lines.includes(first)).length;
   const repeatsDefinition = pairs.some(({ isSame }) => isSame);
@@ -67,7 +69,7 @@ export function judgeOmissions(
 
   if (omitted.length === 0) {
     if (reading.isWrapped || repeatedImports > 0) return 'whole';
-    const isNeeded = (name: string): boolean => !imported.has(name) && (used.has(name) || /\W/.test(name));
+    const isNeeded = (name: string): boolean => !imported.has(name) && (unqualified.has(name) || /\W/.test(name));
     if (shownImports.some((own) => readImport(linesAt(lines, own)).names.some(isNeeded))) return 'definitions';
     const accounted = [...siblings.map((own) => own.range), ...shownImports];
     const omitsStatements = linesAt(lines, range).some(
@@ -77,8 +79,9 @@ export function judgeOmissions(
   }
 
   const lost = omitted.filter(({ name, line }) => !imported.has(name) && !isMoved(lines[line - 1]?.trim() ?? ''));
-  const keepsMost = namesakes.length >= lost.length;
-  const called = new Set(reading.lines.join('\n').match(/(?<![\w$.])[\w$]+(?=\()/g));
+  const replacesOmitted = pairs.length >= siblings.length;
+  const keepsMost = namesakes.length >= lost.length || replacesOmitted;
+  const called = new Set(code.match(/(?<![\w$.])[\w$]+(?=\()/g));
   const isRewrite = (repeatsDefinition || repeatedImports > 1) && keepsMost;
   if (lost.length === 0 || (isRewrite && !lost.some(({ name }) => called.has(name)))) return 'whole';
   if (isRewrite) return unclearRemoval(lost);
@@ -86,10 +89,11 @@ export function judgeOmissions(
   // A removal has a cause: the instruction names the definition, or the block has dropped its last use.
   const mentioned = new Set([instruction, ...namesakes.flatMap((own) => linesAt(lines, own.range))].flatMap(wordsOf));
   const hasCause = lost.every(({ name }) => mentioned.has(name));
-  const replacesOmitted = pairs.length >= siblings.length;
   if (hasCause ? repeatsDefinition || repeatedImports > 0 || replacesOmitted : changesNothing && repeatedImports > 0)
     return 'whole';
-  const onlyAdds = !changesNothing && pairs.every(({ old, isSame }) => isSame || !old);
-  if (!hasCause && (!repeatsDefinition || onlyAdds)) return 'definitions';
+  const onlyAdds = !changesNothing && repeatedImports === 0 && pairs.every(({ old, isSame }) => isSame || !old);
+  // A new definition that the block itself does not use may be a missing one, renamed.
+  const mayRename = replacesOmitted && pairs.some(({ old, fresh }) => !old && code.split(fresh.name).length === 2);
+  if (!hasCause && !mayRename && (!repeatsDefinition || onlyAdds)) return 'definitions';
   return unclearRemoval(lost);
 }

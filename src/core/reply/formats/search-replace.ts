@@ -66,19 +66,6 @@ function toBlock(body: string[], markerLength: number, { name, shown }: Cursor):
     : { kind: 'hunk', path, hunk: { lines: align(search, replacement) } };
 }
 
-/** Under a heading for one file and a sentence about another, the block is for the one that holds its SEARCH. */
-function withNameSettled(body: string[], cursor: Cursor): Cursor {
-  const { name, shown } = cursor;
-  if (name?.heading === undefined) return cursor;
-  const search = body.slice(
-    0,
-    seek(body, 0, (line) => dividerLength(line) > 0),
-  );
-  const fits = (path: string): boolean => (search.length === 0 ? !shown.has(path) : !!shown.matcher(path).find(search));
-  const [path, other] = [name.heading, name.path].filter(fits);
-  return { ...cursor, name: other === undefined ? { path: path ?? name.heading, guessed: true } : undefined };
-}
-
 /** A last marker without its word is told from a merge conflict's by the fence that closes under it. */
 function bareEnd({ lines, at, fence }: Cursor, limit: number): number | undefined {
   const end = seek(lines, at + 1, (line, index) => index >= limit || /^>{7}$/.test(line.trimEnd()));
@@ -102,5 +89,5 @@ export const parseSearchReplace: Parser = (cursor) => {
   }
   const body = lines.slice(at + 1, end).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
   const markerLength = marker.trim().search(/[^<-]/);
-  return { blocks: [toBlock(body, markerLength, withNameSettled(body, cursor))], end: end + 1 };
+  return { blocks: [toBlock(body, markerLength, cursor)], end: end + 1 };
 };

@@ -1,7 +1,7 @@
 // Parses a code block in a fence or in `<file>` tags, and finds the file that it is for.
 import { cutOff, refusal, type Block } from '../edit';
-import { announcesPart, isNewVersionOf } from '../guards/fragment';
-import { isAdvice, isInstruction, isShell } from '../guards/unnamed';
+import { announcesPart } from '../guards/fragment';
+import { isAdvice, isShell } from '../guards/unnamed';
 import { seek, skipBlanks, type Cursor, type Name, type Parser } from '../read/cursor';
 import { closes, closingLine, fenceOn, fenceLanguage } from '../read/fence';
 
@@ -57,18 +57,6 @@ function taggedFilesIn(body: string[], cursor: Cursor): Block[] {
 /** A comment that repeats the block's name is content, unless it says that it is a label or would break the file. */
 const isMereLabel = ([first = '', second = '']: string[], path: string): boolean =>
   /\bfilepath:/i.test(first) || path.endsWith('.json') || /^(?:#!|<\?)/.test(second);
-
-/** Under a heading for one file and a sentence about another, the heading holds unless the block is the other file. */
-function withNameSettled(body: string[], cursor: Cursor): Cursor {
-  const { name, shown } = cursor;
-  if (name?.heading === undefined || (!shown.has(name.path) && shown.endingIn(name.path).length === 0)) return cursor;
-  const isVersionOf = (path: string): boolean => isNewVersionOf(shown.document(path).lines, body);
-  if (![name.path, ...shown.endingIn(name.path)].some(isVersionOf))
-    return isInstruction(cursor.introduction) && !shown.has(name.heading)
-      ? cursor
-      : { ...cursor, name: { path: name.heading, guessed: true } };
-  return isVersionOf(name.heading) ? { ...cursor, name: undefined } : cursor;
-}
 
 /** A name on the block's first line, which is content only if the file starts with it too. */
 function nameInside(body: string[], { name, shown }: Cursor): { name: Name | undefined; lines: string[] } {
@@ -126,7 +114,7 @@ export const parseFencedFile: Parser = (cursor) => {
   const end = closingLine(cursor, fence, nests);
   if (typeof end === 'number') {
     const body = lines.slice(at + 1, end);
-    return { blocks: toBlocks(body, language, withNameSettled(body, cursor)), end: end + 1 };
+    return { blocks: toBlocks(body, language, cursor), end: end + 1 };
   }
   const unclear = 'it is unclear which fence ends the file; use an outer fence longer than any inside it';
   const problem =

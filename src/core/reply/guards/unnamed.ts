@@ -14,8 +14,6 @@ const WRITES_FILES = /^(?:cat\b.*(?:<<|>)|sed -i|(?:git )?(?:mv|rm) (?!-r))/;
 const TRACE = /^(?:Traceback \(|[\w.]*(?:Error|Exception): |error(?:\[\w+\]| TS\d+)?: |panic: )/;
 const TREE_BRANCH = /^[│ ]*[├└]─/;
 
-export const isInstruction = (introduction: string): boolean => INSTRUCTING.test(introduction);
-
 export const isShell = (language: string): boolean =>
   /^(?:sh|bash|zsh|fish|shell|console|terminal|shell-session|powershell|cmd)$/.test(language);
 

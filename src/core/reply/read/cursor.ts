@@ -14,8 +14,6 @@ export interface Name {
   path: string;
   /** Taken from a sentence, not from a line of its own. */
   guessed: boolean;
-  /** Another file, named by the heading right above that sentence. The block's text decides between them. */
-  heading?: string;
 }
 
 export interface Fence {

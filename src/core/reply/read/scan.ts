@@ -99,8 +99,8 @@ class Scanner {
     this.take(parseFencedFile);
   }
 
-  private setName(path: string, guessed: boolean, heading?: string): void {
-    this.cursor.name = { path, guessed, heading };
+  private setName(path: string, guessed: boolean): void {
+    this.cursor.name = { path, guessed };
     this.nameIsSpent = false;
   }
 
@@ -144,9 +144,9 @@ class Scanner {
     const { cursor } = this;
     const [first, ...others] = namesInSentence(line, cursor.shown);
     cursor.introduction = line;
-    const above = this.headingAbove();
-    const heading = above === first?.path ? undefined : above;
-    if (first && others.length === 0) this.setName(first.path, true, heading);
+    const heading = this.headingAbove();
+    // Under a heading for one file, a sentence about another leaves the block with no name.
+    if (first && others.length === 0 && (heading ?? first.path) === first.path) this.setName(first.path, true);
     else cursor.name = cursor.name && !first ? { ...cursor.name, guessed: true } : undefined;
   }
 
