@@ -192,3 +192,9 @@ testServer('c')("c: takes the compilation database's flags, but does not run its
   expect((await judge({ 'a.c': 'int a = SIZE;\nint b = OTHER;\n' })).findings).toEqual([at('a.c:2', 'OTHER')]);
   expect(existsSync(sandbox.path('ran'))).toBe(false);
 });
+
+testServer('go')('go: a file that a build tag excludes is neither judged nor accepted', async () => {
+  const { judge } = await open(repository({ ...PROJECTS.go.others, 'a.go': 'package p\n' }));
+  const change = { 'a.go': 'package p\n\nvar A = 1\n', 'b.go': '//go:build rare\n\npackage p\n' };
+  expect(await judge(change)).toEqual({ ...QUIET, accepted: ['a.go'] });
+});

@@ -22,7 +22,7 @@ export interface SymbolQuery {
 /** Each verb rejects if the server refuses, hangs or crashes. After the last two, it rejects at once. */
 export interface LanguageServer {
   readonly language: ServerLanguage;
-  /** Errors and warnings, for each of the paths that exists. */
+  /** Errors and warnings, for each of the paths that exists and is part of the build. */
   diagnostics(revision: Revision, paths: readonly string[]): Promise<Map<string, ServerDiagnostic[]>>;
   /** With the declaration. Places outside the repository are left out, as they are by `definition`. */
   references(revision: Revision, symbol: SymbolQuery): Promise<TextSpan[]>;

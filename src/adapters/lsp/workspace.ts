@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Diagnostic, FullDocumentDiagnosticReport } from 'vscode-languageserver-protocol';
+import { messageOf } from '../../core/errors';
 import type { ServerDiagnostic } from '../../core/lsp/added';
 import { withoutBom } from '../../core/lsp/positions';
 import { languageIdOf, type ServerLanguage } from '../../core/lsp/servers';
@@ -16,7 +17,7 @@ export interface Workspace {
   uriOf(path: string): string;
   /** Moves to the revision, and opens those of the paths that exist in it. */
   show(revision: Revision, paths: readonly string[]): Promise<void>;
-  /** Undefined for a document that is not open. */
+  /** Undefined for a document that is not open, or is not part of the build. */
   diagnose(path: string): Promise<ServerDiagnostic[] | undefined>;
 }
 
@@ -109,8 +110,11 @@ export function createWorkspace(
     async diagnose(path) {
       const version = openVersions.get(path);
       if (version === undefined) return undefined;
-      const found = await collect(path, version);
-      return found.map((one) => ({ ...one, message: one.message.replaceAll(`${mirror.root}/`, '') }));
+      const found = await collect(path, version).catch((error: unknown) => {
+        // gopls refuses a file that a build tag excludes.
+        if (!messageOf(error).startsWith('no package metadata')) throw error;
+      });
+      return found?.map((one) => ({ ...one, message: one.message.replaceAll(`${mirror.root}/`, '') }));
     },
   };
 }
