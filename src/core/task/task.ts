@@ -13,6 +13,8 @@ export interface UserInput {
 export interface Task extends UserInput {
   /** What may be written. */
   scope: Scope;
+  /** The tool chose the places, so the change may reach writable files that the model was not shown. */
+  finds?: boolean;
   /** The commit that the files are read from. Without one they come from the working tree. */
   commit?: string;
   /** Present where the goal is to make a failing check pass. */
