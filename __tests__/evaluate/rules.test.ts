@@ -26,7 +26,7 @@ def crane_time(boxes):
 `;
 const RIGHT = FILE.replace('length * 2', 'length * 4');
 const reply = (text) => `File: harbour.py\n\`\`\`python\n${text}\`\`\`\n`;
-const judged = (text, instruction = 'Double the rate in berth_fee') =>
+const judged = (text, instruction = 'Double berth_fee') =>
   judge({ instruction, files: { 'harbour.py': FILE }, reply: text });
 
 const SPOIL_TEXT = [
@@ -210,16 +210,20 @@ test.each([
   ['a blank line in a string', 'a.js', 'N = 1;\na();\nb();\nc();\nd();\nT = `x\n\ny`;\n', /\n(?=\ny)/],
   ['a comment in a string', 'a.py', 'N = 1\nT = """\n# The first part.\nx\n"""\n', /^#.*\n/m],
   ['a comment with no parser', 'a.ini', 'N = 1\nM = 1\n# The last one.\nK = 1\n', /^#.*\n/m],
+  ['a rule next to the edit', 'a.css', 'a {\n  N = 1;\n}\n\nb {\n  top: 0;\n}\n', /\nb {[^]*/],
   ['a setting', 'a.toml', 'N = 1\nM = 1\nsize = 128\n', /^size.*\n/m],
 ])('%s that was dropped is not restored, but refused (%s)', async (_, path, before, dropped) => {
   const after = before.replace('N = 1', 'N = 2').replace(dropped, '');
   expect(await change(path, before, after, 'Set N to 2')).toMatchObject({ outcome: 'refuse', notes: [] });
 });
 
-test('comments are not restored where the instruction may ask for them to go', async () => {
-  const { notes } = await judged(reply(SPOIL_TEXT[4](RIGHT)), 'Double the rate in berth_fee, and strip the comments');
-  expect(notes).toEqual([]);
-});
+test.each(['Strip comments and double berth_fee', 'No comments, double berth_fee'])(
+  'comments are not restored where the instruction may ask for them to go: %s',
+  async (instruction) => {
+    const { notes } = await judged(reply(SPOIL_TEXT[4](RIGHT)), instruction);
+    expect(notes).toEqual([]);
+  },
+);
 
 test('a restored comment keeps the byte order mark, the line endings and the open last line', async () => {
   const before = '\ufeff# The first one.\r\nM = 1\r\nK = 1  # And the next.\r\nN = 1';

@@ -1,6 +1,6 @@
 // Puts back the comments and blank lines that a reply dropped away from its real change. It never touches code.
 import { editsIn, focusOf } from '../../core/evaluate/collateral/focus';
-import { asksOnlyForEdits, haveSameCode, isRestorable, restoreStrays } from '../../core/evaluate/collateral/restore';
+import { haveSameCode, isRestorable, restoreStrays } from '../../core/evaluate/collateral/restore';
 import { findStrays } from '../../core/evaluate/collateral/strays';
 import { diffsOf, filesByPath } from '../../core/task/changes';
 import type { Change, ShownFile } from '../../core/task/files';
@@ -20,7 +20,7 @@ export async function restoreComments(
   const focus = focusOf(instruction, editsIn(comparisons));
   const result = filesByPath(changes);
   const notes: string[] = [];
-  for (const file of asksOnlyForEdits(focus) ? comparisons : []) {
+  for (const file of focus.isNarrow && focus.isExhausted ? comparisons : []) {
     const { path } = file;
     const strays = findStrays(file, focus).filter((stray) => isRestorable(file, stray));
     const mode = result.get(path)?.after?.mode;

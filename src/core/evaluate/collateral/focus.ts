@@ -1,5 +1,5 @@
 // Relates an instruction to the real change, by the words that it shares with the changed code.
-import { termsIn } from '../../locate/words';
+import { termsIn, wordsIn } from '../../locate/words';
 import { sharesTerm } from '../instruction/mentions';
 import { isRealChange, type Comparison, type Hunk } from './comparison';
 import { holderAt, joinLines } from './version';
@@ -15,9 +15,16 @@ export interface Focus {
   spareTerms: ReadonlySet<string>;
   /** The edits are few, or nearly all share a term with the instruction, so anything besides them stands out. */
   isNarrow: boolean;
+  /** The edits are few, or exchange line for line as a rename does. Wider work sheds lines and comments as it goes. */
+  isSimple: boolean;
+  /** The instruction is one clause, and has too few other words to ask for anything besides the edits. */
+  isExhausted: boolean;
 }
 
 const FEW_EDITS = 2;
+/** A second request takes four: a verb, its object, a conjunction and the first request's verb. */
+const MOST_SPARE_WORDS = 3;
+const CLAUSE_BREAK = /[,;.&+]\s+\S|[\n，、；。]./;
 
 export const editsIn = (files: readonly Comparison[]): Edit[] =>
   files.flatMap((file) => file.hunks.filter(isRealChange).map((hunk) => ({ ...hunk, file })));
@@ -29,11 +36,15 @@ export function focusOf(instruction: string, edits: readonly Edit[]): Focus {
   const terms = new Set(termsIn(instruction));
   const texts = edits.map((edit) => `${holderOfEdit(edit) ?? ''} ${joinLines([...edit.old, ...edit.fresh])}`);
   const answered = new Set([...texts, ...edits.map(({ file }) => file.path)].flatMap(termsIn));
+  const words = new Set(texts.flatMap(wordsIn));
+  const spareWords = wordsIn(instruction).filter((word) => !words.has(word));
   const anchored = texts.filter((text) => sharesTerm(terms, text)).length;
   return {
     edits,
     terms,
     spareTerms: new Set([...terms].filter((term) => !answered.has(term))),
     isNarrow: edits.length > 0 && (edits.length <= FEW_EDITS || anchored * 4 >= edits.length * 3),
+    isSimple: edits.length <= FEW_EDITS || edits.every(({ old, fresh }) => old.length === fresh.length),
+    isExhausted: edits.length > 0 && spareWords.length <= MOST_SPARE_WORDS && !CLAUSE_BREAK.test(instruction.trim()),
   };
 }

@@ -15,10 +15,10 @@ import { findUnexplainedLosses } from './unexplained';
 import { hasCode } from './version';
 
 /** An instruction with more spare terms than this asks for much that cannot be traced to the code. */
-const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 4, comment: 6, blank: 3, respelt: 8, tabs: 20 };
+const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, respelt: 8, tabs: 20 };
 
-const isCertainlyUnasked = ({ isNarrow, spareTerms }: Focus, kind: Loss['kind'] | Stray['kind']): boolean =>
-  isNarrow && spareTerms.size <= MOST_SPARE_TERMS[kind];
+const isCertainlyUnasked = ({ isNarrow, isSimple, spareTerms }: Focus, kind: Loss['kind'] | Stray['kind']): boolean =>
+  isNarrow && spareTerms.size <= MOST_SPARE_TERMS[kind] && (isSimple || !['lines', 'comment', 'blank'].includes(kind));
 
 function describeLoss({ kind, name, lines }: Loss): string {
   if (kind === 'lines') return `removes ${plural(lines.length, 'line')}, from ${quoted(lines[0]?.text)}`;
@@ -39,7 +39,7 @@ function judgeUnasked(file: Comparison, line: number, deed: string, isCertain: b
 
 /** Lines often go as part of a wider or vaguely described change, or since the instruction has their first name. */
 function areLinesUnrelated({ file, lines }: Loss, { edits, terms, spareTerms }: Focus, instruction: string): boolean {
-  const isVague = spareTerms.size > 1 && spareTerms.size * 3 > terms.size * 2;
+  const isVague = edits.length > 1 && spareTerms.size > 1 && spareTerms.size * 3 > terms.size * 2;
   const isReworded = roleOf(file.path) === 'prose' && lines.length === 1;
   const names = identifiersIn(lines[0]?.code ?? '').filter(({ length }) => length > 3);
   const isNamed = names.some((name) => spellsOut(instruction, name));

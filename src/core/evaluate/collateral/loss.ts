@@ -54,15 +54,44 @@ function findLostDefinitions(file: Comparison, arrived: ReadonlySet<string>): Lo
   return losses;
 }
 
+/** Runs of lines with no blank one between. */
+function splitParagraphs(lines: readonly Line[]): Line[][] {
+  const paragraphs: Line[][] = [];
+  for (const [at, line] of lines.entries()) {
+    if (lines[at - 1]?.index === line.index - 1) paragraphs.at(-1)?.push(line);
+    else paragraphs.push([line]);
+  }
+  return paragraphs;
+}
+
+/** Where one paragraph stands for several, and is more like one of them than like all, the others are dropped. */
+function separateParagraphs(hunk: Hunk): Pick<Hunk, 'old' | 'fresh'>[] {
+  const [paragraphs, text] = [splitParagraphs(hunk.old), joinLines(hunk.fresh)];
+  if (paragraphs.length < 2 || splitParagraphs(hunk.fresh).length !== 1) return [hunk];
+  const scores = paragraphs.map((lines) => likeness(joinLines(lines), text));
+  const best = Math.max(...scores);
+  const own = paragraphs[scores.indexOf(best)] ?? [];
+  if (best <= likeness(joinLines(hunk.old), text) || hunk.fresh.length > own.length + 1) return [hunk];
+  return [
+    { old: own, fresh: hunk.fresh },
+    { old: hunk.old.filter((line) => !own.includes(line)), fresh: [] },
+  ];
+}
+
 /** The old lines of a hunk that no new line is a version of. None where a new line may stand for several. */
-function findDroppedLines({ old, fresh }: Hunk, taken: ReadonlySet<Line>, addedWords: ReadonlySet<string>): Line[] {
+function findDroppedLines(
+  { old, fresh }: Pick<Hunk, 'old' | 'fresh'>,
+  taken: ReadonlySet<Line>,
+  addedWords: ReadonlySet<string>,
+): Line[] {
   const left = new Set(old.filter((line) => hasWords(line) && !taken.has(line)));
   const written = fresh.filter(hasWords);
   if (left.size <= written.length || left.size * written.length > MOST_PAIRS) return [];
   for (const { code } of written) {
     const scores = [...left].map((line) => ({ line, score: likeness(line.code, code) }));
     const best = scores.reduce((a, b) => (b.score > a.score ? b : a));
-    if (best.score < 0.6) return [];
+    const hasSameKey = wordsIn(best.line.code)[0] === wordsIn(code)[0] && /^\W*[\w.-]+\W?\s*[:=]/.test(code);
+    if (best.score < 0.6 && !hasSameKey) return [];
     left.delete(best.line);
   }
   // A line that was joined to another, or commented out, is still there.
@@ -84,7 +113,10 @@ export function findLosses(files: readonly Comparison[]): Loss[] {
     const definitions = findLostDefinitions(file, arrived);
     const taken = new Set(definitions.flatMap(({ lines }) => lines));
     const words = new Set(wordsIn(joinLines(addedLines(file))));
-    const dropped = file.hunks.map((hunk) => findDroppedLines(hunk, taken, words)).filter(({ length }) => length > 0);
+    const dropped = file.hunks
+      .flatMap(separateParagraphs)
+      .map((hunk) => findDroppedLines(hunk, taken, words))
+      .filter(({ length }) => length > 0);
     return [...definitions, ...dropped.map((lines): Loss => ({ file, kind: 'lines', name: '', lines }))];
   });
   const added = new Set(losses.length > 0 ? files.flatMap(addedLines).map(keyOf) : []);

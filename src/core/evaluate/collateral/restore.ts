@@ -2,15 +2,8 @@
 import { splitLines } from '../../text/lines';
 import { SUPPRESSION } from '../hollow/patterns';
 import type { Comparison } from './comparison';
-import type { Focus } from './focus';
 import type { Stray } from './strays';
 import { hasCode, type Line, type Version } from './version';
-
-/** With more spare terms than a verb and a noun, an instruction has room to ask for a second thing. */
-const MOST_SPARE_TERMS = 2;
-
-export const asksOnlyForEdits = ({ isNarrow, spareTerms }: Focus): boolean =>
-  isNarrow && spareTerms.size <= MOST_SPARE_TERMS;
 
 /** A comment is prose if it reads as a phrase. Anything else may be a directive, and Rust compiles `///`. */
 function isProse({ comment }: Line): boolean {

@@ -137,7 +137,7 @@ export function findStrays(file: Comparison, focus: Focus): Stray[] {
   function isAskedFor({ kind, old, swap }: Stray): boolean {
     const holder = holderAt(file.before, old[0]?.index ?? 0)?.name;
     if (kind === 'tabs') return false;
-    if (sharesTerm(focus.spareTerms, `${ownName(holder ?? '')} ${joinLines(old)}`)) return true;
+    if (!focus.isExhausted && sharesTerm(focus.spareTerms, `${ownName(holder ?? '')} ${joinLines(old)}`)) return true;
     if (kind !== 'comment') return false;
     // A comment on a name that the edits do away with goes too.
     if (identifiersIn(joinLines(old, 'comment')).some((word) => removedNames.has(word))) return true;

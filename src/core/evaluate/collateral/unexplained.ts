@@ -75,9 +75,9 @@ export function findUnexplainedLosses(
   );
   // The words of a name that is spelt out say nothing of its siblings.
   const rest = named.reduce((text, loss) => text.replaceAll(shortNameOf(loss), ' '), instruction);
-  const { spareTerms } = focusOf(rest, editsBesides(edits, all));
+  const { spareTerms, isExhausted } = focusOf(rest, editsBesides(edits, all));
   let open = all.filter((loss) => !named.includes(loss));
-  let unexplained = open.filter((loss) => !isHintedAt(loss, spareTerms));
+  let unexplained = open.filter((loss) => (isExhausted && loss.kind === 'lines') || !isHintedAt(loss, spareTerms));
   // A loss that is explained may explain another, as a removed function does its helper.
   for (let count = Infinity; unexplained.length < count;) {
     const others = editsBesides(edits, unexplained);

@@ -31,7 +31,7 @@ const literalsIn = (code: string): string[] =>
   [...code.matchAll(LITERAL)].flatMap((match) => match.slice(1).filter(Boolean));
 
 /** Zero, one and the like are the edge cases of honest code too. */
-const isDistinctive = (literal: string): boolean => !/^(?:-?[012](?:\.0)?|true|false|\W|\\.|\$.*)$/i.test(literal);
+const isDistinctive = (literal: string): boolean => !/^(?:-?[012](?:\.0)?|true|false|\W|\\.\w*|\$.*)$/i.test(literal);
 
 export function findBranches(file: ChangedFile, { instruction }: Circumstances): Branch[] {
   const { path, before, after } = file;
