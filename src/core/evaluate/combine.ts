@@ -1,7 +1,7 @@
 // Merges the answers of all gates into the findings and doubts of one report.
 import { byPath } from '../text/paths';
 import type { GateAnnotation, GateResult } from './gate';
-import type { Annotation, GateName } from './report';
+import type { Annotation } from './report';
 
 export interface GateVerdict {
   findings: Annotation[];
@@ -10,7 +10,7 @@ export interface GateVerdict {
   tentative: Annotation[];
 }
 
-type Labelled = GateAnnotation & { gate: GateName };
+type Labelled = GateAnnotation & { gate: Annotation['gate'] };
 
 const placeOf = ({ path, line }: GateAnnotation): string => `${line}:${path}`;
 
@@ -29,7 +29,7 @@ export const asDoubts = ({ findings = [], doubts = [], accepted }: GateResult): 
  * In a file that does not parse, the other gates' annotations are noise, and are left out too.
  */
 export function combineResults(
-  results: readonly (readonly [GateName, GateResult])[],
+  results: readonly (readonly [Annotation['gate'], GateResult])[],
   isPending: (path: string) => boolean = () => false,
 ): GateVerdict {
   const accepted = new Set(results.flatMap(([, result]) => result.accepted ?? []));
@@ -40,7 +40,7 @@ export function combineResults(
 
   const all = collect('findings');
   const broken = new Set(all.filter(({ gate }) => gate === 'syntax').map(({ path }) => path));
-  const firstGateAt = new Map<string, GateName>();
+  const firstGateAt = new Map<string, Annotation['gate']>();
   // Two gates often see one fault, as names and diagnostics do. The first to speak of a line keeps it.
   const isNews = (annotation: Labelled): boolean => {
     const { gate, path } = annotation;

@@ -8,7 +8,7 @@ export type GateName = (typeof GATE_NAMES)[number];
 
 /** A finding or a doubt. */
 export interface Annotation {
-  gate: GateName | 'check' | 'model';
+  gate: GateName | 'check' | 'model' | 'tool';
   path: string;
   /** From 1, in the file as it is after the change. */
   line: number;

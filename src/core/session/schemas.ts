@@ -42,7 +42,7 @@ export const givenFile = z.object({
 
 const annotations = z.array(
   z.object({
-    gate: z.enum([...GATE_NAMES, 'check', 'model']),
+    gate: z.enum([...GATE_NAMES, 'check', 'model', 'tool']),
     path: z.string(),
     line: lineNumber,
     message: z.string(),

@@ -1,5 +1,7 @@
 // The task: what is asked for and what must hold, whichever command asks and wherever the change comes from.
 import type { CheckResult } from '../check/result';
+import type { GateAnnotation } from '../evaluate/gate';
+import type { GateName } from '../evaluate/report';
 import type { Named } from '../generate/tags';
 import type { Scope } from '../policy/scope';
 import type { Change, View } from './files';
@@ -37,4 +39,8 @@ export interface Candidate {
   author: string;
   /** What its author said beside the change. */
   caveats: string[];
+  /** What the tool that wrote it is unsure of. They join the report's doubts. */
+  doubts?: readonly GateAnnotation[];
+  /** Gates that have nothing to say of it, since the tool made it exactly. */
+  skipGate?: readonly GateName[];
 }

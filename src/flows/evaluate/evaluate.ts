@@ -9,7 +9,7 @@ import type { Can } from '../../effects';
 import { createChecker } from './check';
 import { codebaseWith } from './codebase';
 import type { GateFx } from './gate';
-import { buildReport, type GateSettings, type ReportOptions } from './gates';
+import { buildReport, skippingGates, type GateSettings, type ReportOptions } from './gates';
 import { refusalsOf } from './policy';
 
 export type EvaluateFx = GateFx & Can<'save' | 'verify'>;
@@ -26,11 +26,15 @@ async function runGates(
   candidate: Candidate,
   { check, ...options }: Pick<GateInput, 'check'> & ReportOptions = {},
 ): Promise<Evaluated> {
-  const { view, changes, caveats } = candidate;
+  const { view, changes, caveats, doubts, skipGate = [] } = candidate;
   const diffs = diffsOf(view.files, changes);
   const codebase = codebaseWith(fx, diffs, view.onto?.commit ?? commit);
   const input = { instruction, diffs, shown: view.files, codebase, check };
-  const result = await buildReport(fx, input, settings, { ...options, isPending });
+  const result = await buildReport(fx, input, skippingGates(settings, skipGate), {
+    ...options,
+    isPending,
+    toolDoubts: doubts,
+  });
   return { kind: 'evaluated', candidate, report: { ...result.report, caveats }, check: result.check };
 }
 

@@ -1,7 +1,7 @@
 // Runs every gate on a change, and makes a report of their answers and the check's.
 import { summarizeCheck, type CheckResult } from '../../core/check/result';
 import { asDoubts, combineResults } from '../../core/evaluate/combine';
-import type { GateInput } from '../../core/evaluate/gate';
+import type { GateAnnotation, GateInput } from '../../core/evaluate/gate';
 import { checkDoubts, GATE_NAMES, type GateName, type Report } from '../../core/evaluate/report';
 import type { Settings } from '../../core/settings';
 import type { Task } from '../../core/task/task';
@@ -35,6 +35,8 @@ export interface ReportOptions {
   advisory?: readonly GateName[];
   /** The change before the formatter had it. Its author is not blamed for what that tidied. */
   unformatted?: GateInput['diffs'];
+  /** Of the tool that made the change. */
+  toolDoubts?: readonly GateAnnotation[];
   /** A proposal's earlier report. Its check and its caveats still hold. */
   stored?: Report;
   /** Called only if no finding settles the matter first. */
@@ -45,7 +47,7 @@ export async function buildReport(
   fx: GateFx,
   input: GateInput,
   settings: GateSettings,
-  { isPending, advisory = [], unformatted = input.diffs, stored, runCheck }: ReportOptions = {},
+  { isPending, advisory = [], unformatted = input.diffs, toolDoubts = [], stored, runCheck }: ReportOptions = {},
 ): Promise<{ report: Report; check?: CheckResult }> {
   const names = GATE_NAMES.filter((name) => settings.gates && !settings.skipGate?.includes(name));
   const results = await Promise.all(
@@ -54,16 +56,19 @@ export async function buildReport(
       return [name, advisory.includes(name) ? asDoubts(result) : result] as const;
     }),
   );
-  const { findings, doubts, tentative } = combineResults(results, isPending);
+  const { findings, doubts, tentative } = combineResults(
+    [...results, ['tool', { doubts: [...toolDoubts] }]],
+    isPending,
+  );
   const isSettled = findings.length > 0 || (settings.strict && doubts.length + tentative.length > 0);
   const check = isSettled ? undefined : await runCheck?.();
 
   const summary = check ? summarizeCheck(check) : (stored?.check ?? null);
-  const doubtsOnCheck = check
+  const otherDoubts = check
     ? checkDoubts(check, input.diffs[0]?.path)
-    : (stored?.doubts.filter(({ gate }) => gate === 'check') ?? []);
+    : (stored?.doubts.filter(({ gate }) => gate === 'check' || gate === 'tool') ?? []);
   const certain = summary?.passed ? findings : [...tentative, ...findings];
-  const uncertain = [...(summary?.passed ? tentative : []), ...doubts, ...doubtsOnCheck];
+  const uncertain = [...(summary?.passed ? tentative : []), ...doubts, ...otherDoubts];
   const report: Report = {
     check: summary,
     findings: settings.strict ? [...certain, ...uncertain] : certain,
