@@ -1,73 +1,118 @@
-import { fromRoot } from '../../core/check/output';
+// One reusable checkout: runs a command in it, and turns what that printed and wrote into a result.
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { saysCannotStart } from '../../core/check/command';
+import { DiagnosticReader, pathResolver } from '../../core/check/diagnostics';
+import { sandboxAdvice } from '../../core/check/judge';
+import { BoundedLog, LineSplitter } from '../../core/check/log';
+import type { CheckResult, TestCase } from '../../core/check/result';
+import { invocationFor } from '../../core/check/runners';
+import { TestReader } from '../../core/check/test-output';
+import { folderOf } from '../../core/text/paths';
 import { withPathArguments } from '../../core/text/quoting';
-import type { CheckResult } from '../../core/check/result';
+import { somePaths } from '../../core/text/wording';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
-import { temporaryFolder } from '../temporary';
-import { copyNodeModules, toolEnvironment } from './dependencies';
-import { inheritable } from './environment';
+import { removeTree } from '../temporary';
+import { entriesOf } from './copy';
+import { readReports } from './reports';
+import type { Sandbox } from './sandbox';
+import { redactorFor } from './secrets';
 import { runShell } from './shell';
-import { createTree, type Tree } from './tree';
+import { createSite } from './site';
+import { Tree } from './tree';
 
-/** A tree with the dependencies and the environment that the user's commands need. */
-export interface Checkout extends Pick<Tree, 'root' | 'stored'> {
-  /** The commit on which agent.checkSetup last passed. */
-  setUpOn(): string | undefined;
-  /** Moves to `commit` without anything that an earlier set-up made, and runs agent.checkSetup. Gives its failure. */
-  setUp(commit: string): Promise<CheckResult | undefined>;
-  /** Moves to `commit`, and undoes what has been run since the set-up. */
-  moveTo(commit: string): Promise<void>;
-  run(label: string, command: string, paths: readonly string[]): Promise<CheckResult>;
+const LABELS = { check: 'the check', setUp: "the check's set-up", formatter: 'the formatter' };
+
+export interface RunOptions {
+  paths?: readonly string[];
+  /** The files that the change adds, so that diagnostics can name them. */
+  changed?: readonly string[];
+  only?: readonly TestCase[];
+  seconds?: number;
 }
 
-export async function createCheckout(repo: Repository, context: Context, first: string): Promise<Checkout> {
-  const { env, settings, signal } = context;
-  const { folder } = temporaryFolder();
-  const tree = await createTree(repo, folder, first);
-  const trees = { root: repo.root, checkout: tree.root };
-  const dependencies = await copyNodeModules(trees, await tree.tracked());
-  const gitVariables = (await repo.git(['rev-parse', '--local-env-vars'])).text.split('\n');
-  let [current, used, kept] = [first, false, dependencies];
-  let setUpOn: string | undefined;
+export interface Checkout {
+  tree: Tree;
+  probeFile: string;
+  /** Whether the set-up's products are in place, and if it ran without or with a change. */
+  setUpOn?: 'base' | 'change';
+  run(kind: keyof typeof LABELS, command: string, options?: RunOptions): Promise<CheckResult>;
+}
 
-  async function shell(label: string, command: string, args: readonly string[]): Promise<CheckResult> {
-    const variables = {
-      ...inheritable(env, gitVariables),
-      // A set-up command may install packages, which must not land in the user's virtualenv unasked.
-      ...toolEnvironment(trees, env, !settings.checkSetup),
-      GIT_CEILING_DIRECTORIES: folder,
-      PWD: tree.root,
+const manifest = z.object({ scripts: z.record(z.string(), z.string()) });
+
+export function scriptsIn(packageJson: string | undefined): Record<string, string> {
+  try {
+    return manifest.parse(JSON.parse(packageJson ?? '')).scripts;
+  } catch {
+    return {};
+  }
+}
+
+/** The lines that runners add because we asked for a report. */
+const REPORT_NOTICE = /^(-* ?generated xml file: |Test results written to|JSON report written to)/;
+
+export async function createCheckout(repo: Repository, context: Context, sandbox: Sandbox | undefined): Promise<Checkout> {
+  const { settings, signal } = context;
+  const site = await createSite(repo, context, sandbox);
+  const { replica, outbox, fromRoot } = site;
+  const tree = new Tree(repo, replica);
+  const redact = await redactorFor(repo, replica, context.env);
+  const files = [...replica.sources].flatMap(([path, { isFolder }]) => (isFolder || /(^|\/)\.git\//.test(path) ? [] : path));
+  const resolveCopied = pathResolver(files);
+  const projects = files.filter((path) => /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/.test(path)).map(folderOf);
+
+  const run: Checkout['run'] = async (kind, command, { paths = [], changed = [], only, seconds } = {}) => {
+    for (const { name } of entriesOf(outbox)) removeTree(join(outbox, name));
+    const scripts = scriptsIn(new TextDecoder().decode(tree.read('package.json')?.bytes));
+    const invocation = kind === 'check' ? invocationFor(command, { folder: outbox, scripts, only }) : undefined;
+    const job = site.jobFor(withPathArguments(invocation?.command ?? command), kind === 'setUp');
+    const resolveAdded = pathResolver(changed.filter((path) => !replica.sources.has(path)));
+    const [log, testReader] = [new BoundedLog(), new TestReader()];
+    const diagnosticReader = new DiagnosticReader((text) => resolveCopied(text) ?? resolveAdded(text));
+    const lines = new LineSplitter((raw) => {
+      const line = fromRoot(testReader.add(raw));
+      if (line === '' || REPORT_NOTICE.test(line)) return;
+      log.add(line);
+      diagnosticReader.add(line);
+    });
+
+    const started = Date.now();
+    const { ending, ...outcome } = await runShell({
+      ...job,
+      env: { ...job.env, PYTEST_ADDOPTS: [invocation?.pytestOptions, job.env.PYTEST_ADDOPTS].join(' ').trim() || undefined },
+      args: paths.map((path) => (path.startsWith('-') ? `./${path}` : path)),
+      seconds: seconds ?? settings.checkTimeout,
+      signal,
+      onOutput: (text) => lines.push(text),
+    });
+    lines.end();
+
+    const output = redact(log.text());
+    const folders = [...new Set(projects)].map((project) => join(replica.root, project));
+    const tests = testReader.results(await readReports(outbox, folders, started));
+    const clean = (text: string): string => redact(fromRoot(text));
+    const advice = [
+      sandbox ? sandboxAdvice(output, kind === 'setUp' || settings.sandbox === 'network') : '',
+      replica.leftOut.length > 0 ? `; the checkout lacks ${somePaths(replica.leftOut)}, which is too large to copy` : '',
+    ];
+    return {
+      ...outcome,
+      command,
+      summary: `${LABELS[kind]} ${ending}${outcome.passed ? '' : advice.join('')}`,
+      output,
+      tests: tests && {
+        ...tests,
+        cases: tests.cases.map((test) => ({ ...test, suite: clean(test.suite), name: clean(test.name) })),
+      },
+      diagnostics: diagnosticReader.diagnostics().map((one) => ({ ...one, message: redact(one.message) })),
+      narrowed: invocation?.narrowed,
+      cannotStart: !outcome.passed && !tests && saysCannotStart(output),
+      sandbox: sandbox ? settings.sandbox : 'off',
+      head: repo.head,
     };
-    const seconds = settings.checkTimeout;
-    const result = await runShell({ label, command, args, cwd: tree.root, env: variables, seconds, signal });
-    return { ...result, output: fromRoot(result.output, tree.root) };
-  }
-
-  async function moveTo(commit: string): Promise<void> {
-    if (used || commit !== current) await tree.reset(commit, kept);
-    [current, used] = [commit, false];
-  }
-
-  return {
-    root: tree.root,
-    stored: tree.stored,
-    setUpOn: () => setUpOn,
-    moveTo,
-    async setUp(commit) {
-      if (!settings.checkSetup) return undefined;
-      used ||= setUpOn !== undefined;
-      [kept, setUpOn] = [dependencies, undefined];
-      await moveTo(commit);
-      const result = await shell("the check's set-up", settings.checkSetup, []);
-      used = !result.passed;
-      if (!result.passed) return result;
-      [kept, setUpOn] = [await tree.untracked(), commit];
-      return undefined;
-    },
-    run(label, command, paths) {
-      used = true;
-      const args = paths.map((path) => (path.startsWith('-') ? `./${path}` : path));
-      return shell(label, withPathArguments(command), args);
-    },
   };
+
+  return { tree, run, probeFile: join(outbox, 'probes') };
 }

@@ -1,23 +1,31 @@
+// Runs one shell command under a time limit, and leaves none of its processes behind.
 import { execa, execaSync } from 'execa';
 import { AgentError, codeOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
-import type { CheckResult } from '../../core/check/result';
 import { isWindows, programPath } from '../programs';
 import { atTheLatestOnExit } from '../temporary';
 
-// Of a longer output, the start and the end are kept.
-const KEPT_CHARS = 128 * 1024;
 // A daemon that left the process group may hold the pipes open for ever.
 const DRAIN_MS = 500;
 
 export interface ShellJob {
-  label: string;
+  /** The sandbox's program and arguments, if any. */
+  prefix: readonly string[];
   command: string;
   args: readonly string[];
   cwd: string;
   env: Environment;
   seconds: number;
   signal: AbortSignal;
+  onOutput(text: string): void;
+}
+
+export interface ShellEnding {
+  passed: boolean;
+  timedOut: boolean;
+  /** As in `exited with 1`. */
+  ending: string;
+  seconds: number;
 }
 
 function killGroup(pid: number | undefined): void {
@@ -32,8 +40,11 @@ function killGroup(pid: number | undefined): void {
 }
 
 /** Runs a command in a process group of its own, and ends that whole group however the command ends. */
-export async function runShell({ label, command, args, cwd, env, seconds, signal }: ShellJob): Promise<CheckResult> {
-  const child = execa(programPath('sh', process.env), ['-c', command, 'sh', ...args], {
+export async function runShell({ prefix, command, args, cwd, env, seconds, signal, onOutput }: ShellJob): Promise<ShellEnding> {
+  if (signal.aborted) throw new AgentError('interrupted', 'interrupted');
+  // One pipe keeps the two streams in the order in which they were written.
+  const [program = '', ...words] = [...prefix, programPath('sh', process.env), '-c', `exec 2>&1; ${command}`, 'sh'];
+  const child = execa(program, [...words, ...args], {
     cwd,
     env,
     extendEnv: false,
@@ -43,14 +54,9 @@ export async function runShell({ label, command, args, cwd, env, seconds, signal
     reject: false,
   });
   const end = atTheLatestOnExit(() => killGroup(child.pid));
-  let [start, rest, timedOut] = ['', '', false];
+  let timedOut = false;
   const pipes = [child.stdout, child.stderr];
-  for (const pipe of pipes) {
-    pipe.setEncoding('utf8').on('data', (text: string) => {
-      if (start.length < KEPT_CHARS) start += text;
-      else rest = (rest + text).slice(-KEPT_CHARS);
-    });
-  }
+  for (const pipe of pipes) pipe.setEncoding('utf8').on('data', onOutput);
   const timer = setTimeout(() => {
     timedOut = true;
     end();
@@ -68,9 +74,9 @@ export async function runShell({ label, command, args, cwd, env, seconds, signal
   const ending =
     result.exitCode === undefined ? `was ended by ${result.signal ?? result.code}` : `exited with ${result.exitCode}`;
   return {
-    command,
     passed: result.exitCode === 0,
-    summary: `${label} ${timedOut ? `timed out after ${seconds} s` : ending}`,
-    output: start + (rest.length === KEPT_CHARS ? '\n[…]\n' : '') + rest,
+    timedOut,
+    ending: timedOut ? `timed out after ${seconds} s` : ending,
+    seconds: result.durationMs / 1000,
   };
 }

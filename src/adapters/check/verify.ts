@@ -1,21 +1,23 @@
-import { join } from 'node:path';
+// The verify effect: a pool of checkouts, and the order of set-up, change and command in each.
+import { relative } from 'node:path';
+import { requiredPrograms } from '../../core/check/command';
 import { describeCheck } from '../../core/check/output';
-import { AgentError } from '../../core/errors';
 import type { CheckResult } from '../../core/check/result';
-import type { Verify } from '../../effects/verify';
+import { AgentError } from '../../core/errors';
+import { pathsOf } from '../../core/task/changes';
+import { shellWord, showPath } from '../../core/text/quoting';
+import { PROBE_FILE, type CheckedChange, type Verify } from '../../effects/verify';
 import type { Context } from '../context';
-import { statAt } from '../disk';
+import { textFault } from '../disk';
 import { writeNotes } from '../git/notes';
+import { readObjects } from '../git/objects';
 import type { Repository } from '../git/repository';
 import { writeReport } from '../store/reports';
 import { createCheckout, type Checkout } from './checkout';
+import { readLeftFile } from './reports';
+import { findSandbox, type Sandbox } from './sandbox';
 
-const NOTHING_TO_FORMAT: CheckResult = {
-  command: '',
-  passed: true,
-  summary: 'there was no file to format',
-  output: '',
-};
+const NOTHING_TO_FORMAT: CheckResult = { command: '', passed: true, summary: 'there was no file to format', output: '' };
 
 function required(command: string | undefined, setting: string, example: string): string {
   if (command) return command;
@@ -24,51 +26,130 @@ function required(command: string | undefined, setting: string, example: string)
   ]);
 }
 
+/** Says once where and how the commands will run, if that is not what the user would assume. */
+function chooseSandbox(repo: Repository, { settings, env, cwd, ui }: Context): Sandbox | undefined {
+  const here = relative(repo.root, cwd);
+  if (here) ui.note(`the check runs at the repository's root, not in ${showPath(here)}`);
+  const found = settings.sandbox === 'off' ? undefined : findSandbox(env, repo.root);
+  if (typeof found !== 'string') return found;
+  ui.note(`the ${settings.check ? 'check' : 'formatter'} runs unconfined: ${found}`);
+  return undefined;
+}
+
+/** A script that fails if the command has a syntax error, or needs a program that is not there. */
+const startTest = (command: string, programs: readonly string[]): string =>
+  [
+    `(eval ${shellWord(`set -n\n${command}`)}) || exit`,
+    ...programs.map((program) => {
+      const test = program.includes('/') ? 'test -x' : 'command -v';
+      return `${test} ${program} >/dev/null || { echo '${program}: not found, or not executable'; exit 127; }`;
+    }),
+  ].join('\n');
+
+const withProbeFile = (changes: readonly CheckedChange[], file: string): CheckedChange[] =>
+  changes.map(({ path, after }) => ({
+    path,
+    after: after && 'text' in after ? { ...after, text: after.text.replaceAll(PROBE_FILE, file.replaceAll('\\', '/')) } : after,
+  }));
+
 export function createVerify(repo: Repository, context: Context): Verify {
   const { settings, ui } = context;
   const idle: Checkout[] = [];
+  let chosen: { sandbox: Sandbox | undefined } | undefined;
+  let prepared: Promise<void> | undefined;
 
   /** Calls that overlap get a checkout each. One in which a step threw is not used again. */
-  async function inCheckout<T>(first: string, step: (checkout: Checkout) => Promise<T>): Promise<T> {
-    const checkout = idle.pop() ?? (await createCheckout(repo, context, first));
+  async function inCheckout<T>(step: (checkout: Checkout) => Promise<T>): Promise<T> {
+    chosen ??= { sandbox: chooseSandbox(repo, context) };
+    const checkout = idle.pop() ?? (await createCheckout(repo, context, chosen.sandbox));
     const outcome = await step(checkout);
     idle.push(checkout);
     return outcome;
   }
 
-  /** Brings the checkout to `commit`, set up on `base`. Gives the set-up's failure, if `commit` can be the cause. */
-  async function prepare(checkout: Checkout, commit: string, base = commit): Promise<CheckResult | undefined> {
-    const failure = checkout.setUpOn() === base ? undefined : await checkout.setUp(base);
-    if (failure && base !== commit) throw new AgentError('check', describeCheck(failure));
-    if (!failure) await checkout.moveTo(commit);
-    return failure;
+  /** Makes the checkout hold just these changes, set up. Gives the set-up's failure, if they can be its cause. */
+  async function stage(
+    checkout: Checkout,
+    changes: readonly CheckedChange[],
+    setUp: 'base' | 'change' | 'keep',
+  ): Promise<CheckResult | undefined> {
+    const { tree } = checkout;
+    const command = setUp === 'keep' || (setUp === 'base' && checkout.setUpOn === 'base') ? undefined : settings.checkSetup;
+    if (command) tree.dropSetUp();
+    await tree.restore();
+    if (setUp === 'change') tree.apply(changes);
+    if (command && setUp !== 'keep') {
+      const result = await checkout.run('setUp', command);
+      checkout.setUpOn = result.passed ? setUp : undefined;
+      tree.keepSetUp();
+      if (!result.passed && setUp === 'base') throw new AgentError('check', describeCheck(result));
+      if (!result.passed) return result;
+    }
+    if (setUp !== 'change') tree.apply(changes);
+    return undefined;
   }
 
-  const filesAmong = ({ root }: Checkout, paths: readonly string[]): string[] =>
-    paths.filter((path) => statAt(join(root, path))?.isFile());
+  async function testStart(checkout: Checkout): Promise<void> {
+    const commands = { 'set-up': settings.checkSetup, check: settings.check, formatter: settings.formatter };
+    for (const [name, command] of Object.entries(commands)) {
+      if (!command) continue;
+      // A set-up may install the others' programs.
+      const programs = settings.checkSetup && name !== 'set-up' ? [] : requiredPrograms(command);
+      const { passed, output } = await checkout.run('formatter', startTest(command, programs));
+      if (passed) continue;
+      throw new AgentError('usage', `the ${name} cannot start: ${output.trim()}`, [
+        `it runs through sh, at the root of a copy of your files: ${command}`,
+      ]);
+    }
+  }
 
-  const check: Verify['check'] = async (commit, paths = [], setUpOn) => {
-    const command = required(settings.check, 'check', 'npm test');
-    return inCheckout(setUpOn ?? commit, async (checkout) => {
-      const failure = await prepare(checkout, commit, setUpOn);
-      if (failure) return failure;
-      // A linter fails on a deleted file, but with no path at all it might read stdin and pass.
-      const files = filesAmong(checkout, paths);
-      return checkout.run('the check', command, files.length > 0 ? files : paths);
-    });
-  };
+  async function storedText(path: string, bytes: Buffer): Promise<string> {
+    const { text } = await repo.git(['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', '--path', path], { input: bytes });
+    return String((await readObjects(repo, [text.trim()]))[0]);
+  }
 
   return {
-    check,
-    async format(commit, paths, setUpOn) {
+    prepare: async () => (settings.check || settings.formatter ? (prepared ??= inCheckout(testStart)) : undefined),
+    look: (paths) =>
+      inCheckout(async ({ tree }) => {
+        await tree.restore();
+        return paths.map((path) => tree.read(path));
+      }),
+    async check(changes, { paths = [], pathByPath, only, seconds, probes, setUpOnce } = {}) {
+      const command = required(settings.check, 'check', 'npm test');
+      return inCheckout(async (checkout) => {
+        const { tree, probeFile } = checkout;
+        const staged = probes ? withProbeFile(changes, probeFile) : changes;
+        const failure = await stage(checkout, staged, setUpOnce ? 'base' : 'change');
+        if (failure) return failure;
+        const changed = pathsOf(changes.filter(({ after }) => after));
+        // A linter fails on a deleted file, but with no path at all it might read stdin and pass.
+        const present = paths.filter((path) => tree.isFile(path));
+        const files = present.length > 0 ? present : paths;
+        const [first = files, ...others] = pathByPath ? files.map((path) => [path]) : [];
+        let result = await checkout.run('check', command, { paths: first, changed, only, seconds });
+        for (const next of others)
+          if (result.passed) result = await checkout.run('check', command, { paths: next, changed, only, seconds });
+        return { ...result, unread: tree.unread(changed), probes: probes ? (readLeftFile(probeFile) ?? '') : undefined };
+      });
+    },
+    async format(changes, { setUpOnce, asStored } = {}) {
       const command = required(settings.formatter, 'formatter', 'npx prettier --write {}');
-      return inCheckout(setUpOn ?? commit, async (checkout) => {
+      const paths = pathsOf(changes.filter(({ after }) => after));
+      const texts = new Map<string, string>();
+      if (paths.length === 0) return { result: NOTHING_TO_FORMAT, texts };
+      return inCheckout(async (checkout) => {
         // A formatter needs only the tools that a set-up installs, so any earlier set-up serves.
-        const failure = await prepare(checkout, commit, setUpOn ?? checkout.setUpOn());
-        const files = filesAmong(checkout, paths);
-        const result =
-          failure ?? (files.length > 0 ? await checkout.run('the formatter', command, files) : NOTHING_TO_FORMAT);
-        return { result, texts: result.passed ? await checkout.stored(files) : new Map<string, string>() };
+        const failure = await stage(checkout, changes, checkout.setUpOn ? 'keep' : setUpOnce ? 'base' : 'change');
+        const result = failure ?? (await checkout.run('formatter', command, { paths, changed: paths }));
+        for (const { path, after } of result.passed ? changes : []) {
+          const file = after && checkout.tree.read(path);
+          const bytes = file && Buffer.from(file.bytes);
+          if (!bytes || textFault(bytes)) continue;
+          const gainedCr = bytes.includes('\r') && 'text' in after && !after.text.includes('\r');
+          texts.set(path, asStored && gainedCr ? await storedText(path, bytes) : bytes.toString());
+        }
+        return { result, texts };
       });
     },
     record({ branch, commit }, notes, report) {

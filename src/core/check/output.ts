@@ -1,17 +1,18 @@
+// Picks from a check's output what a model or a person needs to read.
 const BUDGET = 3000;
 const LONGEST_LINE = 300;
 const LEAD = 2;
 const TAIL = 8;
 
-const ANSI = /\x1b\[[0-9;?]*[ -/]*[@-~]/g;
+export const ANSI = /\x1b\[[0-9;?]*[ -/]*[@-~]/g;
 const LIBRARY_FRAME = /^\s*(at .*(node:|node_modules)|File ".*(site-packages|\/lib\/python))/;
-const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|●|^E /i;
+export const TROUBLE = /error|fail|assert|expect|exception|panic|traceback|not ok|✖|●|^E /i;
 /** Beside a failure, pytest's warnings name files and words that have nothing to do with it. */
 const WARNINGS = /^=+ warnings summary =+\r?\n(?:(?!=).*\r?\n)*/m;
 const FAILURES = /^=+ (?:FAILURES|ERRORS) =+\r?$/m;
 
 /** A test that passed, as TAP, jest, mocha, go, cargo and pytest print it. */
-const PASSED =
+export const PASSED =
   /^(?:[ \t]*(?:ok \d+ |[✓✔] |--- PASS: |PASS \S)|=== RUN |test \S+ \.\.\. ok\b|\S{1,200}::.{0,200} PASSED\b).*\r?\n/gm;
 
 /** The output without its colours, and without what it says of anything but the failure. */
@@ -50,9 +51,6 @@ export function essenceOf(output: string): string {
 export const describeCheck = ({ summary, output }: { summary: string; output: string }): string =>
   `${summary}\n${essenceOf(output)}`.trim();
 
-/** The text without what differs between any two runs: durations and addresses. */
-export const withoutNoise = (output: string): string => output.replace(/\d[\d.]* ?m?s\b|0x[\da-f]{6,}/gi, '');
-
-/** Names files relative to the root, where the output names them by the checkout's folder. */
-export const fromRoot = (output: string, checkout: string): string =>
-  output.replaceAll(`file://${checkout}/`, '').replaceAll(`${checkout}/`, '').replaceAll(checkout, '.');
+/** The text without what differs between any two runs: durations, times of day, addresses and thread ids. */
+export const withoutNoise = (output: string): string =>
+  output.replace(/duration_ms:? [\d.]+|\d\d[:_]\d\d[:_]\d\d[\d._]*|\d[\d.]{0,20} ?m?s\b|0x[\da-f]{6,}|(?<=' )\(\d+\)/gi, '');
