@@ -1,3 +1,4 @@
+// The `doctor` command: shows the settings, and tests the set-up.
 import { AgentError } from '../core/errors';
 import { withoutCredentials } from '../core/model/address';
 import { SPEED_SETTINGS, type ModelReport } from '../core/model/report';

@@ -1,3 +1,4 @@
+// The `each` command: one instruction, and a request for every file.
 import { pathsOf } from '../core/task/changes';
 import { AgentError } from '../core/errors';
 import { estimateTokens } from '../core/model/exchange';
@@ -65,9 +66,7 @@ async function estimate(
   return { text: fileList(pathsOf(files), flags), json: { files: pathsOf(files), promptTokens } };
 }
 
-function jobFailure({ failures, report, check }: JobResult, branch: string): AgentError | undefined {
-  if (report.findings.length > 0) return findingsFailure(report.findings, [`the branch ${branch} is kept, as [FAIL]`]);
-  if (check?.passed === false) return checkFailure(check, branch);
+function partialFailure({ failures }: JobResult, branch: string): AgentError | undefined {
   if (failures.length === 0) return undefined;
   const lines = failures
     .toSorted((a, b) => byPath(a.path, b.path))
@@ -75,6 +74,15 @@ function jobFailure({ failures, report, check }: JobResult, branch: string): Age
   return new AgentError('partial', [`${plural(failures.length, 'file')} failed`, ...lines].join('\n'), [
     `to ask again for those alone, run the same command with --branch ${shellWord(branch)}`,
   ]);
+}
+
+function jobFailure(result: JobResult, branch: string): AgentError | undefined {
+  const { report, check } = result;
+  if (report.findings.length > 0) return findingsFailure(report.findings, [`the branch ${branch} is kept, as [FAIL]`]);
+  const partial = partialFailure(result, branch);
+  if (check?.passed !== false) return partial;
+  const failure = checkFailure(check, branch);
+  return partial ? new AgentError('partial', `${failure.message}\n${partial.message}`, partial.hints) : failure;
 }
 
 export const each = defineCommand({
@@ -85,7 +93,7 @@ export const each = defineCommand({
     "Makes one branch with a commit for each changed file, in path order, and prints its name. A request may write only its own file. Without PATH it takes the pile's writable files, and the read-only ones as context. Where no file needs a change there is no branch and no output.",
     `${PART_HELP} With --parts there is a request for each definition, or group of small ones, so a file may be of any size. Where some of them fail, the others land.`,
     'A file that fails is left out and listed, the rest lands, and the exit code is 6. If the server is down or refuses the key, it stops early. Each reply is stored as it arrives: the same command with the same --branch asks only for what is missing.',
-    "A check runs once for each file, in a checkout that holds that file's change alone. {} in the command is the file's path, passed as an argument.",
+    "A check with {} runs for each file, with that file's change alone and its path as the argument, and again for each file on the whole branch. A check without {} runs once, on the whole branch. A branch that fails is kept as [FAIL], and the exit code is 6.",
   ],
   arity: [1, Infinity],
   options: {
@@ -102,6 +110,7 @@ export const each = defineCommand({
   },
   settings: ['jobs', ...CHECK_SETTINGS, 'formatter', 'describe', ...MODEL_SETTINGS, ...BRANCH_SETTINGS],
   needs: [...GATE_NEEDS, 'input', 'state', 'template', 'post', 'journal', 'save', 'verify'],
+  proposes: true,
   json: `A line for each file, {path, status, error?, resumed?}, where status is changed, unchanged or failed. Then {branch, commit, base, files, report, failed, requests, error?, ${USAGE_JSON}}. With --dry-run, {path, status: "planned", promptTokens} and then {files, promptTokens}.`,
   examples: [
     ['git agent each --parts "Add Haddock" src/Big.hs', 'Work through a file that is larger than the window.'],

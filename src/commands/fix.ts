@@ -1,5 +1,7 @@
+// The `fix` command.
 import { AgentError } from '../core/errors';
-import { withPathArguments } from '../core/text/quoting';
+import { takesPaths } from '../core/check/command';
+import { formatReport } from '../core/evaluate/report';
 import type { Read } from '../effects/read';
 import { proposeFix } from '../flows/strategies/fix';
 import { readUserInput } from '../flows/task/input';
@@ -34,6 +36,7 @@ export const fix = defineCommand({
   options: { with: WITH, attach: ATTACH, ...RUN_OPTIONS },
   settings: ['lookups', ...RUN_SETTINGS],
   needs: RUN_NEEDS,
+  proposes: true,
   json: `${RUN_JSON}. Where the check passes already, branch, commit and base are null.`,
   examples: [
     ["git agent fix --check 'npm test'", 'Make the tests pass.'],
@@ -44,7 +47,7 @@ export const fix = defineCommand({
     if (!command)
       throw new AgentError('usage', 'fix needs a check', ["give --check CMD, or: git config agent.check 'npm test'"]);
     const [text, paths] = isPath(fx.read, args[0] ?? '') ? [undefined, args] : [args[0], args.slice(1)];
-    if (withPathArguments(command) !== command && paths.length === 0)
+    if (takesPaths(command) && paths.length === 0)
       throw new AgentError('usage', 'the check has {} for some files, and no file has changed yet', [
         'name the files to check as PATH',
       ]);
@@ -52,6 +55,7 @@ export const fix = defineCommand({
     const [options, config] = await Promise.all([proposeOptions(fx, flags, settings), loadPromptConfig(fx, settings)]);
     const proposed = await proposeFix(fx, config, { command, advice, paths, context: flags.with }, options);
     if (proposed.files.length > 0) return proposalResult(fx, proposed, options.meter);
+    formatReport(proposed.report).forEach(fx.ui.note);
     fx.ui.note('the check passes already');
     return { text: '', json: proposalJson(proposed, options.meter) };
   },

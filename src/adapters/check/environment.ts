@@ -17,7 +17,7 @@ const SOCKET_VARIABLE = /^(SSH_AUTH_SOCK|GPG_AGENT_INFO|DBUS_SESSION_BUS_ADDRESS
 const SHORTEST_KEY = 8;
 
 /** The user's variables, without keys, copies of keys and `gitVariables`. */
-export function inheritable(env: Environment, gitVariables: readonly string[], isConfined: boolean): Environment {
+export function inheritable(env: Environment, gitVariables: readonly string[], isConfined = false): Environment {
   const keys = KEY_VARIABLES.flatMap((name) => env[name] ?? []).filter((key) => key.length >= SHORTEST_KEY);
   const isPrivate = (name: string, value = ''): boolean =>
     gitVariables.includes(name) ||

@@ -1,7 +1,8 @@
 // Runs one shell command under a time limit, and leaves none of its processes behind.
-import { execa, execaSync } from 'execa';
-import { AgentError, codeOf } from '../../core/errors';
+import { execa } from 'execa';
+import { AgentError } from '../../core/errors';
 import type { Environment } from '../../core/settings';
+import { killGroup } from '../process-group';
 import { isWindows, programPath } from '../programs';
 import { atTheLatestOnExit } from '../temporary';
 
@@ -26,17 +27,6 @@ export interface ShellEnding {
   /** As in `exited with 1`. */
   ending: string;
   seconds: number;
-}
-
-function killGroup(pid: number | undefined): void {
-  try {
-    if (pid && isWindows)
-      execaSync(programPath('taskkill', process.env), ['/T', '/F', '/PID', String(pid)], { reject: false });
-    else if (pid) process.kill(-pid, 'SIGKILL');
-  } catch (error) {
-    // macOS says EPERM for a group of zombies.
-    if (!['ESRCH', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
-  }
 }
 
 /** Runs a command in a process group of its own, and ends that whole group however the command ends. */

@@ -48,7 +48,7 @@ export async function createSite(repo: Repository, { env, settings }: Context, s
     // A set-up command chooses its own Python.
     ...(settings.checkSetup ? {} : virtualenvPath(repo.root, env)),
   };
-  const variables: Environment = {
+  const variables: Record<string, string | undefined> = {
     ...Object.fromEntries(Object.entries(own).map(([name, value]) => [name, value && (relocate?.(value) ?? value)])),
     ...(sandbox && privateCaches(env, caches, [...writable, repo.root])),
     ...privateCargoFolders(env, repo.root, caches),

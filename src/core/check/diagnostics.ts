@@ -1,4 +1,5 @@
 // Finds the places that compilers, linters and stack traces print, and matches them to the repository's files.
+import { placesInLog, type LogPlace } from '../locate/log-places';
 import { baseName } from '../text/paths';
 import { detached } from './log';
 import type { PrintedDiagnostic } from './result';
@@ -6,11 +7,8 @@ import type { PrintedDiagnostic } from './result';
 const MOST_DIAGNOSTICS = 2000;
 const LONGEST_LINE = 1000;
 
-/** What follows a path: `:7:3`, `:[7,3]`, `:(7,3)-(8,1)`, `(7,3)`, `", line 7`, ` line 7` or ` on line 7`. */
-const POSITION =
-  /(?<=\w)(?::(\d+)(?::(\d+)(?:-\d+)?)?|:?[[(](\d+)(?:, ?(\d+))?(?:,\d+,\d+)?[\])](?:-\(\d+,\d+\))?|(?:",|:| on|,)? line (\d+)(?:, col(?:umn)? (\d+))?)/g;
-/** ESLint and its like print a file's name once, and these rows beneath it. */
-const ROW = /^\s+(\d+):(\d+)\s+(\S.*)/;
+/** Spares most lines of a long log the search for places. */
+const MAY_HOLD_POSITION = /(?:[:(\[]|#L|lines? )\d/;
 /** Rust and ruff print the message first, and the place on the next line. */
 const ARROW = /^\s*(-->|┌─|╭─)/;
 const FRAME = /^\s*(at |File "|from |❯ |#\d+ )|:\d+: in \S+$| \+0x[\da-f]+$/;
@@ -49,7 +47,8 @@ const levelOf = (text: string): PrintedDiagnostic['kind'] =>
 export class DiagnosticReader {
   private readonly found = new Map<string, PrintedDiagnostic>();
   private previous = '';
-  private heading: string | undefined;
+  /** The last line that was not indented, which in ESLint's output names the file of the next ones. */
+  private heading = '';
   /** GHC prints the message on the lines after the place. */
   private awaitingMessage: PrintedDiagnostic | undefined;
 
@@ -60,7 +59,8 @@ export class DiagnosticReader {
     const text = whole.slice(0, LONGEST_LINE).trimEnd();
     if (this.awaitingMessage && /^\s+\S/.test(text)) this.awaitingMessage.message += ` ${detached(text.trim())}`;
     this.awaitingMessage = undefined;
-    if (!this.readRow(text)) this.readPlace(text);
+    if (MAY_HOLD_POSITION.test(text)) this.readPlace(text);
+    if (!/^\s/.test(text)) this.heading = text;
     this.previous = text;
   }
 
@@ -68,23 +68,17 @@ export class DiagnosticReader {
     return [...this.found.values()];
   }
 
-  private readRow(text: string): boolean {
-    const [, line, column, message] = ROW.exec(text) ?? [];
-    if (!message) {
-      if (!/^\s/.test(text)) this.heading = undefined;
-      return false;
-    }
-    const path = (this.heading ??= this.resolve(this.previous));
-    if (path) this.keep({ path, line: Number(line), column: Number(column), kind: levelOf(message), message });
-    return true;
+  private resolvePlace({ path }: LogPlace, text: string): string | undefined {
+    const line = [text, this.heading].map((own) => own.replaceAll('\\', '/')).find((own) => own.includes(path)) ?? path;
+    return this.resolve(line.slice(0, line.indexOf(path) + path.length));
   }
 
   private readPlace(text: string): void {
-    for (const match of text.matchAll(POSITION)) {
-      const path = this.resolve(text.slice(0, match.index));
+    for (const place of placesInLog(`${/^\s+(line )?\d/.test(text) ? this.heading : ''}\n${text}`)) {
+      const { line, column, row } = place;
+      const path = row === 1 && line !== undefined && this.resolvePlace(place, text);
       if (!path) continue;
-      const [line = 1, column] = match.slice(1).filter(Boolean).map(Number);
-      const rest = text.slice(match.index + match[0].length).replace(/^[\s:,)'"-]+/, '');
+      const rest = place.rest.replace(/^[\s:,)'"-]+/, '');
       const isFrame = FRAME.test(text);
       const message = ARROW.test(text) ? this.previous : isFrame || !rest ? text : rest;
       const kind = isFrame ? 'frame' : levelOf(ARROW.test(text) ? message : text.replace(baseName(path), ''));

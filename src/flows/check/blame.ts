@@ -8,6 +8,8 @@ import type { Can } from '../../effects';
 
 const MOST_FAILING_FILES = 50;
 
+export const FLAKY = 'the check is flaky: on the same files it failed, and then passed';
+
 export const startFailure = ({ command, output }: CheckResult): AgentError =>
   new AgentError('usage', `the check cannot start: ${essenceOf(output)}`, [
     `it runs through sh, at the root of a copy of your files: ${command}`,
@@ -47,5 +49,5 @@ export async function assignBlame(fx: Can<'verify'>, failure: CheckResult, { cha
     return { ...failure, summary, unrelated: await isOutOfReach(fx, failure, changed) };
   }
   const second = before.passed ? await again?.() : undefined;
-  return second?.passed ? withDoubts(second, ['the check is flaky: on the same files it failed, and then passed']) : failure;
+  return second?.passed ? withDoubts(second, [FLAKY]) : failure;
 }

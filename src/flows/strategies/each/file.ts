@@ -1,4 +1,5 @@
 // One request of an `each` job: the pipeline up to selection, for one file or piece.
+import { takesPaths } from '../../../core/check/command';
 import { AgentError, ServerUnusable, type ErrorKind } from '../../../core/errors';
 import type { GateName } from '../../../core/evaluate/report';
 import { isPublishable, select, type Evaluated } from '../../../core/evaluate/select';
@@ -63,7 +64,10 @@ export const taskFor = ({ plan, paths, promptConfig, words }: Job, path: string)
 export function evaluatorFor(fx: FileFx, job: Job, path: string, settings: Settings): Evaluate {
   // The job has one spinner for all its files.
   const silent = { ...fx.ui, progress: () => ({ update: () => undefined, stop: () => undefined }) };
-  return createEvaluator({ ...fx, ui: silent }, taskFor(job, path), skippingGates(settings, WHOLE_JOB_GATES));
+  // A check without {} tests the whole tree, which one file of a right change may well break.
+  const check = settings.check && takesPaths(settings.check) ? settings.check : undefined;
+  const own = skippingGates({ ...settings, check }, WHOLE_JOB_GATES);
+  return createEvaluator({ ...fx, ui: silent }, taskFor(job, path), own);
 }
 
 /** Replays the replies that an interrupted run stored for this request, and only then asks. */

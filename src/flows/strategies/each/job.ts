@@ -76,7 +76,7 @@ async function publishJob(
   async function proseFor(path: string, after: Content | null): Promise<string> {
     if (job.message !== undefined) return job.message;
     const [before] = promptConfig.settings.describe ? await fx.read.loadFrom(plan.base, [path]) : [];
-    const patch = before && !before.fault ? patchOf({ files: [before] }, [{ path, after }]) : undefined;
+    const patch = before && !before.fault ? patchOf({ files: [before] }, [{ path, after }], 0) : undefined;
     const described = patch === undefined ? undefined : await describeChange(fx, { patch, instruction }, meter);
     return described ?? proseOf(`${subjectOf(instruction)} (${showPath(path)})`, instruction);
   }
@@ -118,13 +118,15 @@ async function finishedEarlier(fx: Fx, { branch, id }: Target): Promise<JobResul
   const files = pathsOf(await changesOf(fx, proposal));
   for (const path of files) fx.ui.record({ path, status: 'changed', resumed: true });
   fx.ui.note(`${branch} is complete already`);
+  const report = fx.read.report(proposal.commit) ?? EMPTY_REPORT;
   return {
+    check: report.check ? { ...report.check, tests: undefined, output: '' } : undefined,
     branch,
     commit: proposal.commit,
     base: proposal.base,
     files,
     failures: [],
-    report: fx.read.report(proposal.commit) ?? EMPTY_REPORT,
+    report,
   };
 }
 
@@ -133,6 +135,7 @@ async function carryOut(fx: Fx, order: EachOptions, setup: Setup, log: JobLog, t
   if (tip && !log.earlier) return finishedEarlier(fx, target);
   if (tip && !log.earlier?.tips.has(tip)) throw notThisJobs(branch);
   await refuseCheckedOut(fx, target);
+  await fx.verify.prepare();
   // Whoever deleted the branch after it landed wants a fresh start.
   const earlier = tip || !log.earlier?.landed ? log.earlier : undefined;
   let plan = earlier && (await resumedPlan(fx, earlier.plan, order));

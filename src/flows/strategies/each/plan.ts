@@ -1,3 +1,4 @@
+// Chooses the files of an `each` job, and fixes the commit that they are read from.
 import { filesByPath, pathsOf } from '../../../core/task/changes';
 import { AgentError } from '../../../core/errors';
 import type { JobPlan, Shard } from '../../../core/session/job';

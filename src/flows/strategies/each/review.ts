@@ -1,12 +1,17 @@
 // Evaluates the result of an `each` job as a whole, since files that pass alone may fail together.
+import { takesPaths } from '../../../core/check/command';
 import type { CheckResult } from '../../../core/check/result';
 import { GATE_NAMES, type Report } from '../../../core/evaluate/report';
 import type { TreeChange } from '../../../core/merge/tree';
 import type { JobProgress } from '../../../core/session/job';
 import { showPath } from '../../../core/text/quoting';
 import { committable } from '../../evaluate/policy';
-import { reviewRange, reviewTogether } from '../../evaluate/review';
+import { checkRange } from '../../evaluate/check';
+import { reviewRange } from '../../evaluate/review';
 import { taskFor, type FileFx, type Job } from './file';
+
+/** These have judged each file against the instruction already. */
+const JUDGED_ALONE = ['collateral', 'instruction', 'hollow'] as const;
 
 /** The recorded result for one file, in the form that can be committed. */
 export async function committedChange(fx: FileFx, job: Job, path: string): Promise<TreeChange[]> {
@@ -15,7 +20,7 @@ export async function committedChange(fx: FileFx, job: Job, path: string): Promi
   return committable(fx, taskFor(job, path), view, [{ path, after: await job.log.resultOf(path) }]);
 }
 
-/** A shard, or a job with failed files, is only a part of the change. It gets no check and no findings, only doubts. */
+/** A shard, or a job with failed files, is only a part of the change. The gates give it only doubts. */
 export async function reviewJob(
   fx: FileFx,
   job: Job,
@@ -29,9 +34,12 @@ export async function reviewJob(
       yield { message: 'Trial\n', changes: await committedChange(fx, job, path) };
   }
   const range = { base: plan.base, commit: await fx.save.commits(plan.base, trialPlans(), 'trial') };
+  const pathByPath = takesPaths(settings.check ?? '');
+  const isChecked = settings.check && (isWhole || !pathByPath);
+  const runCheck = isChecked ? () => checkRange(fx, range, { pathByPath, setUpOnce: pathByPath }) : undefined;
   const { report, check } = isWhole
-    ? await reviewTogether(fx, range, settings, words.instruction)
-    : await reviewRange(fx, range, { ...settings, strict: false }, { advisory: GATE_NAMES });
+    ? await reviewRange(fx, range, settings, { instruction: words.instruction, runCheck, advisory: JUDGED_ALONE })
+    : await reviewRange(fx, range, { ...settings, strict: false }, { runCheck, advisory: GATE_NAMES });
   const caveats = [...progress.caveats].flatMap(([path, own]) => own.map((text) => `${showPath(path)}: ${text}`));
   return { report: { ...report, caveats }, check };
 }

@@ -1,3 +1,4 @@
+// Runs the requests of an `each` job, several at a time, and records each outcome.
 import pMap from 'p-map';
 import { filesByPath } from '../../../core/task/changes';
 import { advance, type JobEvent, type JobProgress } from '../../../core/session/job';
