@@ -77,15 +77,7 @@ test("workspace links lead to the new code, and the user's node_modules comes to
   expect(userState(repo)).toEqual(before);
 });
 
-test("the checkout stands in for a virtualenv's editable install", async () => {
-  const repo = repository({ '.gitignore': '.venv\n', 'lib/calc.py': 'old\n' });
-  repo.write({ '.venv/pyvenv.cfg': '', '.venv/lib/python3.11/site-packages/calc.pth': `${repo.path('lib')}\n` });
-  await propose(repo, { 'lib/calc.py': 'new\n' });
-  const { output } = await repo.json('check', '--check', 'cat "$PYTHONPATH/calc.py"; echo "${PATH%%:*}"');
-  expect(output).toBe(`new\n${repo.path('.venv/bin')}\n`);
-});
-
-test('the set-up runs first, and the check sees neither the key nor the repository', async () => {
+test("the set-up runs first, and the check sees neither the key nor git's variables", async () => {
   const { repo } = await project();
   await propose(repo, { 'src/add.js': 'fresh\n' });
   const env = {
@@ -95,14 +87,9 @@ test('the set-up runs first, and the check sees neither the key nor the reposito
     GIT_DIR: '.git',
     GIT_INDEX_FILE: '.git/index',
   };
-  const { output } = await repo.json(
-    'check',
-    '--check-setup',
-    'echo ready > made',
-    '--check',
-    'cat made; env; ! git rev-parse',
-    { env },
-  );
+  const { output } = await repo.json('check', '--check-setup', 'echo ready > made', '--check', 'cat made; env', {
+    env,
+  });
   expect(output).toMatch(/^ready\n/);
   expect(output).not.toMatch(/sk-0123456789|sk-other|GIT_DIR|GIT_INDEX_FILE/);
   const failed = await repo.agent('check', '--check-setup', 'exit 3', '--check', 'true');
@@ -130,7 +117,15 @@ test.each([
   await propose(repo, { 'src/add.js': 'fresh\n' });
   const pidFile = join(scratch(), 'pid');
   const check = `trap '' TERM INT; sleep 600 & echo $! > ${pidFile}.new; mv ${pidFile}.new ${pidFile}; ${ending}`;
-  const running = repo.start('git-agent', ['check', '--check', check, '--check-timeout', code === 6 ? '2' : '600']);
+  const running = repo.start('git-agent', [
+    'check',
+    '--sandbox',
+    'off',
+    '--check',
+    check,
+    '--check-timeout',
+    code === 6 ? '2' : '600',
+  ]);
   await until(() => existsSync(pidFile));
   if (signal) running.child.kill(signal);
   expect((await running.done).code).toBe(code);

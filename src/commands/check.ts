@@ -36,6 +36,6 @@ export const check = defineCommand({
     const json = { branch, commit, status: result.passed ? 'passed' : 'failed', report, output: result.output };
     if (result.passed) return { text: `${branch}\n`, json };
     const failure = checkFailure(result, branch);
-    return { text: '', json: { ...json, error: { kind: failure.kind, message: failure.message, hints: failure.hints } }, failure };
+    return { text: '', json: { ...json, error: { kind: failure.kind, message: failure.message } }, failure };
   },
 });

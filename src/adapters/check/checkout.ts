@@ -53,13 +53,19 @@ export function scriptsIn(packageJson: string | undefined): Record<string, strin
 /** The lines that runners add because we asked for a report. */
 const REPORT_NOTICE = /^(-* ?generated xml file: |Test results written to|JSON report written to)/;
 
-export async function createCheckout(repo: Repository, context: Context, sandbox: Sandbox | undefined): Promise<Checkout> {
+export async function createCheckout(
+  repo: Repository,
+  context: Context,
+  sandbox: Sandbox | undefined,
+): Promise<Checkout> {
   const { settings, signal } = context;
   const site = await createSite(repo, context, sandbox);
   const { replica, outbox, fromRoot } = site;
   const tree = new Tree(repo, replica);
   const redact = await redactorFor(repo, replica, context.env);
-  const files = [...replica.sources].flatMap(([path, { isFolder }]) => (isFolder || /(^|\/)\.git\//.test(path) ? [] : path));
+  const files = [...replica.sources].flatMap(([path, { isFolder }]) =>
+    isFolder || /(^|\/)\.git\//.test(path) ? [] : path,
+  );
   const resolveCopied = pathResolver(files);
   const projects = files.filter((path) => /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/.test(path)).map(folderOf);
 
@@ -81,7 +87,10 @@ export async function createCheckout(repo: Repository, context: Context, sandbox
     const started = Date.now();
     const { ending, ...outcome } = await runShell({
       ...job,
-      env: { ...job.env, PYTEST_ADDOPTS: [invocation?.pytestOptions, job.env.PYTEST_ADDOPTS].join(' ').trim() || undefined },
+      env: {
+        ...job.env,
+        PYTEST_ADDOPTS: [invocation?.pytestOptions, job.env.PYTEST_ADDOPTS].join(' ').trim() || undefined,
+      },
       args: paths.map((path) => (path.startsWith('-') ? `./${path}` : path)),
       seconds: seconds ?? settings.checkTimeout,
       signal,
@@ -95,7 +104,9 @@ export async function createCheckout(repo: Repository, context: Context, sandbox
     const clean = (text: string): string => redact(fromRoot(text));
     const advice = [
       sandbox ? sandboxAdvice(output, kind === 'setUp' || settings.sandbox === 'network') : '',
-      replica.leftOut.length > 0 ? `; the checkout lacks ${somePaths(replica.leftOut)}, which is too large to copy` : '',
+      replica.leftOut.length > 0
+        ? `; the checkout lacks ${somePaths(replica.leftOut)}, which is too large to copy`
+        : '',
     ];
     return {
       ...outcome,

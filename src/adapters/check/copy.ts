@@ -43,7 +43,11 @@ export interface Copier {
 }
 
 /** Without `relocate`, the copy will be mounted at `root`, and all paths stay as they are. */
-export function createCopier(root: string, relocate: Relocate | undefined, onRepository: (from: string, to: string) => void): Copier {
+export function createCopier(
+  root: string,
+  relocate: Relocate | undefined,
+  onRepository: (from: string, to: string) => void,
+): Copier {
   const linkTargets = new Set<string>();
 
   function copyLink(from: string, to: string, top: string): void {
@@ -51,7 +55,8 @@ export function createCopier(root: string, relocate: Relocate | undefined, onRep
     const target = resolve(dirname(from), written);
     const staysInside = target !== written && isInside(top, target);
     // It may reach the tree by way of another link.
-    const real = staysInside || isInside(root, target) ? target : (unlessUnreadable(() => fs.realpathSync(target)) ?? target);
+    const real =
+      staysInside || isInside(root, target) ? target : (unlessUnreadable(() => fs.realpathSync(target)) ?? target);
     if (!isInside(root, real)) linkTargets.add(target).add(real);
     const moved = staysInside ? written : relocate && isInside(root, real) ? relocate(real) : target;
     // On Windows only a junction needs no privilege; elsewhere the kind is ignored.

@@ -30,7 +30,9 @@ export function inheritable(env: Environment, gitVariables: readonly string[], i
 
 /** Puts the repository's own virtualenv on PATH, where none is active. */
 export function virtualenvPath(root: string, env: Environment): Environment {
-  const local = ['.venv', 'venv'].map((name) => join(root, name)).find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
+  const local = ['.venv', 'venv']
+    .map((name) => join(root, name))
+    .find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
   if (!local || env.VIRTUAL_ENV) return {};
   const name = spellingIn(env, 'PATH', isWindows);
   return { [name]: [join(local, isWindows ? 'Scripts' : 'bin'), env[name] ?? '/usr/bin:/bin'].join(delimiter) };
@@ -61,9 +63,13 @@ export function privateCargoFolders(env: Environment, root: string, folder: stri
     .map((place) => unlessUnreadable(() => readFileSync(join(place, 'config.toml'), 'utf8')))
     .map((text, at) => (at === 0 ? text?.replace(/-dir\s*=\s*["']\w.*/g, '') : text));
   const isShared = (key: string, value: string | undefined): boolean =>
-    value ? !isInside(root, resolve(root, value)) : new RegExp(`^\\s*(build\\.)?${key}\\s*=`, 'm').test(configs.join('\n'));
+    value
+      ? !isInside(root, resolve(root, value))
+      : new RegExp(`^\\s*(build\\.)?${key}\\s*=`, 'm').test(configs.join('\n'));
   return {
-    ...(isShared('target-dir', env.CARGO_TARGET_DIR ?? env.CARGO_BUILD_TARGET_DIR) && { CARGO_TARGET_DIR: join(folder, 'cargo') }),
+    ...(isShared('target-dir', env.CARGO_TARGET_DIR ?? env.CARGO_BUILD_TARGET_DIR) && {
+      CARGO_TARGET_DIR: join(folder, 'cargo'),
+    }),
     ...(isShared('build-dir', env.CARGO_BUILD_BUILD_DIR) && { CARGO_BUILD_BUILD_DIR: join(folder, 'cargo') }),
   };
 }

@@ -30,13 +30,19 @@ const FOR_A_COPY = '[core]\ncheckStat = minimal\ntrustctime = false\n[gc]\nauto 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 function configLine(entry: string): string {
-  const [, section, subsection, name, value = 'true'] = /^([^.]+)\.(?:(.*)\.)?([^.\n]+)(?:\n([^]*))?$/.exec(entry) ?? [];
+  const [, section, subsection, name, value = 'true'] =
+    /^([^.]+)\.(?:(.*)\.)?([^.\n]+)(?:\n([^]*))?$/.exec(entry) ?? [];
   const header = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
   return `[${header}]\n${name} = ${quoted(value.replace(/(?<=https?:\/\/)[^/@]*@/, ''))}\n`;
 }
 
 /** `objects` is where the check will see the user's objects, which it borrows as an alternate. */
-export async function writeGitFolder(repo: Repository, { gitDir, commonDir }: GitFolders, to: string, objects: string): Promise<void> {
+export async function writeGitFolder(
+  repo: Repository,
+  { gitDir, commonDir }: GitFolders,
+  to: string,
+  objects: string,
+): Promise<void> {
   for (const folder of ['objects/info', 'refs']) mkdirSync(join(to, folder), { recursive: true });
   const shared = ['refs', 'packed-refs', 'reftable', 'shallow', 'info'].map((name) => [commonDir, name] as const);
   const own = entriesOf(gitDir).filter(({ name }) => /^(HEAD|index|sharedindex\..*)$/.test(name));

@@ -25,9 +25,11 @@ const casesIn = ({ testsuites = [], testsuite = [], testcase = [] }: Element): E
 ];
 
 export const parseJUnit = (xml: string, runner: Runner): TestCase[] =>
-  casesIn(parser.parse(xml) as Element).map(({ failure, error, skipped, '@_name': name = '', '@_classname': suite = '' }) => ({
-    runner,
-    // pytest reports a file that it could not import as a test with no class.
-    ...(suite ? { suite, name } : { suite: name, name: '' }),
-    status: (failure ?? error) !== undefined ? 'failed' : skipped === undefined ? 'passed' : 'skipped',
-  }));
+  casesIn(parser.parse(xml) as Element).map(
+    ({ failure, error, skipped, '@_name': name = '', '@_classname': suite = '' }) => ({
+      runner,
+      // pytest reports a file that it could not import as a test with no class.
+      ...(suite ? { suite, name } : { suite: name, name: '' }),
+      status: (failure ?? error) !== undefined ? 'failed' : skipped === undefined ? 'passed' : 'skipped',
+    }),
+  );

@@ -45,7 +45,10 @@ export async function replicate(repo: Repository, folder: string, relocate: Relo
   const ignored = new Set(splitNul(listed.text).map((path) => path.replace(/\/$/, '')));
   const repositories = [{ path: '.git', folders: repo as ReturnType<typeof gitFoldersAt> }];
   const onRepository = (from: string, to: string): void =>
-    void repositories.push({ path: relative(root, join(to, '.git')).replaceAll(sep, '/'), folders: gitFoldersAt(from) });
+    void repositories.push({
+      path: relative(root, join(to, '.git')).replaceAll(sep, '/'),
+      folders: gitFoldersAt(from),
+    });
   const copier = createCopier(repo.root, relocate, onRepository);
   const replica: Replica = { root, copier, sources: new Map(), ignored, mounts: [], leftOut: [] };
 

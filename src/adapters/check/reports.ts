@@ -13,7 +13,8 @@ const JUNIT_FOLDERS = ['target/surefire-reports', 'target/failsafe-reports', 'bu
 export function readLeftFile(file: string, since = 0): string | undefined {
   return unlessUnreadable(() => {
     const stats = statAt(file);
-    const isOwn = stats?.isFile() && stats.size <= LARGEST_FILE && stats.mtimeMs >= since && realpathSync(file) === file;
+    const isOwn =
+      stats?.isFile() && stats.size <= LARGEST_FILE && stats.mtimeMs >= since && realpathSync(file) === file;
     return isOwn ? readFileSync(file, 'utf8') : undefined;
   });
 }
@@ -23,7 +24,9 @@ const jestReport = z.object({
     z.object({
       name: z.string(),
       status: z.string(),
-      assertionResults: z.array(z.object({ ancestorTitles: z.array(z.string()), title: z.string(), status: z.string() })),
+      assertionResults: z.array(
+        z.object({ ancestorTitles: z.array(z.string()), title: z.string(), status: z.string() }),
+      ),
     }),
   ),
 });
@@ -42,7 +45,11 @@ const parseJest = (json: string, runner: Runner): TestCase[] =>
   );
 
 /** `projects` are the folders with a Maven or Gradle build, whose reports count if they were written `since` the start. */
-export async function readReports(folder: string, projects: readonly string[], since: number): Promise<Map<Runner, TestCase[]>> {
+export async function readReports(
+  folder: string,
+  projects: readonly string[],
+  since: number,
+): Promise<Map<Runner, TestCase[]>> {
   const junitFiles = projects
     .flatMap((project) => JUNIT_FOLDERS.map((name) => join(project, name)))
     .flatMap((place) => entriesOf(place).flatMap(({ name }) => (/^TEST-.*\.xml$/.test(name) ? join(place, name) : [])));

@@ -61,7 +61,12 @@ export function keyHomes(env: Environment, isSetUp: boolean): string[] {
 
 /** The folders of agent.checkWrites. One inside the working tree is writable in the copy anyway. */
 export function writableFolders(names: readonly string[], root: string, env: Environment): string[] {
-  const folders = names.map((name) => resolve(root, name.replace(/^~(?=\/|$)/, () => homeOf(env))));
+  const folders = names.map((name) =>
+    resolve(
+      root,
+      name.replace(/^~(?=\/|$)/, () => homeOf(env)),
+    ),
+  );
   const outside = folders.filter((folder) => !isInside(root, folder));
   try {
     for (const folder of outside) if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
@@ -90,7 +95,9 @@ function bubblewrapArguments({ tree, ...rules }: Confinement): string[] {
     ...realPaths(PRIVATE_FOLDERS).flatMap((folder) => ['--tmpfs', folder]),
     ...needed.flatMap((place) => ['--ro-bind-try', place, place]),
     ...rules.writable.flatMap((folder) => ['--bind', folder, folder]),
-    ...rules.gitFolders.filter((folder) => !isInside(tree.to, folder)).flatMap((folder) => ['--ro-bind', folder, folder]),
+    ...rules.gitFolders
+      .filter((folder) => !isInside(tree.to, folder))
+      .flatMap((folder) => ['--ro-bind', folder, folder]),
     ...['--bind', tree.from, tree.to],
     ...rules.writable.filter((folder) => isInside(tree.to, folder)).flatMap((folder) => ['--bind', folder, folder]),
     ...rules.readOnly.flatMap(({ from, to }) => ['--ro-bind', from, to]),
@@ -101,7 +108,8 @@ function bubblewrapArguments({ tree, ...rules }: Confinement): string[] {
 
 /** The last rule that matches counts. macOS has no private loopback, so all of localhost stays open. */
 export function seatbeltProfile({ tree, gitFolders, writable, hidden, network }: Confinement): string {
-  const under = (places: readonly string[]): string => places.map((place) => `(subpath ${JSON.stringify(place)})`).join(' ');
+  const under = (places: readonly string[]): string =>
+    places.map((place) => `(subpath ${JSON.stringify(place)})`).join(' ');
   const own = under([tree.from, ...writable]);
   const secret = hidden.filter((place) => !isInside(place, tree.to) && !writable.includes(place));
   return [

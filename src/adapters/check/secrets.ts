@@ -22,12 +22,18 @@ function filesBeneath(root: string, path: string): string[] {
 
 /** The files that a filter such as git-crypt's keeps encrypted in the history. */
 async function encryptedFiles({ git, config }: Repository): Promise<string[]> {
-  const filters = config.flatMap(({ key }) => /^filter\.([\w-]*(?:crypt|secret|sops|age)[\w-]*)\.clean$/.exec(key)?.[1] ?? []);
+  const filters = config.flatMap(
+    ({ key }) => /^filter\.([\w-]*(?:crypt|secret|sops|age)[\w-]*)\.clean$/.exec(key)?.[1] ?? [],
+  );
   if (filters.length === 0) return [];
   return splitNul((await git(['ls-files', '-z', ...filters.map((name) => `:(attr:filter=${name})`)], anyExit)).text);
 }
 
-export async function redactorFor(repo: Repository, { root, sources, ignored }: Replica, env: Environment): Promise<Redact> {
+export async function redactorFor(
+  repo: Repository,
+  { root, sources, ignored }: Replica,
+  env: Environment,
+): Promise<Redact> {
   const paths = [...sources.keys(), ...ignored, ...[...ignored].flatMap((path) => filesBeneath(root, path))];
   const texts = [...paths.filter(mayHoldSecrets), ...(await encryptedFiles(repo))].flatMap((path) => {
     const file = join(repo.root, path);

@@ -30,7 +30,16 @@ export interface ShellEnding {
 }
 
 /** Runs a command in a process group of its own, and ends that whole group however the command ends. */
-export async function runShell({ prefix, command, args, cwd, env, seconds, signal, onOutput }: ShellJob): Promise<ShellEnding> {
+export async function runShell({
+  prefix,
+  command,
+  args,
+  cwd,
+  env,
+  seconds,
+  signal,
+  onOutput,
+}: ShellJob): Promise<ShellEnding> {
   if (signal.aborted) throw new AgentError('interrupted', 'interrupted');
   // One pipe keeps the two streams in the order in which they were written.
   const [program = '', ...words] = [...prefix, programPath('sh', process.env), '-c', `exec 2>&1; ${command}`, 'sh'];

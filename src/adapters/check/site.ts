@@ -29,7 +29,11 @@ function spellingsOfRoot(root: string, { PWD: typed }: Environment): string[] {
   return other !== root && unlessUnreadable(() => realpathSync(other)) === root ? [root, other] : [root];
 }
 
-export async function createSite(repo: Repository, { env, settings }: Context, sandbox: Sandbox | undefined): Promise<Site> {
+export async function createSite(
+  repo: Repository,
+  { env, settings }: Context,
+  sandbox: Sandbox | undefined,
+): Promise<Site> {
   const { folder } = temporaryFolder();
   const [copy, emptyFile] = [checkoutRoot(repo, folder), join(folder, 'empty')];
   const [temporary = '', caches = '', outbox = '', python = ''] = ['tmp', 'cache', 'out', 'python'].map((name) => {

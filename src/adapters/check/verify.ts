@@ -17,7 +17,12 @@ import { createCheckout, type Checkout } from './checkout';
 import { readLeftFile } from './reports';
 import { findSandbox, type Sandbox } from './sandbox';
 
-const NOTHING_TO_FORMAT: CheckResult = { command: '', passed: true, summary: 'there was no file to format', output: '' };
+const NOTHING_TO_FORMAT: CheckResult = {
+  command: '',
+  passed: true,
+  summary: 'there was no file to format',
+  output: '',
+};
 
 function required(command: string | undefined, setting: string, example: string): string {
   if (command) return command;
@@ -49,7 +54,10 @@ const startTest = (command: string, programs: readonly string[]): string =>
 const withProbeFile = (changes: readonly CheckedChange[], file: string): CheckedChange[] =>
   changes.map(({ path, after }) => ({
     path,
-    after: after && 'text' in after ? { ...after, text: after.text.replaceAll(PROBE_FILE, file.replaceAll('\\', '/')) } : after,
+    after:
+      after && 'text' in after
+        ? { ...after, text: after.text.replaceAll(PROBE_FILE, file.replaceAll('\\', '/')) }
+        : after,
   }));
 
 export function createVerify(repo: Repository, context: Context): Verify {
@@ -74,7 +82,8 @@ export function createVerify(repo: Repository, context: Context): Verify {
     setUp: 'base' | 'change' | 'keep',
   ): Promise<CheckResult | undefined> {
     const { tree } = checkout;
-    const command = setUp === 'keep' || (setUp === 'base' && checkout.setUpOn === 'base') ? undefined : settings.checkSetup;
+    const command =
+      setUp === 'keep' || (setUp === 'base' && checkout.setUpOn === 'base') ? undefined : settings.checkSetup;
     if (command) tree.dropSetUp();
     await tree.restore();
     if (setUp === 'change') tree.apply(changes);
@@ -104,7 +113,9 @@ export function createVerify(repo: Repository, context: Context): Verify {
   }
 
   async function storedText(path: string, bytes: Buffer): Promise<string> {
-    const { text } = await repo.git(['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', '--path', path], { input: bytes });
+    const { text } = await repo.git(['-c', 'core.safecrlf=false', 'hash-object', '-w', '--stdin', '--path', path], {
+      input: bytes,
+    });
     return String((await readObjects(repo, [text.trim()]))[0]);
   }
 
@@ -130,7 +141,11 @@ export function createVerify(repo: Repository, context: Context): Verify {
         let result = await checkout.run('check', command, { paths: first, changed, only, seconds });
         for (const next of others)
           if (result.passed) result = await checkout.run('check', command, { paths: next, changed, only, seconds });
-        return { ...result, unread: tree.unread(changed), probes: probes ? (readLeftFile(probeFile) ?? '') : undefined };
+        return {
+          ...result,
+          unread: tree.unread(changed),
+          probes: probes ? (readLeftFile(probeFile) ?? '') : undefined,
+        };
       });
     },
     async format(changes, { setUpOnce, asStored } = {}) {

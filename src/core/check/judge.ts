@@ -18,7 +18,8 @@ export function doubtsOfPass({ passed, tests, unread = [] }: CheckResult): strin
 function signatureOf(result: CheckResult): string {
   const failed = failedTests(result).map(testId).sort();
   const lines = withoutNoise(result.output).split('\n');
-  const telling = failed.length > 0 ? lines.filter((line) => /error|assert|expect|receiv|actual|^E |left|right/i.test(line)) : lines;
+  const telling =
+    failed.length > 0 ? lines.filter((line) => /error|assert|expect|receiv|actual|^E |left|right/i.test(line)) : lines;
   return [result.summary, ...failed, ...telling.map((line) => line.replace(/(:|line )\d+/g, '')).sort()].join('\n');
 }
 
@@ -32,7 +33,8 @@ const ENTRY_POINT = /^(index|main|lib|mod|__init__|conftest)$/;
 export function mayUse(failing: { path: string; text: string }, changed: string): boolean {
   const stem = baseName(changed).replace(/\..*/, '');
   const folder = baseName(folderOf(changed));
-  if (failing.path === changed || ENTRY_POINT.test(stem) || roleOf(changed) !== 'code' || changed.endsWith('.rs')) return true;
+  if (failing.path === changed || ENTRY_POINT.test(stem) || roleOf(changed) !== 'code' || changed.endsWith('.rs'))
+    return true;
   if (changed.endsWith('.go') && folderOf(changed) === folderOf(failing.path)) return true;
   return failing.text.includes(stem) || (!/^(\.|src|lib)$/.test(folder) && failing.text.includes(folder));
 }
@@ -44,7 +46,9 @@ const DENIED_NETWORK =
 /** Names the setting that would allow what the output complains of. */
 export function sandboxAdvice(output: string, hasNetwork: boolean): string {
   return [
-    DENIED_WRITE.test(output) ? '; the sandbox lets it write only in the checkout, and agent.checkWrites names more folders' : '',
+    DENIED_WRITE.test(output)
+      ? '; the sandbox lets it write only in the checkout, and agent.checkWrites names more folders'
+      : '',
     !hasNetwork && DENIED_NETWORK.test(output) ? '; the sandbox has no network, unless agent.sandbox is network' : '',
   ].join('');
 }

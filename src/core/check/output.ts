@@ -53,4 +53,7 @@ export const describeCheck = ({ summary, output }: { summary: string; output: st
 
 /** The text without what differs between any two runs: durations, times of day, addresses and thread ids. */
 export const withoutNoise = (output: string): string =>
-  output.replace(/duration_ms:? [\d.]+|\d\d[:_]\d\d[:_]\d\d[\d._]*|\d[\d.]{0,20} ?m?s\b|0x[\da-f]{6,}|(?<=' )\(\d+\)/gi, '');
+  output.replace(
+    /duration_ms:? [\d.]+|\d\d[:_]\d\d[:_]\d\d[\d._]*|\d[\d.]{0,20} ?m?s\b|0x[\da-f]{6,}|(?<=' )\(\d+\)/gi,
+    '',
+  );

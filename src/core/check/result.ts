@@ -1,6 +1,7 @@
 // What one run of the check or the formatter gave, and the part of that which a report keeps.
 import * as z from 'zod/mini';
 import { plural } from '../text/wording';
+import { essenceOf } from './output';
 
 export type Runner = 'pytest' | 'unittest' | 'jest' | 'vitest' | 'mocha' | 'node' | 'go' | 'cargo' | 'junit';
 
@@ -70,6 +71,8 @@ export interface CheckSummary {
   command: string;
   passed: boolean;
   summary: string;
+  /** The telling part of the output, where it failed. */
+  output?: string;
   tests?: TestCounts;
   /** The folder in which it ran, from the root. */
   folder?: string;
@@ -83,6 +86,7 @@ export const checkSummarySchema: z.ZodMiniType<CheckSummary> = z.object({
   command: z.string(),
   passed: z.boolean(),
   summary: z.string(),
+  output: z.optional(z.string()),
   tests: z.optional(z.object({ passed: z.number(), failed: z.number(), skipped: z.number() })),
   folder: z.optional(z.string()),
   head: z.optional(z.nullable(z.string())),
@@ -90,10 +94,19 @@ export const checkSummarySchema: z.ZodMiniType<CheckSummary> = z.object({
   sandbox: z.optional(z.enum(['on', 'network', 'off'])),
 });
 
-export const summarizeCheck = ({ command, passed, summary, tests, head, sandbox }: CheckResult): CheckSummary => ({
+export const summarizeCheck = ({
   command,
   passed,
   summary,
+  output,
+  tests,
+  head,
+  sandbox,
+}: CheckResult): CheckSummary => ({
+  command,
+  passed,
+  summary,
+  ...(!passed && { output: essenceOf(output) }),
   ...(tests && { tests: { passed: tests.passed, failed: tests.failed, skipped: tests.skipped } }),
   ...(sandbox && { folder: '.', head, confined: sandbox !== 'off', sandbox }),
 });

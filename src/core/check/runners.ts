@@ -39,14 +39,18 @@ function choosingArguments(runner: Runner, tests: readonly TestCase[], given: st
     case 'go':
       return ['-run', `^${anyOf(tests.map(functionOf))}$`];
     case 'cargo':
-      return names.some((name) => name.includes(' ')) ? undefined : [...(/ --( |$)/.test(given) ? [] : ['--']), ...names];
+      return names.some((name) => name.includes(' '))
+        ? undefined
+        : [...(/ --( |$)/.test(given) ? [] : ['--']), ...names];
     case 'junit':
       return [
         `-Dtest=${tests.map((test) => `${test.suite}#${functionOf(test)}`).join()}`,
         '-Dsurefire.failIfNoSpecifiedTests=false',
       ];
     default:
-      return tests.some(({ suite }) => suite.startsWith('unittest.')) ? undefined : names.flatMap((name) => ['-k', name]);
+      return tests.some(({ suite }) => suite.startsWith('unittest.'))
+        ? undefined
+        : names.flatMap((name) => ['-k', name]);
   }
 }
 

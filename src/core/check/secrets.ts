@@ -42,7 +42,11 @@ function secretsInLine(line: string): string[] {
 }
 
 /** `isPublic` spares a value that the model knows anyway, such as the name of one of the repository's folders. */
-export function outputRedactor(texts: readonly string[], env: Environment, isPublic: (value: string) => boolean): Redact {
+export function outputRedactor(
+  texts: readonly string[],
+  env: Environment,
+  isPublic: (value: string) => boolean,
+): Redact {
   const lines = texts.flatMap((text) => text.split(/[\r\n]+/)).map((line) => line.trim());
   const inFiles = lines.filter((line) => line.length < 4000 && !line.startsWith('-----')).flatMap(secretsInLine);
   const inVariables = Object.entries(env).flatMap(([name, value = '']) =>

@@ -21,7 +21,11 @@ export const withDoubts = (result: CheckResult, doubts: readonly string[]): Chec
 });
 
 /** The task may be to mend this very failure, so it is beyond the change's reach only on evidence. */
-async function isOutOfReach({ verify }: Can<'verify'>, result: CheckResult, changed: readonly string[]): Promise<boolean> {
+async function isOutOfReach(
+  { verify }: Can<'verify'>,
+  result: CheckResult,
+  changed: readonly string[],
+): Promise<boolean> {
   const errors = result.diagnostics?.filter(({ kind }) => kind !== 'warning') ?? [];
   const paths = [...new Set(pathsOf(errors))];
   if (paths.length === 0 || paths.length > MOST_FAILING_FILES) return false;
@@ -39,7 +43,11 @@ export interface Suspect {
   again?: () => Promise<CheckResult>;
 }
 
-export async function assignBlame(fx: Can<'verify'>, failure: CheckResult, { changed, base, again }: Suspect): Promise<CheckResult> {
+export async function assignBlame(
+  fx: Can<'verify'>,
+  failure: CheckResult,
+  { changed, base, again }: Suspect,
+): Promise<CheckResult> {
   // Finding out would take the whole time limit again.
   if (failure.timedOut) return failure;
   const before = await base();

@@ -28,7 +28,11 @@ export async function filesAfterTake(fx: Can<'read' | 'verify'>, range: Range): 
   const { changes, conflicts } = await mergeInto(
     fx,
     { look: (paths) => verify.look(paths), renamedSince: (base) => head.renamedSince(base) },
-    await changesetOf(fx, range, steps.map((step) => step ?? [])),
+    await changesetOf(
+      fx,
+      range,
+      steps.map((step) => step ?? []),
+    ),
   );
   const conflicting = new Set(pathsOf(conflicts));
   const own = net.filter(({ path, after }) => conflicting.has(path) && (!after || isRegular(after)));

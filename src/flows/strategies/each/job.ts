@@ -120,7 +120,7 @@ async function finishedEarlier(fx: Fx, { branch, id }: Target): Promise<JobResul
   fx.ui.note(`${branch} is complete already`);
   const report = fx.read.report(proposal.commit) ?? EMPTY_REPORT;
   return {
-    check: report.check ? { ...report.check, tests: undefined, output: '' } : undefined,
+    check: report.check ? { ...report.check, tests: undefined, output: report.check.output ?? '' } : undefined,
     branch,
     commit: proposal.commit,
     base: proposal.base,
