@@ -26,6 +26,8 @@ export class Sandbox {
       TMPDIR: scratch(),
       GIT_CONFIG_NOSYSTEM: '1',
       LC_ALL: 'C',
+      // Many tests have the check write a marker outside its checkout. Those of the sandbox turn it on.
+      GIT_AGENT_SANDBOX: 'off',
       ...env,
     };
   }

@@ -38,6 +38,7 @@ export interface Settings {
   skipGate?: GateName[];
   strict: boolean;
   trustProject: boolean;
+  budget: number;
   formatter?: string;
   describe: boolean;
   trailer?: string;
@@ -108,6 +109,7 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   check: { ...text, value: 'CMD', describe: 'Shell command that tests the code; --no-check sets agent.check aside' },
   checkSetup: { ...text, value: 'CMD', describe: 'Shell command that prepares the checkout for the check' },
   checkTimeout: { ...seconds, describe: 'Time limit of the check, and of its set-up' },
+  budget: { ...seconds, describe: 'How long fix may search' },
   checkWrites: { ...list, value: 'DIR', describe: 'Further folder that the check may write, repeatable' },
   sandbox: {
     value: 'MODE',

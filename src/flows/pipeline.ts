@@ -40,6 +40,7 @@ export async function propose(
   { branch, tries, message, meter }: ProposeOptions,
 ): Promise<Proposed> {
   const { settings } = config;
+  await fx.verify.prepare();
   const evaluate = createEvaluator(fx, task, settings);
   const rounds = await generateByModel(fx, await requestFor(config, task, view), { evaluate, lookUp, tries, meter });
   const best = select(rounds);

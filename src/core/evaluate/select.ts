@@ -20,6 +20,8 @@ export interface Evaluated {
 export interface Refused {
   kind: 'refused';
   refusals: Refusal[];
+  /** The change needs those files, so to ask again could only give half of it. */
+  isFinal?: boolean;
 }
 
 export type Outcome =
@@ -28,13 +30,17 @@ export type Outcome =
   /** The reply is NO CHANGES, or it has `echoed` the text as it was. */
   | { kind: 'unchanged'; echoed?: boolean; remarks?: string[] }
   /** The reply cannot be placed. */
-  | { kind: 'unusable'; problems: Problem[] };
+  | { kind: 'unusable'; problems: Problem[]; hints?: readonly string[] };
 
 /** It has no finding, so it may be published, as `[FAIL]` if it failed its check. */
 export const isPublishable = <T extends Outcome>(outcome: T): outcome is T & Evaluated =>
   outcome.kind === 'evaluated' && outcome.report.findings.length === 0;
 
 export const isAccepted = (outcome: Outcome): boolean => outcome.kind === 'evaluated' && !hasFailed(outcome.report);
+
+/** No further reply could do better: it is accepted, or the check fails in the same way without it. */
+export const isSettled = (outcome: Outcome): boolean =>
+  isAccepted(outcome) || (isPublishable(outcome) && !!outcome.check?.unrelated);
 
 /** The accepted outcome with the fewest doubts; else the last that only failed its check; else the last. */
 export function select<T extends Outcome>(outcomes: readonly T[]): T {

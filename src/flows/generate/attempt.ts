@@ -1,6 +1,6 @@
 // One conversation with the model: ask, evaluate the reply, say what is wrong, and ask again.
 import { AgentError, ServerUnusable } from '../../core/errors';
-import { isAccepted, isPublishable, type Outcome } from '../../core/evaluate/select';
+import { isSettled, isPublishable, type Outcome } from '../../core/evaluate/select';
 import { UNCHANGED } from '../../core/generate/feedback';
 import { needsIn } from '../../core/generate/needs';
 import { answerOf, describeProblem } from '../../core/reply';
@@ -33,6 +33,7 @@ export const isLocalFailure = (error: unknown): error is AgentError =>
 /** The user did not choose what was found, so a model that edits a read-only find is told so, and may answer again. */
 const editsReadOnlyFind = (outcome: Outcome, { files }: View): boolean =>
   outcome.kind === 'refused' &&
+  !outcome.isFinal &&
   outcome.refusals.every(({ path }) => files.some((file) => file.path === path && file.readOnly));
 
 /** Tells the model what went wrong, and gives that in a few words; undefined where another round is of no use. */
@@ -94,7 +95,7 @@ export async function attempt(
     const isFinal =
       outcome.kind === 'unchanged'
         ? !(mayRetry && (retryIfUnchanged === 'any' || (retryIfUnchanged === 'echo' && outcome.echoed)))
-        : isAccepted(outcome) || (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view)));
+        : isSettled(outcome) || (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view)));
     const cause = isFinal || rounds.length > settings.retries ? undefined : giveFeedback(dialogue, outcome, reply);
     if (cause === undefined) return rounds;
     onRepair?.(`repair ${rounds.length} of ${settings.retries}: ${cause}`);

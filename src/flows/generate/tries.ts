@@ -1,6 +1,6 @@
 // Generates candidates from independent conversations with the model, as `--tries` asks.
 import { AgentError } from '../../core/errors';
-import { isAccepted, isPublishable } from '../../core/evaluate/select';
+import { isSettled, isPublishable } from '../../core/evaluate/select';
 import type { Can } from '../../effects';
 import type { Request } from '../task/request';
 import { attempt, isLocalFailure, type AttemptOptions, type Round } from './attempt';
@@ -31,7 +31,7 @@ export async function generateByModel(
       fx.ui.warn(`try ${count} failed: ${error.message}`);
       if (!mayGoOn) break;
     }
-    if (rounds.some(isAccepted) || (rounds.at(-1)?.kind === 'refused' && !rounds.some(isPublishable))) break;
+    if (rounds.some(isSettled) || (rounds.at(-1)?.kind === 'refused' && !rounds.some(isPublishable))) break;
   }
   return rounds;
 }
