@@ -1,3 +1,4 @@
+import { wordPattern } from '../../src/core/names/words';
 import { looksSecret } from '../../src/core/policy/sending';
 import { codebaseWith } from '../../src/flows/evaluate/codebase';
 import { syntax } from '../syntax/real-syntax';
@@ -15,6 +16,8 @@ export function fakeEffects(files = {}) {
     filesIn: async () => Object.keys(files),
     filesHoldingText: async (texts) =>
       Object.keys(files).filter((path) => texts.some((text) => files[path].includes(text))),
+    findWords: async (words) =>
+      new Map(words.map((word) => [word, Object.keys(files).filter((path) => wordPattern(word).test(files[path]))])),
     load: async (paths) => paths.map(load),
     surroundings: async () => ({ folders: new Map(), converted: new Set() }),
   };

@@ -22,6 +22,8 @@ export interface Files {
   filesHolding(pattern: string): Promise<Set<string>>;
   /** The text files that hold any of these fixed texts, in a commit or else in the working tree. */
   filesHoldingText(texts: readonly string[], where: { commit?: string; asWords?: boolean }): Promise<string[]>;
+  /** Likewise, but for each of these whole words the files that hold it. */
+  findWords(words: readonly string[], where: { commit?: string }): Promise<Map<string, string[]>>;
   /** What `git status` reports as modified, staged, deleted or untracked, in order, without submodules. */
   uncommitted(): Promise<string[]>;
   /** Whether each of these listed files may be sent. */

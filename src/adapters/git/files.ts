@@ -8,7 +8,7 @@ import { makeScope, type Scope } from '../../core/policy/scope';
 import type { Files } from '../../effects/read';
 import type { Context } from '../context';
 import { kindAt } from '../disk';
-import { filesHoldingText } from './grep';
+import { filesHoldingText, findWords } from './grep';
 import { inspectFiles, screenFiles } from './inspect';
 import { treeEntries } from './objects';
 import { configIsTrue, configValue, type Repository } from './repository';
@@ -82,6 +82,7 @@ export function createFiles(repo: Repository, context: Context): Files {
       return new Set(found.flatMap(({ text }) => splitNul(text)));
     },
     filesHoldingText: (texts, where) => filesHoldingText(repo, texts, where),
+    findWords: (words, where) => findWords(repo, words, where),
     uncommitted: () => uncommittedPaths(repo),
     screen: (paths) => screenFiles(repo, paths),
     inspect: (paths) => inspectFiles(repo, paths, false),

@@ -24,6 +24,8 @@ export interface Codebase {
   paths(): Promise<string[]>;
   /** The files that hold any of these fixed texts. With `asWords`, only where it is a whole word. */
   filesHolding(texts: readonly string[], asWords?: boolean): Promise<string[]>;
+  /** For each of these whole words, the files that hold it. It is one search, however many they are. */
+  findWords(words: readonly string[]): Promise<Map<string, string[]>>;
   /** Leaves out what is missing or is not UTF-8 text. */
   load(paths: readonly string[]): Promise<SourceFile[]>;
 }

@@ -1,5 +1,6 @@
 // The repository as it would be with a change applied, for the gates to look through.
 import type { Codebase, FileDiff, SourceFile } from '../../core/evaluate/gate';
+import { wordPattern } from '../../core/names/words';
 import { looksSecret } from '../../core/policy/sending';
 import { filesByPath } from '../../core/task/changes';
 import type { Can } from '../../effects';
@@ -24,6 +25,11 @@ export function codebaseWith({ read }: Can<'read'>, diffs: readonly FileDiff[], 
         await read.filesHoldingText(texts, { commit, asWords }),
         written.filter((file) => texts.some((text) => file.text.includes(text))),
       ),
+    async findWords(words) {
+      const found = await read.findWords(words, { commit });
+      const holding = (pattern: RegExp): SourceFile[] => written.filter(({ text }) => pattern.test(text));
+      return new Map(words.map((word) => [word, withChanged(found.get(word) ?? [], holding(wordPattern(word)))]));
+    },
     async load(paths) {
       const others = paths.filter((path) => !changed.has(path));
       const loaded = others.length === 0 ? [] : await (commit ? read.loadFrom(commit, others) : read.load(others));

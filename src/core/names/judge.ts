@@ -1,0 +1,81 @@
+// The rules for a use whose meaning can be looked up. A fault that was there before the change does not count.
+import { familyOf, weakest } from './dialects';
+import type { Binding, Use } from './facts';
+import { isKnownWord, type Fault, type Level, type Sides } from './fault';
+import { judgeLooseMember } from './judge-loose';
+import { byNearness } from './project';
+import type { Resolver } from './resolver';
+import { calleesOf, findMisfit, mayBeOverloaded, type Misfit } from './signature';
+import type { Suspect } from './suspects';
+import type { Missing } from './target';
+import { escapeRegExp } from './words';
+
+const MOST_IMPORTERS = 30;
+
+/** A package that other files import, or that a lock file lists, is installed somehow. */
+function isInUse({ project }: Resolver, name: string, origin: string): boolean {
+  const holders = byNearness(project.holders(name), origin);
+  if (holders.some((path) => /(poetry|uv|pdm|Pipfile)\.lock$/.test(path))) return true;
+  const importing = new RegExp(`\\b(import|from|require)[ ('"]+(static )?${escapeRegExp(name)}\\b`);
+  const code = holders.filter((path) => familyOf(path) === familyOf(origin)).slice(0, MOST_IMPORTERS);
+  return project.files(code).some(({ text }) => importing.test(text));
+}
+
+function levelOfNew(sides: Sides, use: Use, missing: Missing): Level | undefined {
+  const certainty = weakest(missing.certainty, sides.after.factsOf(use).hasErrors ? 'possible' : 'certain');
+  if (certainty === 'certain') return 'finding';
+  if (use.kind === 'module') {
+    if (missing.manifest && isInUse(sides.before, missing.owner ?? use.name, use.path)) return undefined;
+    return certainty === 'likely' ? 'finding' : 'doubt';
+  }
+  if (missing.hasNamesakes) return 'doubt';
+  if (isKnownWord(sides, use)) return undefined;
+  return ({ likely: 'finding', possible: 'doubt', open: 'slip' } as const)[certainty];
+}
+
+function judgeMissing(sides: Sides, { use, isNew, earlier, alterations }: Suspect, missing: Missing): Fault | undefined {
+  if (use.isLoose && (use.kind === 'module' || use.receiver?.kind === 'module')) return undefined;
+  const [altered] = alterations;
+  const was = earlier.map((one) => sides.before.lookUp(one));
+  if (was.some(({ kind }) => kind === 'missing')) return undefined;
+  const had = was.flatMap((target) => (target.kind === 'bindings' ? target.bindings : []));
+  const lost = alterations.find(({ binding }) => binding && had.includes(binding)) ?? (was.some(({ kind }) => kind === 'module') ? altered : undefined);
+  if (lost) {
+    // A base or a wildcard import that is not in the repository may now provide it.
+    const mayBeProvided = missing.certainty === 'open' && (use.kind !== 'name' || sides.after.dialectOf(use).certaintyOf(use) !== 'open');
+    return { kind: 'removed', use, level: mayBeProvided || use.isLoose ? 'doubt' : 'finding', from: lost.path, binding: lost.binding };
+  }
+  const level = isNew ? levelOfNew(sides, use, use.isLoose ? { ...missing, certainty: 'open' } : missing) : undefined;
+  return level && { kind: 'undefined', use, level, missing };
+}
+
+function misfitOf(resolver: Resolver, use: Use): Misfit | undefined {
+  const misfit = findMisfit(resolver, calleesOf(resolver, resolver.resolve(use), use), use);
+  return misfit && !mayBeOverloaded(resolver, misfit.callee, use) ? misfit : undefined;
+}
+
+function judgeCall({ before, after }: Sides, { use, earlier, alterations }: Suspect): Fault | undefined {
+  const misfit = use.call && misfitOf(after, use);
+  if (!misfit || earlier.some((one) => misfitOf(before, one))) return undefined;
+  const { isLenient, isStatic, family } = after.dialectOf(use);
+  const isAltered = alterations.some(({ path, binding }) => path === misfit.callee.path && binding?.parameters);
+  // An extension or a library may have an overload, and a variable may hold a subclass.
+  const isOnValue = use.receiver && use.receiver.kind !== 'self' && misfit.callee.scope.kind === 'class';
+  const isUnsure = (isLenient && !/\.[cm]?tsx?$/.test(use.path)) || (isOnValue && (family === 'csharp' || (family === 'jvm' && !isStatic)));
+  return { kind: 'misfit', use, misfit, level: isUnsure && !isAltered ? 'doubt' : 'finding' };
+}
+
+/** In C, a prototype stays in its header when the function is gone. */
+function judgePrototypes({ use, alterations }: Suspect, bindings: readonly Binding[]): Fault | undefined {
+  const lost = alterations.find(({ binding }) => binding?.isPrototype === false);
+  const isGone = lost && bindings.every(({ isPrototype, scope }) => isPrototype && scope.kind === 'module');
+  return isGone ? { kind: 'removed', use, level: 'finding', from: lost.path, binding: lost.binding } : undefined;
+}
+
+export function judgeSuspect(sides: Sides, suspect: Suspect): Fault | undefined {
+  const { use } = suspect;
+  const target = sides.after.lookUp(use);
+  if (target.kind === 'missing') return judgeMissing(sides, suspect, target);
+  if (target.kind === 'bindings') return judgePrototypes(suspect, target.bindings) ?? judgeCall(sides, suspect);
+  return use.kind === 'member' && target.kind !== 'module' ? judgeLooseMember(sides, suspect, target.kind === 'foreign') : undefined;
+}
