@@ -15,7 +15,8 @@ import { table } from '../src/core/text/wording';
 import { codebaseWith } from '../src/flows/evaluate/codebase';
 import { GATE_NEEDS } from '../src/flows/evaluate/gate';
 import { buildReport } from '../src/flows/evaluate/gates';
-import { diffsIn, reviewRange } from '../src/flows/evaluate/review';
+import { reviewRange } from '../src/flows/evaluate/review';
+import { diffsIn } from '../src/flows/proposal/diffs';
 import { leaveOutOfRename, misspellCall, type Spoilt } from './spoil';
 
 const { values, positionals: clones } = parseArgs({
@@ -56,18 +57,33 @@ async function measure(clone: string): Promise<Tally> {
 
   const count = Number(values.count);
   const range = [`--skip=${values.skip}`, `--max-count=${Math.max(count, Number(values.renames))}`];
-  const { text } = await git(['log', '--no-merges', '--min-parents=1', '--no-renames', '--name-only', '--format=%x00%H %P', ...range]);
+  const { text } = await git([
+    'log',
+    '--no-merges',
+    '--min-parents=1',
+    '--no-renames',
+    '--name-only',
+    '--format=%x00%H %P',
+    ...range,
+  ]);
   const tally: Tally = { reports: [], misspelt: [], renamed: [] };
   for (const [index, entry] of text.split('\0').slice(1).entries()) {
     const [commit = '', base = '', ...paths] = entry.trim().split(/\s+/);
     const codeFiles = paths.filter((path) => languageOf(path)).length;
     const mayRename = index < Number(values.renames) && codeFiles > 1 && paths.length <= MOST_FILES_OF_A_RENAME;
     if (index >= count && !mayRename) continue;
-    const say = (line: string): void => void (values.verbose && console.error(`${basename(clone)} ${commit.slice(0, 8)} ${line}`));
+    const say = (line: string): void =>
+      void (values.verbose && console.error(`${basename(clone)} ${commit.slice(0, 8)} ${line}`));
     const reviewed = index < count ? await reviewRange(fx, { base, commit }, settings) : undefined;
     const { diffs } = reviewed ?? (await diffsIn(fx, { base, commit }));
     const review = async (some: FileDiff[]): Promise<Report> =>
-      (await buildReport(fx, { instruction: '', diffs: some, shown: [], codebase: codebaseWith(fx, some, base) }, settings)).report;
+      (
+        await buildReport(
+          fx,
+          { instruction: '', diffs: some, shown: [], codebase: codebaseWith(fx, some, base) },
+          settings,
+        )
+      ).report;
     // Only what the real commit does not get as well counts.
     const isNoticed = async (spoilt: Spoilt): Promise<boolean> => {
       const usual = new Set(annotationsOf(reviewed?.report ?? (await review(diffs))).map(({ message }) => message));
@@ -94,13 +110,17 @@ function share(outcomes: readonly boolean[]): string {
 }
 
 const ratesOf = (reports: readonly Report[], gate?: string): string[] =>
-  (['findings', 'doubts'] as const).map((level) => share(reports.map((report) => report[level].some((one) => one.gate === (gate ?? one.gate)))));
+  (['findings', 'doubts'] as const).map((level) =>
+    share(reports.map((report) => report[level].some((one) => one.gate === (gate ?? one.gate)))),
+  );
 
 async function main(): Promise<void> {
-  if (clones.length === 0 || !(Number(values.count) >= 0)) throw new Error('give one or more clones, and a number for --count');
+  if (clones.length === 0 || !(Number(values.count) >= 0))
+    throw new Error('give one or more clones, and a number for --count');
   const rows = [['repository', 'with an error', 'with a warning', 'misspelt call noticed', 'half a rename noticed']];
   const all: Tally = { reports: [], misspelt: [], renamed: [] };
-  const addRow = (name: string, { reports, misspelt, renamed }: Tally): number => rows.push([name, ...ratesOf(reports), share(misspelt), share(renamed)]);
+  const addRow = (name: string, { reports, misspelt, renamed }: Tally): number =>
+    rows.push([name, ...ratesOf(reports), share(misspelt), share(renamed)]);
   for (const clone of clones) {
     const tally = await measure(clone);
     addRow(basename(resolve(clone)), tally);
@@ -109,7 +129,10 @@ async function main(): Promise<void> {
     all.renamed.push(...tally.renamed);
   }
   addRow('all', all);
-  const gates = GATE_NAMES.filter((name) => name === (values.gate ?? name)).map((gate) => [gate, ...ratesOf(all.reports, gate)]);
+  const gates = GATE_NAMES.filter((name) => name === (values.gate ?? name)).map((gate) => [
+    gate,
+    ...ratesOf(all.reports, gate),
+  ]);
   console.log([...table(rows), '', ...table([['gate', 'with an error', 'with a warning'], ...gates])].join('\n'));
 }
 

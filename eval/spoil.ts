@@ -9,9 +9,11 @@ export interface Spoilt {
 }
 
 const CALL = /(?<![\w$@#\\])[A-Za-z_]\w{3,}(?=\()/g;
-const KEYWORD = /^(while|switch|catch|return|function|func|async|await|super|this|typeof|sizeof|import|elif|elseif|foreach|with|assert|using|lock|yield|array|list|defined|constructor)$/;
+const KEYWORD =
+  /^(while|switch|catch|return|function|func|async|await|super|this|typeof|sizeof|import|elif|elseif|foreach|with|assert|using|lock|yield|array|list|defined|constructor)$/;
 /** What comes before a name that is being defined, or that is in a comment or a string. */
-const NO_CALL = /^\s*(\*|#|--)|\/[/*]|# |\b(?!(return|await|new|yield|throw|else|in|of|if|not|and|or|go|defer|assert|raise|with|match|range)\b)[\w>\]]+[ *]+$|^func \(.*\) $|^[^"]*("[^"]*"[^"]*)*"[^"]*$|^[^']*'[^']*$|`/;
+const NO_CALL =
+  /^\s*(\*|#|--)|\/[/*]|# |\b(?!(return|await|new|yield|throw|else|in|of|if|not|and|or|go|defer|assert|raise|with|match|range)\b)[\w>\]]+[ *]+$|^func \(.*\) $|^[^"]*("[^"]*"[^"]*)*"[^"]*$|^[^']*'[^']*$|`/;
 
 const SLIPS: ((name: string, at: number) => string)[] = [
   (name, at) => `${name.slice(0, at)}${name[at + 1]}${name[at]}${name.slice(at + 2)}`,
@@ -33,7 +35,8 @@ export function misspellCall(diffs: readonly FileDiff[], seed: number): Spoilt |
       );
       return added.flatMap(({ line, row }) =>
         Array.from(line.matchAll(CALL), ({ 0: name, index }) => ({ diff, lines, line, row, name, index })).filter(
-          ({ name, index }) => !KEYWORD.test(name) && !NO_CALL.test(line.slice(0, index)) && !/^\s*\w+\(.*\)(: .*)? \{$/.test(line),
+          ({ name, index }) =>
+            !KEYWORD.test(name) && !NO_CALL.test(line.slice(0, index)) && !/^\s*\w+\(.*\)(: .*)? \{$/.test(line),
         ),
       );
     });
@@ -43,7 +46,10 @@ export function misspellCall(diffs: readonly FileDiff[], seed: number): Spoilt |
   const wrong = SLIPS[(seed >> 8) % SLIPS.length]?.(name, 1 + ((seed >> 12) % (name.length - 2))) ?? name;
   const after = lines.with(row, line.slice(0, index) + wrong + line.slice(index + name.length)).join('\n');
   if (wrong === name) return undefined;
-  return { diffs: diffs.map((one) => (one === diff ? { ...diff, after } : one)), what: `${diff.path}:${row + 1} ${wrong}: ${line.trim()}` };
+  return {
+    diffs: diffs.map((one) => (one === diff ? { ...diff, after } : one)),
+    what: `${diff.path}:${row + 1} ${wrong}: ${line.trim()}`,
+  };
 }
 
 /** The words that a file's changed lines replace, as `old new`, where a line changes in nothing else. */
@@ -52,24 +58,53 @@ function replacementsIn({ before, after }: FileDiff): Set<string> {
   const found = new Set<string>();
   for (const difference of differences(old, fresh)) {
     for (let at = 0; at < difference.old.end - difference.old.start; at++) {
-      const [from = [], to = []] = [old[difference.old.start + at], fresh[difference.fresh.start + at]].map((line = '') => line.split(/\b/));
-      const pairs = from.flatMap((word, n) => (word === to[n] || NO_CALL.test(from.slice(0, n).join('').replace(/\w+[ *]+$|^func \(.*\) $/, '')) ? [] : `${word} ${to[n]}`));
-      if (from.length === to.length && new Set(pairs).size === 1 && /^[A-Za-z_]\w{3,} [A-Za-z_]\w+$/.test(pairs[0] ?? '')) found.add(pairs[0] ?? '');
+      const [from = [], to = []] = [old[difference.old.start + at], fresh[difference.fresh.start + at]].map(
+        (line = '') => line.split(/\b/),
+      );
+      const pairs = from.flatMap((word, n) =>
+        word === to[n] ||
+        NO_CALL.test(
+          from
+            .slice(0, n)
+            .join('')
+            .replace(/\w+[ *]+$|^func \(.*\) $/, ''),
+        )
+          ? []
+          : `${word} ${to[n]}`,
+      );
+      if (
+        from.length === to.length &&
+        new Set(pairs).size === 1 &&
+        /^[A-Za-z_]\w{3,} [A-Za-z_]\w+$/.test(pairs[0] ?? '')
+      )
+        found.add(pairs[0] ?? '');
     }
   }
   return found;
 }
 
 /** Leaves out one file of a rename: a defined name that several files replace alike, and that no code has afterwards. */
-export async function leaveOutOfRename(diffs: readonly FileDiff[], seed: number, isGone: (word: string) => Promise<boolean>): Promise<Spoilt | undefined> {
-  const code = diffs.filter(({ path, before, after }) => languageOf(path) && before && after).map((diff) => ({ diff, pairs: replacementsIn(diff) }));
+export async function leaveOutOfRename(
+  diffs: readonly FileDiff[],
+  seed: number,
+  isGone: (word: string) => Promise<boolean>,
+): Promise<Spoilt | undefined> {
+  const code = diffs
+    .filter(({ path, before, after }) => languageOf(path) && before && after)
+    .map((diff) => ({ diff, pairs: replacementsIn(diff) }));
   for (const pair of new Set(code.flatMap(({ pairs }) => [...pairs]))) {
     const [old = ''] = pair.split(' ');
     const files = code.filter(({ pairs }) => pairs.has(pair)).map(({ diff }) => diff);
-    const definition = new RegExp(`^(export )?(const|var|static|type|#define) ${old}\\b|\\b(def|class|fn|func|fun|function|struct|enum|interface)( \\(.*\\))? ${old}\\b|^\\s*(public|private|protected|static|internal) [^=(]* ${old}\\(`, 'm');
+    const definition = new RegExp(
+      `^(export )?(const|var|static|type|#define) ${old}\\b|\\b(def|class|fn|func|fun|function|struct|enum|interface)( \\(.*\\))? ${old}\\b|^\\s*(public|private|protected|static|internal) [^=(]* ${old}\\(`,
+      'm',
+    );
     const left = files[seed % files.length];
     if (files.length > 1 && files.some(({ before = '' }) => definition.test(before)) && (await isGone(old)))
-      return { diffs: diffs.filter((diff) => diff !== left), what: `${pair.replace(' ', ' -> ')} without ${left?.path}` };
+      return {
+        diffs: diffs.filter((diff) => diff !== left),
+        what: `${pair.replace(' ', ' -> ')} without ${left?.path}`,
+      };
   }
   return undefined;
 }

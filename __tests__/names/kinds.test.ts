@@ -10,7 +10,7 @@ async function judge(files, path, old, fresh) {
 }
 
 describe.each(Object.entries(PROJECTS))('%s', (_, { files, edits }) => {
-  test.each(edits)('%s: %j to %j', async (path, old, fresh, expected) => {
+  test.each(edits)('%s: %j to %j', async (...[path, old, fresh, expected]) => {
     expect(await judge(files, path, old, fresh)).toEqual(expected ? expect.stringMatching(expected) : '');
   });
 });

@@ -7,13 +7,18 @@ export const PROJECTS = {
     files: {
       'pyproject.toml': '[project]\nname = "shop"\ndependencies = ["PyYAML>=6", "Pillow"]\n',
       'src/shop/__init__.py': '',
-      'src/shop/rate.py': 'def fee(n, *, low=0):\n    return n\n\nclass Base:\n    def is_open(self):\n        return 1\n',
+      'src/shop/rate.py':
+        'def fee(n, *, low=0):\n    return n\n\nclass Base:\n    def is_open(self):\n        return 1\n',
       'src/shop/till.py':
         'import os\nfrom . import rate\nfrom .rate import Base, fee\n\nclass Till(Base):\n    def add(self, n):\n        self.sum = fee(n)\n        return n\n',
       'main.py': 'def run(till):\n    return till.is_open()\n',
     },
     edits: [
-      ['src/shop/till.py', 'return n', 'return self.is_open(), self.sum, rate.fee(1, low=2), [k for k in os.sep], len(n)'],
+      [
+        'src/shop/till.py',
+        'return n',
+        'return self.is_open(), self.sum, rate.fee(1, low=2), [k for k in os.sep], len(n)',
+      ],
       ['src/shop/till.py', 'import os', 'import os, yaml, PIL.Image, json, shop.rate'],
       ['src/shop/till.py', 'import os', 'try:\n    import ujson\nexcept ImportError:\n    ujson = None'],
       ['src/shop/till.py', 'return n', 'return math.floor(n)', finding('math is not defined')],
@@ -40,7 +45,11 @@ export const PROJECTS = {
         "const { fee } = require('./rate');\nconst rate = require('./rate');\nclass Till {\n  add(n) {\n    this.sum = fee(n);\n    return n;\n  }\n}\n",
     },
     edits: [
-      ['till.js', 'return n', "return [this.sum, rate.fee(1), require('kleur'), require('node:fs'), typeof x === 'object', URL]"],
+      [
+        'till.js',
+        'return n',
+        "return [this.sum, rate.fee(1), require('kleur'), require('node:fs'), typeof x === 'object', URL]",
+      ],
       ['till.js', 'return n', '{ const k = 1; } return k', finding('k is not defined')],
       ['till.js', 'return n', 'return this.isFull()', finding('Till has no isFull')],
       ['till.js', 'return n', 'return rate.toll(n)', finding('does not export toll')],
@@ -54,9 +63,11 @@ export const PROJECTS = {
   },
   typescript: {
     files: {
-      'rate.ts': 'export const fee = (n: number) => n;\nexport type Coin = number;\nexport default function tax(n: number) {}\n',
+      'rate.ts':
+        'export const fee = (n: number) => n;\nexport type Coin = number;\nexport default function tax(n: number) {}\n',
       'index.ts': "export * from './rate.js';\n",
-      'till.ts': "import { fee as cost } from '.';\nimport vat from './rate';\nexport const add = <T>(n: T) => [cost(1), vat(2)];\n",
+      'till.ts':
+        "import { fee as cost } from '.';\nimport vat from './rate';\nexport const add = <T>(n: T) => [cost(1), vat(2)];\n",
     },
     edits: [
       ['till.ts', '(n: T)', '(n: Partial<T>, { a = 1, ...b }: { [K in keyof T]: K })'],
@@ -80,7 +91,8 @@ export const PROJECTS = {
     files: {
       'go.mod': 'module example.com/shop\n\nrequire github.com/a/go-yaml v1.0.0\n',
       'rate/rate.go': 'package rate\n\nfunc Fee(n int) int { return n }\n',
-      'base.go': 'package shop\n\ntype Base struct{ sum int }\n\nfunc (b *Base) IsOpen() bool { return true }\nfunc half(n int) int { return n }\n',
+      'base.go':
+        'package shop\n\ntype Base struct{ sum int }\n\nfunc (b *Base) IsOpen() bool { return true }\nfunc half(n int) int { return n }\n',
       'till.go':
         'package shop\n\nimport "example.com/shop/rate"\n\ntype Till struct{ Base }\n\nfunc (t *Till) Add(n int) int {\n\tt.IsOpen()\n\thalf(rate.Fee(n) + 1)\n\treturn n\n}\n',
     },
@@ -105,7 +117,11 @@ export const PROJECTS = {
         'use crate::rate::fee;\npub struct Till { sum: u8 }\nimpl Till {\n    fn add(&self, n: u8) -> u8 {\n        fee(n);\n        n + 0\n    }\n}\n',
     },
     edits: [
-      ['src/till.rs', 'n + 0', 'if let Some(k) = serde_json::from(self.sum) { Self::add(self, k) } else { super::rate::fee(self.add(1)) }'],
+      [
+        'src/till.rs',
+        'n + 0',
+        'if let Some(k) = serde_json::from(self.sum) { Self::add(self, k) } else { super::rate::fee(self.add(1)) }',
+      ],
       ['src/till.rs', 'n + 0', 'HashMap::new()', finding('HashMap is not defined')],
       ['src/till.rs', 'n + 0', 'println!("{}", toll(n))', finding('toll is not defined')],
       ['src/till.rs', 'n + 0', 'self.is_full()', finding('Till has no is_full')],
@@ -119,11 +135,17 @@ export const PROJECTS = {
   java: {
     files: {
       'pom.xml': '<project><groupId>com.shop</groupId></project>',
-      'src/shop/Rate.java': 'package shop;\nclass Rate {\n  static int fee(int n) { return n; }\n  boolean isOpen() { return true; }\n}\n',
-      'src/shop/Till.java': 'package shop;\nclass Till extends Rate {\n  int sum;\n  int add(int n) {\n    Rate.fee(n);\n    return n;\n  }\n}\n',
+      'src/shop/Rate.java':
+        'package shop;\nclass Rate {\n  static int fee(int n) { return n; }\n  boolean isOpen() { return true; }\n}\n',
+      'src/shop/Till.java':
+        'package shop;\nclass Till extends Rate {\n  int sum;\n  int add(int n) {\n    Rate.fee(n);\n    return n;\n  }\n}\n',
     },
     edits: [
-      ['src/shop/Till.java', 'return n', 'Rate r = new Rate(); return isOpen() && r.isOpen() ? Math.abs(sum) : hashCode()'],
+      [
+        'src/shop/Till.java',
+        'return n',
+        'Rate r = new Rate(); return isOpen() && r.isOpen() ? Math.abs(sum) : hashCode()',
+      ],
       ['src/shop/Till.java', 'return n', 'return isFull()', finding('isFull is not defined')],
       ['src/shop/Till.java', 'return n', 'return this.isFull()', finding('Till has no isFull')],
       ['src/shop/Till.java', 'return n', 'return new ArrayList<>()', finding('ArrayList is not defined')],
@@ -135,7 +157,8 @@ export const PROJECTS = {
   kotlin: {
     files: {
       'shop/Rate.kt': 'package shop\n\nfun fee(n: Int): Int {\n  return n\n}\n',
-      'shop/Till.kt': 'package shop\n\nclass Till(val sum: Int) {\n  fun add(n: Int): Int {\n    fee(n)\n    return n\n  }\n}\n',
+      'shop/Till.kt':
+        'package shop\n\nclass Till(val sum: Int) {\n  fun add(n: Int): Int {\n    fee(n)\n    return n\n  }\n}\n',
     },
     edits: [
       ['shop/Till.kt', 'return n', 'return listOf(sum).map { it + fee(n = 1) }.first()'],
@@ -149,7 +172,8 @@ export const PROJECTS = {
   csharp: {
     files: {
       'Rate.cs': 'class Rate {\n  public static int Fee(int n) { return n; }\n}\n',
-      'Till.cs': 'using System;\nclass Till {\n  int sum;\n  int Put(int n) {\n    Rate.Fee(n);\n    return n;\n  }\n}\n',
+      'Till.cs':
+        'using System;\nclass Till {\n  int sum;\n  int Put(int n) {\n    Rate.Fee(n);\n    return n;\n  }\n}\n',
     },
     edits: [
       ['Till.cs', 'return n', 'var all = new List<int>(); return Math.Abs(this.sum) + Put(n: all.Count)'],
@@ -165,7 +189,8 @@ export const PROJECTS = {
     files: {
       'rate.h': 'int fee(int n);\n',
       'rate.c': '#include "rate.h"\nint fee(int n) { return n; }\n',
-      'till.c': '#include <stdio.h>\n#include "rate.h"\nstatic int half(int n) { return 1; }\nint add(int n) {\n  half(fee(n));\n  return n;\n}\n',
+      'till.c':
+        '#include <stdio.h>\n#include "rate.h"\nstatic int half(int n) { return 1; }\nint add(int n) {\n  half(fee(n));\n  return n;\n}\n',
     },
     edits: [
       ['till.c', 'return n', 'size_t k = EOF; return printf("%d", fee(k))'],
@@ -193,7 +218,8 @@ export const PROJECTS = {
     files: {
       Gemfile: "gem 'rack'\n",
       'rate.rb': 'class Rate\n  def fee(n)\n    n\n  end\nend\n',
-      'till.rb': "require_relative 'rate'\nclass Till < Rate\n  attr_reader :total\n  def add(n)\n    fee(n)\n    n + 0\n  end\nend\n",
+      'till.rb':
+        "require_relative 'rate'\nclass Till < Rate\n  attr_reader :total\n  def add(n)\n    fee(n)\n    n + 0\n  end\nend\n",
     },
     edits: [
       ['till.rb', 'n + 0', "require 'json'; require 'rack'; [total].each { |k| puts k, Rate.new.fee(1) }"],
@@ -211,7 +237,11 @@ export const PROJECTS = {
       'till.php': '<?php\nclass Till {\n  private $sum;\n  function add($n) {\n    fee($n);\n    return $n;\n  }\n}\n',
     },
     edits: [
-      ['till.php', 'return $n', "preg_match('/a/', $n, $m); foreach ($m as $k => $v) { return strlen($this->sum . $k . $v); }"],
+      [
+        'till.php',
+        'return $n',
+        "preg_match('/a/', $n, $m); foreach ($m as $k => $v) { return strlen($this->sum . $k . $v); }",
+      ],
       ['till.php', 'return $n', 'return isFull($n)', finding('isFull is not defined')],
       ['till.php', 'return $n', 'return $total', finding('total is not defined')],
       ['till.php', 'return $n', 'return $this->isFull()', finding('Till has no isFull')],
@@ -222,7 +252,8 @@ export const PROJECTS = {
   lua: {
     files: {
       'rate.lua': 'local M = {}\nfunction M.fee(n)\n  return n\nend\nreturn M\n',
-      'till.lua': "local rate = require('rate')\nlocal Till = {}\nfunction Till:add(n)\n  rate.fee(n)\n  return n\nend\n",
+      'till.lua':
+        "local rate = require('rate')\nlocal Till = {}\nfunction Till:add(n)\n  rate.fee(n)\n  return n\nend\n",
     },
     edits: [
       ['till.lua', 'return n', 'for k, v in pairs(n) do self.sum = math.floor(k + v) end\n  return self:add(self.sum)'],
@@ -243,7 +274,8 @@ export const PROJECTS = {
   haskell: {
     files: {
       'src/Rate.hs': 'module Rate where\nfee :: Int -> Int\nfee n = n\n',
-      'src/Till.hs': 'module Till where\nimport Rate\nimport qualified Rate as R\nadd :: Int -> Int\nadd n = fee n + 0\n',
+      'src/Till.hs':
+        'module Till where\nimport Rate\nimport qualified Rate as R\nadd :: Int -> Int\nadd n = fee n + 0\n',
     },
     edits: [
       ['src/Till.hs', '+ 0', '+ sum (map (\\k -> R.fee k) ks) where ks = [n]'],

@@ -27,7 +27,8 @@ export const CERTAINTIES = ['open', 'possible', 'likely', 'certain'] as const;
 
 export type Certainty = (typeof CERTAINTIES)[number];
 
-export const weakest = (...levels: Certainty[]): Certainty => CERTAINTIES.find((level) => levels.includes(level)) ?? 'certain';
+export const weakest = (...levels: Certainty[]): Certainty =>
+  CERTAINTIES.find((level) => levels.includes(level)) ?? 'certain';
 
 export interface Dialect {
   /** Languages of one family use each other's definitions. */
@@ -78,7 +79,9 @@ const ECMASCRIPT = dialect('js', JAVASCRIPT, {
 
 const C_FAMILY = dialect('c', C, {
   methods: known.CPP_METHODS,
-  builtins: wordSet('std static_cast dynamic_cast const_cast reinterpret_cast sizeof typeid typeof defined _Static_assert'),
+  builtins: wordSet(
+    'std static_cast dynamic_cast const_cast reinterpret_cast sizeof typeid typeof defined _Static_assert',
+  ),
   shares: 'all',
   isStatic: true,
   hasImplicitSelf: true,
@@ -170,7 +173,10 @@ const DIALECTS: Record<LanguageName, Dialect> = {
     certaintyOf: ({ call }) => (call ? 'likely' : 'possible'),
   }),
   // Programs are seldom named with an underscore, and functions often.
-  shell: dialect('shell', SHELL, { shares: 'all', certaintyOf: ({ name }) => (name.includes('_') ? 'possible' : 'open') }),
+  shell: dialect('shell', SHELL, {
+    shares: 'all',
+    certaintyOf: ({ name }) => (name.includes('_') ? 'possible' : 'open'),
+  }),
   haskell: dialect('haskell', HASKELL, { builtins: known.HASKELL_NAMES }),
 };
 

@@ -28,7 +28,10 @@ export const isCompound = (name: string): boolean => /[a-z\d][A-Z]|[a-zA-Z\d]_[a
 export function isKnownWord({ before, after, changed }: Sides, { name, path }: Use): boolean {
   const isDefined = after.project
     .facts(changed)
-    .some(({ assumed, spelled, bindings }) => assumed.has(name) || spelled.has(name) || bindings.some((one) => one.name === name && !one.target));
+    .some(
+      ({ assumed, spelled, bindings }) =>
+        assumed.has(name) || spelled.has(name) || bindings.some((one) => one.name === name && !one.target),
+    );
   if (isDefined || before.project.facts([path])[0]?.uses.some((use) => use.name === name)) return true;
   return before.project.holders(name).some((holder) => !/\.(md|rst|txt|adoc)$/i.test(holder));
 }

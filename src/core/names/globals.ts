@@ -31,10 +31,20 @@ function judgeInC(resolver: Resolver, use: Use, certainty: Certainty, searched: 
   const home = [...C_HEADERS].find(([, names]) => names.has(use.name))?.[0];
   const headers = certainty === 'open' || facts.path.endsWith('.h') ? undefined : listLibraryHeaders(resolver, facts);
   const isClosed = headers?.every((header) => C_HEADERS.has(header)) === true;
-  if (home) return isClosed && !headers?.includes(home) ? missing('certain', { searched, manifest: `<${home}.h>` }) : FOREIGN;
+  if (home)
+    return isClosed && !headers?.includes(home) ? missing('certain', { searched, manifest: `<${home}.h>` }) : FOREIGN;
   // The C++ library's names are behind `std::`, unless the file opens that.
-  const isQualified = facts.language === 'cpp' && !facts.assumed.has('namespace') && headers?.every((header) => C_HEADERS.has(header) || /^[a-z_]+$/.test(header) && facts.top.sources.some(({ name }) => name === `<${header}>`));
-  return missing(isClosed || isQualified ? certainty : weakest(certainty, use.call ? 'possible' : 'open'), { searched });
+  const isQualified =
+    facts.language === 'cpp' &&
+    !facts.assumed.has('namespace') &&
+    headers?.every(
+      (header) =>
+        C_HEADERS.has(header) ||
+        (/^[a-z_]+$/.test(header) && facts.top.sources.some(({ name }) => name === `<${header}>`)),
+    );
+  return missing(isClosed || isQualified ? certainty : weakest(certainty, use.call ? 'possible' : 'open'), {
+    searched,
+  });
 }
 
 /** JavaScript has globals from scripts, declarations and hosts. Another file shows one by defining it so, or by using it. */
@@ -45,8 +55,11 @@ function judgeInJavaScript(resolver: Resolver, use: Use, certainty: Certainty, s
   const others = project.holders(use.name).filter((path) => path !== use.path);
   if (others.some((path) => /eslint|jshint|\.config\.\w+$|\.html?$/.test(path))) return missing('open', { searched });
   const code = byNearness(others, use.path).filter((path) => familyOf(path) === 'js');
-  const witnesses = project.facts([...new Set([...code.filter((path) => path.endsWith('.d.ts')), ...code])].slice(0, MOST_WITNESSES));
-  const isScript = ({ exported, top, uses }: FileFacts): boolean => exported === top && !uses.some(({ kind }) => kind === 'module');
+  const witnesses = project.facts(
+    [...new Set([...code.filter((path) => path.endsWith('.d.ts')), ...code])].slice(0, MOST_WITNESSES),
+  );
+  const isScript = ({ exported, top, uses }: FileFacts): boolean =>
+    exported === top && !uses.some(({ kind }) => kind === 'module');
   const bindings = witnesses.filter(isScript).flatMap(({ top }) => top.bindings.get(use.name) ?? []);
   if (bindings.length > 0) return { kind: 'bindings', bindings };
   if (witnesses.some(({ assumed }) => assumed.has(use.name))) return FOREIGN;
@@ -63,14 +76,20 @@ export function lookUpGlobal(resolver: Resolver, use: Use, certainty: Certainty,
   if (family === 'js') return judgeInJavaScript(resolver, use, certainty, searched);
   if (shares === 'package') {
     const { namespace } = resolver.factsOf(use);
-    const paths = new Set([...project.inFolder(folderOf(use.path)), ...(namespace ? filesInPackage(project, namespace) : [])]);
+    const paths = new Set([
+      ...project.inFolder(folderOf(use.path)),
+      ...(namespace ? filesInPackage(project, namespace) : []),
+    ]);
     const found = resolver.lookUpInPackage([...paths], use);
-    return found.kind === 'missing' ? missing(weakest(certainty, found.certainty), { searched, expected: found.expected }) : found;
+    return found.kind === 'missing'
+      ? missing(weakest(certainty, found.certainty), { searched, expected: found.expected })
+      : found;
   }
   const isLibrary = family === 'c' && [...C_HEADERS.values()].some((names) => names.has(use.name));
   if (shares === 'all' && !use.name.startsWith('$')) {
     // Ruby's constants are nested in modules, which are read as classes.
-    const accepts = ({ scope, target }: Binding): boolean => !target && (scope.kind === 'module' || (family === 'ruby' && use.isType === true));
+    const accepts = ({ scope, target }: Binding): boolean =>
+      !target && (scope.kind === 'module' || (family === 'ruby' && use.isType === true));
     const { bindings, isComplete } = findDefinitions(project, use.name, { origin: use.path, family, accepts });
     if (bindings.length > 0) return isComplete && !isLibrary ? { kind: 'bindings', bindings } : FOREIGN;
     if (!isComplete) return FOREIGN;

@@ -11,23 +11,31 @@ import { wordPattern } from './words';
 const MOST_SIBLINGS = 3;
 
 function findMembers(resolver: Resolver, use: Use, name = use.name): ReturnType<typeof findDefinitions> {
-  const accepts = ({ scope, target }: Binding): boolean => scope.kind !== 'function' && scope.kind !== 'block' && !target;
+  const accepts = ({ scope, target }: Binding): boolean =>
+    scope.kind !== 'function' && scope.kind !== 'block' && !target;
   return findDefinitions(resolver.project, name, { origin: use.path, family: resolver.dialectOf(use).family, accepts });
 }
 
 /** The other methods that the file calls, or called, on the same receiver. */
 function listSiblings({ before, after }: Sides, use: Use): string[] {
   const uses = [before, after].flatMap(({ project }) => project.facts([use.path])).flatMap((facts) => facts.uses);
-  const siblings = uses.filter(({ call, receiverText, name }) => call && receiverText && receiverText === use.receiverText && name !== use.name);
+  const siblings = uses.filter(
+    ({ call, receiverText, name }) => call && receiverText && receiverText === use.receiverText && name !== use.name,
+  );
   return [...new Set(siblings.map(({ name }) => name))];
 }
 
 /** A receiver is the repository's own if the other methods that are called on it are all defined there. */
 function isOwnedBy(sides: Sides, use: Use, siblings: readonly string[]): boolean {
   const { methods, universal } = sides.after.dialectOf(use);
-  const telling = siblings.filter((name) => !methods.has(name) && !universal.has(name)).sort((a, b) => b.length - a.length);
+  const telling = siblings
+    .filter((name) => !methods.has(name) && !universal.has(name))
+    .sort((a, b) => b.length - a.length);
   const isDefined = (name: string): boolean =>
-    findMembers(sides.after, use, name).bindings.some(({ path, scope, kind }) => kind === 'function' && scope.sources.length === 0 && path !== use.path && !isTestFile(path));
+    findMembers(sides.after, use, name).bindings.some(
+      ({ path, scope, kind }) =>
+        kind === 'function' && scope.sources.length === 0 && path !== use.path && !isTestFile(path),
+    );
   return telling.some(isCompound) && telling.slice(0, MOST_SIBLINGS).every(isDefined);
 }
 
@@ -44,19 +52,29 @@ function judgeUnheardOf(sides: Sides, use: Use, isForeign: boolean): Fault | und
 function levelOfMatch({ after }: Sides, use: Use, { scope, name }: Binding): Level | undefined {
   const text = after.project.files([use.path])[0]?.text ?? '';
   const namesClass = scope.name !== undefined && wordPattern(scope.name).test(text);
-  const signs = [isCompound(name), namesClass, use.call !== undefined || after.dialectOf(use).isStatic, scope.sources.length === 0];
+  const signs = [
+    isCompound(name),
+    namesClass,
+    use.call !== undefined || after.dialectOf(use).isStatic,
+    scope.sources.length === 0,
+  ];
   const count = signs.filter(Boolean).length;
   return count > 2 && signs[2] && signs[3] ? 'finding' : count > 2 || (signs[2] && signs[3]) ? 'doubt' : undefined;
 }
 
 function judgeAltered(sides: Sides, { use, alterations, earlier }: Suspect): Fault | undefined {
-  const { binding } = alterations.find((one) => one.binding?.name === use.name && one.word && /class|object/.test(one.binding.scope.kind)) ?? {};
+  const { binding } =
+    alterations.find(
+      (one) => one.binding?.name === use.name && one.word && /class|object/.test(one.binding.scope.kind),
+    ) ?? {};
   const level = binding && levelOfMatch(sides, use, binding);
   if (!binding || !level) return undefined;
   const { bindings, isComplete } = findMembers(sides.after, use);
   if (!isComplete) return undefined;
   if (bindings.length === 0) {
-    const isSpelled = sides.after.project.facts(sides.changed).some(({ assumed, spelled }) => assumed.has(use.name) || spelled.has(use.name));
+    const isSpelled = sides.after.project
+      .facts(sides.changed)
+      .some(({ assumed, spelled }) => assumed.has(use.name) || spelled.has(use.name));
     return { kind: 'removed', use, level: isSpelled ? 'doubt' : level, from: binding.path, binding };
   }
   const misfit = findMisfit(sides.after, bindings, use);
@@ -66,7 +84,9 @@ function judgeAltered(sides: Sides, { use, alterations, earlier }: Suspect): Fau
 
 /** A new call of a method that only the changed files define. */
 function judgeNewCall(sides: Sides, use: Use): Fault | undefined {
-  const own = sides.after.project.facts(sides.changed).flatMap(({ bindings }) => bindings.filter(({ name, scope }) => name === use.name && scope.kind === 'class'));
+  const own = sides.after.project
+    .facts(sides.changed)
+    .flatMap(({ bindings }) => bindings.filter(({ name, scope }) => name === use.name && scope.kind === 'class'));
   if (!isCompound(use.name) || !findMisfit(sides.after, own, use)) return undefined;
   const { bindings, isComplete } = findMembers(sides.after, use);
   const misfit = isComplete ? findMisfit(sides.after, bindings, use) : undefined;

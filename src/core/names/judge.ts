@@ -33,17 +33,30 @@ function levelOfNew(sides: Sides, use: Use, missing: Missing): Level | undefined
   return ({ likely: 'finding', possible: 'doubt', open: 'slip' } as const)[certainty];
 }
 
-function judgeMissing(sides: Sides, { use, isNew, earlier, alterations }: Suspect, missing: Missing): Fault | undefined {
+function judgeMissing(
+  sides: Sides,
+  { use, isNew, earlier, alterations }: Suspect,
+  missing: Missing,
+): Fault | undefined {
   if (use.isLoose && (use.kind === 'module' || use.receiver?.kind === 'module')) return undefined;
   const [altered] = alterations;
   const was = earlier.map((one) => sides.before.lookUp(one));
   if (was.some(({ kind }) => kind === 'missing')) return undefined;
   const had = was.flatMap((target) => (target.kind === 'bindings' ? target.bindings : []));
-  const lost = alterations.find(({ binding }) => binding && had.includes(binding)) ?? (was.some(({ kind }) => kind === 'module') ? altered : undefined);
+  const lost =
+    alterations.find(({ binding }) => binding && had.includes(binding)) ??
+    (was.some(({ kind }) => kind === 'module') ? altered : undefined);
   if (lost) {
     // A base or a wildcard import that is not in the repository may now provide it.
-    const mayBeProvided = missing.certainty === 'open' && (use.kind !== 'name' || sides.after.dialectOf(use).certaintyOf(use) !== 'open');
-    return { kind: 'removed', use, level: mayBeProvided || use.isLoose ? 'doubt' : 'finding', from: lost.path, binding: lost.binding };
+    const mayBeProvided =
+      missing.certainty === 'open' && (use.kind !== 'name' || sides.after.dialectOf(use).certaintyOf(use) !== 'open');
+    return {
+      kind: 'removed',
+      use,
+      level: mayBeProvided || use.isLoose ? 'doubt' : 'finding',
+      from: lost.path,
+      binding: lost.binding,
+    };
   }
   const level = isNew ? levelOfNew(sides, use, use.isLoose ? { ...missing, certainty: 'open' } : missing) : undefined;
   return level && { kind: 'undefined', use, level, missing };
@@ -61,7 +74,9 @@ function judgeCall({ before, after }: Sides, { use, earlier, alterations }: Susp
   const isAltered = alterations.some(({ path, binding }) => path === misfit.callee.path && binding?.parameters);
   // An extension or a library may have an overload, and a variable may hold a subclass.
   const isOnValue = use.receiver && use.receiver.kind !== 'self' && misfit.callee.scope.kind === 'class';
-  const isUnsure = (isLenient && !/\.[cm]?tsx?$/.test(use.path)) || (isOnValue && (family === 'csharp' || (family === 'jvm' && !isStatic)));
+  const isUnsure =
+    (isLenient && !/\.[cm]?tsx?$/.test(use.path)) ||
+    (isOnValue && (family === 'csharp' || (family === 'jvm' && !isStatic)));
   return { kind: 'misfit', use, misfit, level: isUnsure && !isAltered ? 'doubt' : 'finding' };
 }
 
@@ -77,5 +92,7 @@ export function judgeSuspect(sides: Sides, suspect: Suspect): Fault | undefined 
   const target = sides.after.lookUp(use);
   if (target.kind === 'missing') return judgeMissing(sides, suspect, target);
   if (target.kind === 'bindings') return judgePrototypes(suspect, target.bindings) ?? judgeCall(sides, suspect);
-  return use.kind === 'member' && target.kind !== 'module' ? judgeLooseMember(sides, suspect, target.kind === 'foreign') : undefined;
+  return use.kind === 'member' && target.kind !== 'module'
+    ? judgeLooseMember(sides, suspect, target.kind === 'foreign')
+    : undefined;
 }

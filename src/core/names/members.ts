@@ -17,7 +17,10 @@ function listAncestry(resolver: Resolver, classes: readonly Scope[]): { scopes: 
     isClosed &&= !scope.isOpen && !facts.hasErrors;
     // A part says nothing of the bases, which are given where the class is declared.
     const isDeclared = facts.bindings.some(({ body }) => body && body.name === scope.name);
-    const whole: Use[] = isDeclared || !scope.name || family === 'lua' ? [] : [{ kind: 'name', name: scope.name, scope: facts.top, path: scope.path, line: 1, column: 1, isType: true }];
+    const whole: Use[] =
+      isDeclared || !scope.name || family === 'lua'
+        ? []
+        : [{ kind: 'name', name: scope.name, scope: facts.top, path: scope.path, line: 1, column: 1, isType: true }];
     for (const base of [...scope.sources, ...whole]) {
       const container = resolver.containerOf(base, true);
       if (container.kind === 'instance') for (const one of container.classes) scopes.add(one);
@@ -35,29 +38,43 @@ export function lookUpInClasses(resolver: Resolver, classes: readonly Scope[], u
   const own = isSuper ? [] : classes.flatMap(({ bindings }) => bindings.get(name) ?? []);
   // Where methods are overloaded, a base may have the one that is meant.
   const hasOverloads = dialect.hasImplicitSelf && family !== 'ruby';
-  if (own.length > 0 && (!hasOverloads || !use.call) && name !== classes[0]?.name) return { kind: 'bindings', bindings: own };
-  if (own.length === 0 && (universal.has(use.name) || (family === 'python' && /^__\w+__$/.test(name) && !isSuper))) return FOREIGN;
+  if (own.length > 0 && (!hasOverloads || !use.call) && name !== classes[0]?.name)
+    return { kind: 'bindings', bindings: own };
+  if (own.length === 0 && (universal.has(use.name) || (family === 'python' && /^__\w+__$/.test(name) && !isSuper)))
+    return FOREIGN;
 
   const { scopes, isClosed } = listAncestry(resolver, classes);
   const searched = isSuper ? scopes.filter((scope) => !classes.includes(scope)) : scopes;
-  const groups = searched.map((scope) => (scope.name === name ? [] : (scope.bindings.get(name) ?? []))).filter((group) => group.length > 0);
+  const groups = searched
+    .map((scope) => (scope.name === name ? [] : (scope.bindings.get(name) ?? [])))
+    .filter((group) => group.length > 0);
   if (groups[0]) return { kind: 'bindings', bindings: hasOverloads || hasSplitClasses ? groups.flat() : groups[0] };
   if (/^__\w+__$/.test(name) || scopes.some((scope) => resolver.factsOf(scope).assumed.has(name))) return FOREIGN;
 
   const isSelf = use.kind === 'name' || use.receiver?.kind === 'self' || isSuper;
   let certainty: Certainty = isClosed ? 'certain' : 'open';
   // Elsewhere a member may be added by another part, an extension, a subclass or an assignment.
-  const mayBeElsewhere = use.kind === 'member' ? resolver.factsOf(use).language !== 'java' : family === 'ruby' && !use.isType;
+  const mayBeElsewhere =
+    use.kind === 'member' ? resolver.factsOf(use).language !== 'java' : family === 'ruby' && !use.isType;
   let hasNamesakes = false;
   if (mayBeElsewhere) {
     const [owner = use] = classes;
     const among = family === 'go' ? scopes.flatMap(({ path }) => resolver.project.inFolder(folderOf(path))) : undefined;
-    const accepts = ({ scope, kind }: Binding): boolean => /class|object/.test(scope.kind) || (family === 'jvm' && kind === 'function');
-    const { bindings, isComplete } = findDefinitions(resolver.project, name, { origin: owner.path, family, among: among && [...new Set(among)], accepts });
+    const accepts = ({ scope, kind }: Binding): boolean =>
+      /class|object/.test(scope.kind) || (family === 'jvm' && kind === 'function');
+    const { bindings, isComplete } = findDefinitions(resolver.project, name, {
+      origin: owner.path,
+      family,
+      among: among && [...new Set(among)],
+      accepts,
+    });
     const parts = bindings.filter(({ scope }) => hasSplitClasses && searched.some((one) => one.name === scope.name));
-    if (parts.length > 0) return family === 'go' || parts.length === 1 ? { kind: 'bindings', bindings: parts } : UNKNOWN;
+    if (parts.length > 0)
+      return family === 'go' || parts.length === 1 ? { kind: 'bindings', bindings: parts } : UNKNOWN;
     const isUnrelated = ({ scope, takesSelf }: Binding): boolean =>
-      family === 'go' || family === 'c' || (family === 'csharp' ? !takesSelf : isSelf && scope.kind === 'class' && scope.sources.length === 0 && !isStatic);
+      family === 'go' ||
+      family === 'c' ||
+      (family === 'csharp' ? !takesSelf : isSelf && scope.kind === 'class' && scope.sources.length === 0 && !isStatic);
     if (!isComplete || !bindings.every(isUnrelated)) return UNKNOWN;
     hasNamesakes = bindings.length > 0 && !isStatic && isClosed;
     if (hasNamesakes) certainty = 'possible';
@@ -65,5 +82,9 @@ export function lookUpInClasses(resolver: Resolver, classes: readonly Scope[], u
     // A library's trait or extension may add a method to any type, and a variable may hold a subclass.
     if (family === 'lua' || (!isSelf && family !== 'go' && family !== 'c')) certainty = weakest(certainty, 'likely');
   }
-  return missing(certainty, { searched, hasNamesakes, owner: isSuper ? `the base of ${classes[0]?.name ?? 'this class'}` : classes[0]?.name });
+  return missing(certainty, {
+    searched,
+    hasNamesakes,
+    owner: isSuper ? `the base of ${classes[0]?.name ?? 'this class'}` : classes[0]?.name,
+  });
 }

@@ -48,7 +48,8 @@ export function byNearness(paths: readonly string[], origin: string): string[] {
 /** Matches most definitions of `name` and few uses, to tell which files are worth parsing. */
 function definitionPattern(name: string): RegExp {
   const word = `${escapeRegExp(name)}(?!\\w)`;
-  const keyword = '\\b(def|class|module|func|fn|fun|function|struct|union|enum|trait|type|interface|record|object|define|const|let|var|val)';
+  const keyword =
+    '\\b(def|class|module|func|fn|fun|function|struct|union|enum|trait|type|interface|record|object|define|const|let|var|val)';
   const typed = `^[ \\t]*(?!return|await|new|throw|else|yield|if|while|go |defer)[\\w<>[\\],.*&:? ]*[\\w>\\]*&?][ *&]+(\\w+::)*${word}\\s*[(<=;{]`;
   const method = `^[ \\t]*${word}\\s*(\\(.*\\)\\s*[{:]|[:=]|,?$)|^${word}|^func \\(.*\\) ${word}|[.:]${word} = |\\} ?${word};`;
   return new RegExp(`${keyword}\\s+([\\w.]+[.:])?${word}|attr_.*:${word}|${typed}|${method}`, 'm');
@@ -63,13 +64,20 @@ export interface Search {
 }
 
 /** Definitions of `name` anywhere. It is not complete where too many files hold the word to parse them all. */
-export function findDefinitions(project: Project, name: string, search: Search): { bindings: Binding[]; isComplete: boolean } {
+export function findDefinitions(
+  project: Project,
+  name: string,
+  search: Search,
+): { bindings: Binding[]; isComplete: boolean } {
   const { among, origin, family } = search;
-  const listed = among && among.length <= MOST_READ ? among : project.holders(name).filter((path) => among?.includes(path) ?? true);
+  const listed =
+    among && among.length <= MOST_READ ? among : project.holders(name).filter((path) => among?.includes(path) ?? true);
   const paths = byNearness(listed, origin).filter((path) => path === origin || familyOf(path) === family);
   const [word, definition] = [wordPattern(name), definitionPattern(name)];
   const files = project.files(paths.slice(0, MOST_READ)).filter(({ text }) => word.test(text));
-  const likely = files.filter(({ text }) => text.split('\n').some((line) => line.length < 400 && line.includes(name) && definition.test(line)));
+  const likely = files.filter(({ text }) =>
+    text.split('\n').some((line) => line.length < 400 && line.includes(name) && definition.test(line)),
+  );
   const read = (some: readonly SourceFile[]): Binding[] =>
     project
       .facts(some.slice(0, MOST_PARSED_FOR_A_NAME).map(({ path }) => path))

@@ -62,7 +62,9 @@ export class Resolver {
     const target = this.lookUp(use);
     if (target.kind !== 'bindings' || !target.bindings.some((binding) => binding.target)) return target;
     const [first, ...others] = target.bindings.map((binding) => binding.target);
-    const isOneAlias = others.every((other) => other?.name === first?.name && other?.receiver?.name === first?.receiver?.name);
+    const isOneAlias = others.every(
+      (other) => other?.name === first?.name && other?.receiver?.name === first?.receiver?.name,
+    );
     if (!first || !isOneAlias || seen.includes(first)) return UNKNOWN;
     const final = this.resolve(first, [...seen, first]);
     return final.kind === 'missing' ? FOREIGN : final;
@@ -71,7 +73,12 @@ export class Resolver {
   /** The module, or the object of a known class, that a receiver or base stands for. */
   containerOf(use: Use, isType = false): Target {
     const target = this.resolve(use);
-    if (target.kind !== 'bindings') return target.kind === 'missing' ? FOREIGN : use.call && use.kind !== 'super' && target.kind !== 'module' ? UNKNOWN : target;
+    if (target.kind !== 'bindings')
+      return target.kind === 'missing'
+        ? FOREIGN
+        : use.call && use.kind !== 'super' && target.kind !== 'module'
+          ? UNKNOWN
+          : target;
     const { family } = this.dialectOf(use);
     const bindings = target.bindings.filter(({ kind, name, scope }) => kind !== 'function' || name !== scope.name);
     const classes = bindings.flatMap(({ body }) => body ?? []);
@@ -79,7 +86,10 @@ export class Resolver {
     if (only?.body?.kind === 'module') return { kind: 'module', paths: [only.path], scope: only.body };
     if (classes.length > 0 && classes.length === bindings.length) return { kind: 'instance', classes };
     if (family === 'ruby' && use.name === 'new' && use.receiver) return this.containerOf(use.receiver);
-    const tables = family === 'lua' && only?.scope.kind === 'module' ? this.factsOf(only).classes.filter(({ name }) => name === only.name) : [];
+    const tables =
+      family === 'lua' && only?.scope.kind === 'module'
+        ? this.factsOf(only).classes.filter(({ name }) => name === only.name)
+        : [];
     if (tables.length > 0) return { kind: 'instance', classes: tables };
     const held = only?.type && !isType && !use.call ? this.containerOf(only.type, true) : UNKNOWN;
     return held.kind === 'instance' ? held : UNKNOWN;
@@ -101,8 +111,10 @@ export class Resolver {
 
   private lookUpSelf(use: Use, { family }: Dialect): Target {
     let scope: Scope | undefined = use.scope;
-    while (scope && scope.kind !== 'class' && scope.selfName !== '' && !(scope.isOpen && scope.kind !== 'function')) scope = scope.parent;
-    if (family === 'rust' && use.name === 'self' && !enclosingScope(use.scope, 'class')) return this.lookUpName(use, this.dialectOf(use));
+    while (scope && scope.kind !== 'class' && scope.selfName !== '' && !(scope.isOpen && scope.kind !== 'function'))
+      scope = scope.parent;
+    if (family === 'rust' && use.name === 'self' && !enclosingScope(use.scope, 'class'))
+      return this.lookUpName(use, this.dialectOf(use));
     return scope?.kind === 'class' ? { kind: 'instance', classes: [scope] } : UNKNOWN;
   }
 
@@ -112,8 +124,11 @@ export class Resolver {
     const own = bindingsInScope(use, dialect)?.filter(({ target }) => !this.isRootOf(use, target));
     // Variables and methods have separate namespaces, and a constructor bears its class's name.
     const wantsMethod = dialect.hasImplicitSelf && use.call && !use.isType && dialect.family === 'jvm';
-    const fitting = own?.filter(({ kind, name, scope }) => (wantsMethod ? kind !== 'variable' : kind !== 'function' || name !== scope.name));
-    const isInherited = fitting?.[0]?.scope.kind === 'class' && fitting[0].kind === 'function' && dialect.hasImplicitSelf;
+    const fitting = own?.filter(({ kind, name, scope }) =>
+      wantsMethod ? kind !== 'variable' : kind !== 'function' || name !== scope.name,
+    );
+    const isInherited =
+      fitting?.[0]?.scope.kind === 'class' && fitting[0].kind === 'function' && dialect.hasImplicitSelf;
     if (fitting?.length && !isInherited) return { kind: 'bindings', bindings: fitting };
     if (!fitting?.length && own?.some(({ kind }) => kind === 'variable')) return UNKNOWN;
     if (!own?.length && (dialect.builtins.has(use.name) || this.factsOf(use).assumed.has(use.name))) return FOREIGN;
@@ -127,7 +142,10 @@ export class Resolver {
       certainty = weakest(certainty, found.certainty);
       searched.push(...found.searched);
     }
-    return (dialect.family === 'rust' && !use.call && findRustRoot(this.project, use)) || lookUpGlobal(this, use, certainty, searched);
+    return (
+      (dialect.family === 'rust' && !use.call && findRustRoot(this.project, use)) ||
+      lookUpGlobal(this, use, certainty, searched)
+    );
   }
 
   /** In Rust's `use a::a`, the first `a` is not the one that it binds. */
@@ -141,9 +159,12 @@ export class Resolver {
       if (!dialect.hasImplicitSelf) return missing('certain');
       const member = lookUpInClasses(this, [scope], use);
       // A base from a library seldom lends a type.
-      return member.kind === 'missing' && use.isType ? { ...member, certainty: member.certainty === 'open' ? 'possible' : 'certain' } : member;
+      return member.kind === 'missing' && use.isType
+        ? { ...member, certainty: member.certainty === 'open' ? 'possible' : 'certain' }
+        : member;
     }
-    if (scope.bindings.has(use.name) && dialect.hasImplicitSelf) return { kind: 'bindings', bindings: scope.bindings.get(use.name) ?? [] };
+    if (scope.bindings.has(use.name) && dialect.hasImplicitSelf)
+      return { kind: 'bindings', bindings: scope.bindings.get(use.name) ?? [] };
     return dialect.family === 'c' ? missing('certain') : this.lookUpInSources(scope, use, []);
   }
 
@@ -173,21 +194,31 @@ export class Resolver {
     if (family === 'go' || family === 'jvm') return this.lookUpInPackage(module.paths, use);
     if (family === 'rust' && name === 'super') return UNKNOWN;
     const files = this.project.facts(module.paths);
-    if (files.length < module.paths.length || /^__\w+__$/.test(name) && family === 'python' && name !== '__version__') return FOREIGN;
-    const submodule = module.folder === undefined ? undefined : pythonModuleAt(this.project, joinPath(module.folder, name));
+    if (files.length < module.paths.length || (/^__\w+__$/.test(name) && family === 'python' && name !== '__version__'))
+      return FOREIGN;
+    const submodule =
+      module.folder === undefined ? undefined : pythonModuleAt(this.project, joinPath(module.folder, name));
     let certainty: Certainty = files.length > 0 && family !== 'lua' ? 'certain' : 'likely';
     const searched: Scope[] = [];
     for (const facts of files) {
       const scope = module.scope ?? facts.exported;
       if (seen.includes(scope)) continue;
       // A Lua module is a table, which may be built in any way.
-      const listed = family === 'lua' ? facts.bindings.filter((one) => one.name === name && /class|object/.test(one.scope.kind)) : scope.bindings.get(name);
+      const listed =
+        family === 'lua'
+          ? facts.bindings.filter((one) => one.name === name && /class|object/.test(one.scope.kind))
+          : scope.bindings.get(name);
       const bindings = listed?.filter(({ target }) => target !== use && !(submodule && target));
       if (bindings?.length) return { kind: 'bindings', bindings };
       if (submodule) return submodule;
       // A script without exports may be a UMD module, and a component has a default export of its own.
-      const isUnread = family === 'js' && (facts.exported === facts.top ? facts.uses.some((one) => /^(exports|module|define)$/.test(one.name)) : name === 'default' && /\.(vue|svelte|d\.ts)$/.test(facts.path));
-      if (facts.assumed.has(name) || isUnread || (name === 'default' && /\.(vue|svelte)$/.test(facts.path))) return UNKNOWN;
+      const isUnread =
+        family === 'js' &&
+        (facts.exported === facts.top
+          ? facts.uses.some((one) => /^(exports|module|define)$/.test(one.name))
+          : name === 'default' && /\.(vue|svelte|d\.ts)$/.test(facts.path));
+      if (facts.assumed.has(name) || isUnread || (name === 'default' && /\.(vue|svelte)$/.test(facts.path)))
+        return UNKNOWN;
       const found = this.lookUpInSources(scope, use, seen);
       if (found.kind !== 'missing') return found;
       certainty = weakest(certainty, found.certainty, facts.hasErrors ? 'possible' : 'certain');
@@ -202,10 +233,18 @@ export class Resolver {
     const named = paths.filter((path) => baseName(path) === `${use.name}.java`);
     const among = named.length > 0 ? named : paths;
     const accepts = ({ scope, target }: Binding, { top }: FileFacts): boolean => scope === top && !target;
-    const { bindings, isComplete } = findDefinitions(this.project, use.name, { origin: use.path, family, among, accepts });
+    const { bindings, isComplete } = findDefinitions(this.project, use.name, {
+      origin: use.path,
+      family,
+      among,
+      accepts,
+    });
     if (bindings.length > 0) return { kind: 'bindings', bindings };
     // A build may add classes to a package, as it does Android's R.
-    const certainty = family === 'go' || !/^(R|Build\w+)$|_|^(Dagger|Auto|Immutable)|Builder$/.test(use.name) ? 'certain' : 'open';
-    return isComplete ? missing(certainty, { owner: folderOf(paths[0] ?? use.path), expected: paths.slice(0, 50) }) : UNKNOWN;
+    const certainty =
+      family === 'go' || !/^(R|Build\w+)$|_|^(Dagger|Auto|Immutable)|Builder$/.test(use.name) ? 'certain' : 'open';
+    return isComplete
+      ? missing(certainty, { owner: folderOf(paths[0] ?? use.path), expected: paths.slice(0, 50) })
+      : UNKNOWN;
   }
 }

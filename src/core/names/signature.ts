@@ -15,7 +15,8 @@ export interface Misfit {
 function describeMisfit(parameters: readonly Parameter[], { positional, keywords }: Call): string | undefined {
   const slots = parameters.filter(({ kind }) => kind === 'positional');
   const has = (kind: Parameter['kind']): boolean => parameters.some((one) => one.kind === kind);
-  if (positional > slots.length && !has('rest')) return `it takes ${slots.some(({ isOptional }) => isOptional) ? 'at most ' : ''}${plural(slots.length, 'argument')}, and is given ${positional}`;
+  if (positional > slots.length && !has('rest'))
+    return `it takes ${slots.some(({ isOptional }) => isOptional) ? 'at most ' : ''}${plural(slots.length, 'argument')}, and is given ${positional}`;
   const unknown = keywords.find((keyword) => !parameters.some(({ name }) => name === keyword));
   if (unknown && !has('keywords')) return `it has no parameter ${unknown}`;
   const filled = slots.slice(0, positional);
@@ -42,12 +43,17 @@ export function calleesOf(resolver: Resolver, target: Target, use: Use): Binding
 /** The ways in which a call may line up with the parameters: with or without the object, and a hash for keywords. */
 function readingsOf(resolver: Resolver, callee: Binding, use: Use, call: Call): Call[] {
   const { family } = resolver.dialectOf(use);
-  if (family === 'ruby' && call.keywords.length > 0 && !callee.parameters?.some(({ kind }) => kind.startsWith('keyword')))
+  if (
+    family === 'ruby' &&
+    call.keywords.length > 0 &&
+    !callee.parameters?.some(({ kind }) => kind.startsWith('keyword'))
+  )
     return [{ ...call, positional: call.positional + 1, keywords: [] }];
   if (!callee.takesSelf) return [call];
   const withObject = { ...call, positional: call.positional + 1 };
   if (callee.name !== use.name || use.receiver?.kind === 'super') return [withObject];
-  const isOnObject = use.receiver && family !== 'lua' && !/(^|[.:])[A-Z]\w*$|^cls$|^type\(|__class__$|>$/.test(use.receiverText ?? '');
+  const isOnObject =
+    use.receiver && family !== 'lua' && !/(^|[.:])[A-Z]\w*$|^cls$|^type\(|__class__$|>$/.test(use.receiverText ?? '');
   return isOnObject ? [withObject] : [call, withObject];
 }
 
@@ -60,7 +66,9 @@ export function findMisfit(resolver: Resolver, callees: readonly Binding[], use:
     const { parameters } = callee;
     // In C, `f()` leaves the parameters unsaid. In Go, `f(g())` may pass several results.
     const isUnsaid = (language === 'c' && parameters?.length === 0) || (language === 'go' && call.hasLoneCall);
-    return parameters && !isUnsaid ? readingsOf(resolver, callee, use, call).map((one) => describeMisfit(parameters, one)) : [undefined];
+    return parameters && !isUnsaid
+      ? readingsOf(resolver, callee, use, call).map((one) => describeMisfit(parameters, one))
+      : [undefined];
   });
   const [[callee], [detail]] = [callees, details];
   if (!callee || !detail || details.includes(undefined)) return undefined;

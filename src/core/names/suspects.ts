@@ -28,10 +28,21 @@ const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize)$/;
 const MOST_LIKES = 3;
 
 const scopeKey = (scope: Scope | undefined, facts: FileFacts): string =>
-  !scope ? '' : scope === facts.exported ? 'export' : `${scope.kind === 'block' ? '' : (scope.name ?? scope.kind)}<${scopeKey(scope.parent, facts)}`;
+  !scope
+    ? ''
+    : scope === facts.exported
+      ? 'export'
+      : `${scope.kind === 'block' ? '' : (scope.name ?? scope.kind)}<${scopeKey(scope.parent, facts)}`;
 
 const bindingKey = (binding: Binding, facts: FileFacts): string =>
-  JSON.stringify([binding.name, scopeKey(binding.scope, facts), binding.parameters, binding.isPrototype, binding.target?.name, binding.target?.receiver?.name]);
+  JSON.stringify([
+    binding.name,
+    scopeKey(binding.scope, facts),
+    binding.parameters,
+    binding.isPrototype,
+    binding.target?.name,
+    binding.target?.receiver?.name,
+  ]);
 
 /** The word by which a file is imported. */
 export function moduleWord(path: string): string {
@@ -42,7 +53,8 @@ export function moduleWord(path: string): string {
 function isShared({ scope, kind, target, path }: Binding, facts: FileFacts): boolean {
   if (scope.kind === 'object') return kind === 'function';
   if (enclosingScope(scope, 'function') && scope.kind !== 'class') return false;
-  if (target) return scope === facts.exported && (facts.exported !== facts.top || /(__init__\.py|(lib|mod)\.rs)$/.test(path));
+  if (target)
+    return scope === facts.exported && (facts.exported !== facts.top || /(__init__\.py|(lib|mod)\.rs)$/.test(path));
   return scope.kind === 'class' || scope.kind === 'module';
 }
 
@@ -50,7 +62,8 @@ export function listAlterations(before: FileFacts | undefined, after: FileFacts 
   if (!before) return [];
   const { path } = before;
   const left = new Map<string, number>();
-  for (const key of after?.bindings.map((binding) => bindingKey(binding, after)) ?? []) left.set(key, (left.get(key) ?? 0) + 1);
+  for (const key of after?.bindings.map((binding) => bindingKey(binding, after)) ?? [])
+    left.set(key, (left.get(key) ?? 0) + 1);
   const gone = before.bindings.filter((binding) => {
     const key = bindingKey(binding, before);
     const count = left.get(key) ?? 0;
@@ -61,9 +74,16 @@ export function listAlterations(before: FileFacts | undefined, after: FileFacts 
     const name = CONSTRUCTOR.test(binding.name) ? (binding.scope.name ?? '') : binding.name;
     const isPrivate = binding.scope === before.top && before.exported !== before.top;
     // An importer may give an export any name, above all the default one.
-    const exportedAs = before.bindings.filter(({ scope, target }) => isPrivate && scope === before.exported && target?.name === name);
+    const exportedAs = before.bindings.filter(
+      ({ scope, target }) => isPrivate && scope === before.exported && target?.name === name,
+    );
     const names = isPrivate ? exportedAs.map((one) => one.name) : isShared(binding, before) ? [name] : [];
-    const words = names.map((one) => ({ name: one, path, binding, word: /^(default|=)$/.test(one) ? moduleWord(path) : one }));
+    const words = names.map((one) => ({
+      name: one,
+      path,
+      binding,
+      word: /^(default|=)$/.test(one) ? moduleWord(path) : one,
+    }));
     return [...(names.includes(name) ? [] : [{ name, path, binding }]), ...words];
   });
   return after ? alterations : [{ name: moduleWord(path), path, word: moduleWord(path) }, ...alterations];
@@ -74,10 +94,18 @@ export type AlterationsByName = ReadonlyMap<string, readonly Alteration[]>;
 function alterationsOf(use: Use, facts: FileFacts, byName: AlterationsByName): Alteration[] {
   const imported = use.kind === 'name' ? bindingsInScope(use, dialectNamed(facts.language))?.[0]?.target : undefined;
   const names =
-    use.kind === 'module' ? [...use.name.split(/[/."<>]/), moduleWord(`${folderOf(use.path)}/index`)] : [use.name, imported?.kind === 'module' ? '=' : imported?.name, use.name === 'new' ? use.receiver?.name : undefined];
+    use.kind === 'module'
+      ? [...use.name.split(/[/."<>]/), moduleWord(`${folderOf(use.path)}/index`)]
+      : [
+          use.name,
+          imported?.kind === 'module' ? '=' : imported?.name,
+          use.name === 'new' ? use.receiver?.name : undefined,
+        ];
   return [...new Set(names)]
     .flatMap((name) => byName.get(name ?? '') ?? [])
-    .filter(({ word, path, binding }) => (word !== undefined || path === use.path) && (use.kind !== 'module' || !binding));
+    .filter(
+      ({ word, path, binding }) => (word !== undefined || path === use.path) && (use.kind !== 'module' || !binding),
+    );
 }
 
 export const suspectsInUnchanged = (facts: FileFacts, byName: AlterationsByName): Suspect[] =>
@@ -85,9 +113,16 @@ export const suspectsInUnchanged = (facts: FileFacts, byName: AlterationsByName)
     .map((use) => ({ use, isNew: false, earlier: [use], alterations: alterationsOf(use, facts, byName) }))
     .filter(({ alterations }) => alterations.length > 0);
 
-export function suspectsInChanged(diff: FileDiff, before: FileFacts | undefined, after: FileFacts, byName: AlterationsByName): Suspect[] {
+export function suspectsInChanged(
+  diff: FileDiff,
+  before: FileFacts | undefined,
+  after: FileFacts,
+  byName: AlterationsByName,
+): Suspect[] {
   const linesOf = (text = ''): string[] => text.split('\n').map((line) => line.trim());
-  const oldLines = new Map(sharedLines(linesOf(diff.before), linesOf(diff.after)).map(([old, fresh]) => [fresh + 1, old + 1]));
+  const oldLines = new Map(
+    sharedLines(linesOf(diff.before), linesOf(diff.after)).map(([old, fresh]) => [fresh + 1, old + 1]),
+  );
   const keyOf = ({ kind, name, receiver }: Use): string => `${kind} ${name} ${receiver?.name}`;
   const likes = new Map<string, Use[]>();
   for (const use of before?.uses ?? []) if (!likes.get(keyOf(use))?.push(use)) likes.set(keyOf(use), [use]);

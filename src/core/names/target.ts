@@ -30,6 +30,11 @@ export type Target =
 export const FOREIGN: Target = { kind: 'foreign' };
 export const UNKNOWN: Target = { kind: 'unknown' };
 
-export const missing = (certainty: Certainty, rest: Partial<Missing> = {}): Missing => ({ kind: 'missing', certainty, searched: [], ...rest });
+export const missing = (certainty: Certainty, rest: Partial<Missing> = {}): Missing => ({
+  kind: 'missing',
+  certainty,
+  searched: [],
+  ...rest,
+});
 
 export const moduleOf = (...paths: string[]): Target => ({ kind: 'module', paths });

@@ -18,12 +18,31 @@ function countSlips(a: string, b: string): number {
 }
 
 /** The words that `name` may be a misspelling of, likeliest first. */
-export function findSlipsOf(name: string, words: Iterable<string>, most = name.length < 7 ? 1 : 2): string[] {
-  return Array.from(words, (word) => ({ word, slips: word === name ? Infinity : countSlips(name.toLowerCase(), word.toLowerCase()) }))
+function findSlipsOf(name: string, words: Iterable<string>, most = name.length < 7 ? 1 : 2): string[] {
+  return Array.from(words, (word) => ({
+    word,
+    slips: word === name ? Infinity : countSlips(name.toLowerCase(), word.toLowerCase()),
+  }))
     .filter(({ slips }) => slips <= most)
     .sort((a, b) => a.slips - b.slips)
     .slice(0, MOST_NAMES)
     .map(({ word }) => word);
+}
+
+/**
+ * True if `name` is one of `words` with a letter dropped, added or moved, or with a short ending. Another letter in a
+ * short word, or in the first place, most often makes a real name: `List` and `Last`, `getAll` and `setAll`.
+ */
+export function isMisspelt(name: string, words: Iterable<string>): boolean {
+  const isSlipOf = (word: string): boolean => {
+    if (word.length > 5 && name.startsWith(word)) return name.length - word.length <= 2;
+    if (word.length !== name.length) return word.length > 3 && countSlips(name, word) === 1;
+    return (
+      countSlips(name, word) === 1 &&
+      (sortLetters(name) === sortLetters(word) || (name.length > 6 && name[0] === word[0]))
+    );
+  };
+  return [...words].some((word) => word !== name && Math.abs(word.length - name.length) <= 2 && isSlipOf(word));
 }
 
 export interface Vocabulary {
@@ -32,16 +51,30 @@ export interface Vocabulary {
   isSendable(path: string): boolean;
 }
 
-function suggestNames(name: string, searched: readonly Scope[], hasOwner: boolean, { words, isSendable }: Vocabulary): string {
+function suggestNames(
+  name: string,
+  searched: readonly Scope[],
+  hasOwner: boolean,
+  { words, isSendable }: Vocabulary,
+): string {
   const scopes = searched.filter(({ path }) => isSendable(path));
-  const names = [...new Set(scopes.flatMap(({ bindings }) => [...bindings.keys()]))].filter((one) => /^[#$]?[\w?!]+$/.test(one) && !one.startsWith('__'));
-  const near = [findSlipsOf(name, names, Math.max(1, name.length / 3)), hasOwner ? [] : findSlipsOf(name, words)].find((list) => list.length > 0);
+  const names = [...new Set(scopes.flatMap(({ bindings }) => [...bindings.keys()]))].filter(
+    (one) => /^[#$]?[\w?!]+$/.test(one) && !one.startsWith('__'),
+  );
+  const near = [findSlipsOf(name, names, Math.max(1, name.length / 3)), hasOwner ? [] : findSlipsOf(name, words)].find(
+    (list) => list.length > 0,
+  );
   if (near) return `; did you mean ${near.join(' or ')}?`;
-  const listed = names.sort((a, b) => leven(name, a) / a.length - leven(name, b) / b.length).slice(0, hasOwner ? MOST_MEMBERS : MOST_NAMES);
+  const listed = names
+    .sort((a, b) => leven(name, a) / a.length - leven(name, b) / b.length)
+    .slice(0, hasOwner ? MOST_MEMBERS : MOST_NAMES);
   return listed.length === 0 ? '' : `; ${hasOwner ? 'it has' : 'the nearest names are'} ${listed.join(', ')}`;
 }
 
-function describeUndefined({ use, missing, level }: Extract<Fault, { kind: 'undefined' }>, vocabulary: Vocabulary): string {
+function describeUndefined(
+  { use, missing, level }: Extract<Fault, { kind: 'undefined' }>,
+  vocabulary: Vocabulary,
+): string {
   const { name, kind } = use;
   const { manifest, owner, searched = [], expected } = missing ?? {};
   if (kind === 'module' && manifest)
@@ -49,8 +82,11 @@ function describeUndefined({ use, missing, level }: Extract<Fault, { kind: 'unde
   if (kind === 'module') return `there is no module ${name} in the repository`;
   if (manifest) return `${name} needs #include ${manifest}`;
   const hint = suggestNames(name, searched, owner !== undefined && !expected, vocabulary);
-  if (owner && level !== 'slip') return `${showPath(owner)} ${owner.includes('.') && kind === 'member' && /[jt]sx?$/.test(owner) ? 'does not export' : 'has no'} ${name}${hint}`;
-  return kind === 'name' ? `${name} is not defined or imported${hint}` : `nothing in the repository defines ${name}${hint}`;
+  if (owner && level !== 'slip')
+    return `${showPath(owner)} ${owner.includes('.') && kind === 'member' && /[jt]sx?$/.test(owner) ? 'does not export' : 'has no'} ${name}${hint}`;
+  return kind === 'name'
+    ? `${name} is not defined or imported${hint}`
+    : `nothing in the repository defines ${name}${hint}`;
 }
 
 function describe(fault: Fault, vocabulary: Vocabulary): string {
@@ -64,7 +100,11 @@ function describe(fault: Fault, vocabulary: Vocabulary): string {
   }
   if (!fault.binding) return `this still imports ${showPath(fault.from)}, which the change deletes or moves`;
   const [name, from] = [fault.binding.name, showPath(fault.from)];
-  const loss = !fault.binding.target ? 'removes or renames it' : fault.from === use.path ? 'drops its import' : 'no longer exports it';
+  const loss = !fault.binding.target
+    ? 'removes or renames it'
+    : fault.from === use.path
+      ? 'drops its import'
+      : 'no longer exports it';
   return `${vocabulary.isSendable(use.path) || vocabulary.isSendable(fault.from) ? name : 'a name'} is still used here, but the change ${loss} in ${from}; keep it, or update its uses`;
 }
 

@@ -1,11 +1,12 @@
 // The names gate: new uses of what nothing defines, uses of what the change removes, and calls that no longer fit.
 import type { Codebase, GateAnnotation, SourceFile } from '../../core/evaluate/gate';
-import { hasGeneratedName, looksGenerated } from '../../core/locate/roles';
+import { looksGenerated } from '../../core/locate/origin';
+import { hasGeneratedName } from '../../core/locate/roles';
 import { familyOf } from '../../core/names/dialects';
 import type { Fault } from '../../core/names/fault';
 import { byNearness } from '../../core/names/project';
 import { Resolver } from '../../core/names/resolver';
-import { annotate, findSlipsOf } from '../../core/names/wording';
+import { annotate, isMisspelt } from '../../core/names/wording';
 import { languageOf } from '../../core/syntax/languages';
 import { findFaults } from '../names/faults';
 import { Loader } from '../names/loader';
@@ -17,14 +18,24 @@ const MOST_PLACES_OF_A_FAULT = 5;
 const MOST_FILES_FOR_SPELLING = 60;
 
 const wordsOf = (files: readonly SourceFile[]): string[] =>
-  files.flatMap(({ text, sendable }) => (sendable && text.match(/[A-Za-z_$][\w$]+(?=[(<!]| ?[=:])|(?<=\.|def )\w+/g)) || []);
+  files.flatMap(
+    ({ text, sendable }) => (sendable && text.match(/[A-Za-z_$][\w$]+(?=[(<!]| ?[=:])|(?<=\.|def )\w+/g)) || [],
+  );
 
 /** Files that may hold the right spelling of these names: one slip leaves one half of a name whole. */
 async function loadSimilar(codebase: Codebase, faults: readonly Fault[]): Promise<SourceFile[]> {
-  const halves = faults.flatMap(({ use: { name } }) => [name.slice(0, name.length >> 1), name.slice((name.length >> 1) + 1)]);
+  const halves = faults.flatMap(({ use: { name } }) => [
+    name.slice(0, name.length >> 1),
+    name.slice((name.length >> 1) + 1),
+  ]);
   const origin = faults[0]?.use.path ?? '';
   const paths = await codebase.filesHolding(halves.filter((half) => half.length > 2));
-  return codebase.load(byNearness(paths.filter((path) => familyOf(path) === familyOf(origin)), origin).slice(0, MOST_FILES_FOR_SPELLING));
+  return codebase.load(
+    byNearness(
+      paths.filter((path) => familyOf(path) === familyOf(origin)),
+      origin,
+    ).slice(0, MOST_FILES_FOR_SPELLING),
+  );
 }
 
 /** Keeps each message once for a line, and for its first few places. */
@@ -39,21 +50,31 @@ function withoutRepeats(annotations: readonly GateAnnotation[]): GateAnnotation[
 }
 
 export const namesGate: Gate = async ({ syntax }, { diffs, codebase }) => {
-  const code = diffs.filter(({ path, before, after = before ?? '' }) => languageOf(path, after) && !hasGeneratedName(path) && !looksGenerated(path, after));
+  const code = diffs.filter(
+    ({ path, before, after = before ?? '' }) =>
+      languageOf(path, after) && !hasGeneratedName(path) && !looksGenerated(path, after),
+  );
   const loader = new Loader(syntax, codebase, { ...BUDGET });
   const [before, after] = [new Resolver(loader.view(diffs, 'before')), new Resolver(loader.view(diffs, 'after'))];
   const faults = await findFaults(loader, { before, after, changed: code.map(({ path }) => path) }, code);
   if (faults.length === 0) return {};
 
-  const known = [...loader.loadedFiles(), ...[before, after].flatMap(({ project }) => project.files(diffs.map(({ path }) => path)))];
-  const libraries = [...new Set(faults.map(({ use }) => after.dialectOf(use)))].flatMap(({ builtins, methods }) => [...builtins, ...methods]);
+  const known = [
+    ...loader.loadedFiles(),
+    ...[before, after].flatMap(({ project }) => project.files(diffs.map(({ path }) => path))),
+  ];
+  const libraries = [...new Set(faults.map(({ use }) => after.dialectOf(use)))].flatMap(({ builtins, methods }) => [
+    ...builtins,
+    ...methods,
+  ]);
   const words = new Set([...wordsOf(known), ...libraries]);
-  const isReported = ({ level, use }: Fault): boolean => level !== 'slip' || findSlipsOf(use.name, words).length > 0;
+  const isReported = ({ level, use }: Fault): boolean => level !== 'slip' || isMisspelt(use.name, words);
   const unexplained = faults.filter((fault) => !isReported(fault));
   if (unexplained.length > 0) for (const word of wordsOf(await loadSimilar(codebase, unexplained))) words.add(word);
 
   const isSendable = (path: string): boolean => known.every((file) => file.path !== path || file.sendable);
-  const report = (some: readonly Fault[]): GateAnnotation[] => withoutRepeats(some.map((fault) => annotate(fault, { words, isSendable })));
+  const report = (some: readonly Fault[]): GateAnnotation[] =>
+    withoutRepeats(some.map((fault) => annotate(fault, { words, isSendable })));
   return {
     findings: report(faults.filter(({ level }) => level === 'finding')),
     doubts: report(faults.filter((fault) => fault.level !== 'finding' && isReported(fault))),

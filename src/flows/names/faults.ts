@@ -5,14 +5,22 @@ import { familyOf } from '../../core/names/dialects';
 import type { Fault, Sides } from '../../core/names/fault';
 import { judgeSuspect } from '../../core/names/judge';
 import { byNearness } from '../../core/names/project';
-import { listAlterations, moduleWord, suspectsInChanged, suspectsInUnchanged, type Alteration } from '../../core/names/suspects';
+import {
+  listAlterations,
+  moduleWord,
+  suspectsInChanged,
+  suspectsInUnchanged,
+  type Alteration,
+} from '../../core/names/suspects';
 import type { Loader } from './loader';
 
 /** Of the other files that hold an altered name, this many are looked at. */
 const MOST_USERS_OF_A_NAME = 10;
 
 function listUsers({ after, changed }: Sides, { word, path }: Alteration): string[] {
-  const holders = after.project.holders(word ?? '').filter((one) => !changed.includes(one) && !hasGeneratedName(one) && familyOf(one) === familyOf(path));
+  const holders = after.project
+    .holders(word ?? '')
+    .filter((one) => !changed.includes(one) && !hasGeneratedName(one) && familyOf(one) === familyOf(path));
   if (holders.length <= MOST_USERS_OF_A_NAME) return holders;
   // A file that names the module is the likeliest to mean this definition.
   const importers = new Set(after.project.holders(moduleWord(path)));
@@ -22,14 +30,22 @@ function listUsers({ after, changed }: Sides, { word, path }: Alteration): strin
 }
 
 export async function findFaults(loader: Loader, sides: Sides, diffs: readonly FileDiff[]): Promise<Fault[]> {
-  const parsed = await loader.settle(diffs, ({ path }) => [sides.before, sides.after].map(({ project }) => project.facts([path])[0]));
-  const alterations = [...parsed].flatMap(([diff, [before, after]]) => (after || diff.after === undefined ? listAlterations(before, after) : []));
+  const parsed = await loader.settle(diffs, ({ path }) =>
+    [sides.before, sides.after].map(({ project }) => project.facts([path])[0]),
+  );
+  const alterations = [...parsed].flatMap(([diff, [before, after]]) =>
+    after || diff.after === undefined ? listAlterations(before, after) : [],
+  );
   const byName = new Map<string, Alteration[]>();
   for (const one of alterations) if (!byName.get(one.name)?.push(one)) byName.set(one.name, [one]);
-  const suspects = [...parsed].flatMap(([diff, [before, after]]) => (after ? suspectsInChanged(diff, before, after, byName) : []));
+  const suspects = [...parsed].flatMap(([diff, [before, after]]) =>
+    after ? suspectsInChanged(diff, before, after, byName) : [],
+  );
 
   // Both kinds of rule run together, so that one search serves them all.
-  const shared = [...new Map(alterations.filter(({ word }) => word).map((one) => [`${one.word} ${one.path}`, one])).values()];
+  const shared = [
+    ...new Map(alterations.filter(({ word }) => word).map((one) => [`${one.word} ${one.path}`, one])).values(),
+  ];
   const faults: (Fault | undefined)[] = [];
   const users = new Set<string>();
   await loader.settle(
@@ -40,7 +56,9 @@ export async function findFaults(loader: Loader, sides: Sides, diffs: readonly F
     ],
     (rule) => rule(),
   );
-  const further = await loader.settle([...users], (path) => sides.after.project.facts([path]).flatMap((facts) => suspectsInUnchanged(facts, byName)));
+  const further = await loader.settle([...users], (path) =>
+    sides.after.project.facts([path]).flatMap((facts) => suspectsInUnchanged(facts, byName)),
+  );
   const judged = await loader.settle([...further.values()].flat(), (suspect) => judgeSuspect(sides, suspect));
   return [...faults, ...judged.values()].filter((fault) => fault !== undefined);
 }

@@ -30,7 +30,12 @@ export class Loader {
   private readonly parsed = new Map<SourceFile, FileFacts | undefined>();
   private readonly free = new Set<SourceFile>();
   private readonly holders = new Map<string, string[]>();
-  private readonly wanted = { listing: false, files: new Set<string>(), facts: new Set<SourceFile>(), words: new Set<string>() };
+  private readonly wanted = {
+    listing: false,
+    files: new Set<string>(),
+    facts: new Set<SourceFile>(),
+    words: new Set<string>(),
+  };
 
   constructor(
     private readonly syntax: Syntax,
@@ -41,14 +46,17 @@ export class Loader {
   /** The codebase, with the files of `diffs` as they are on one side of the change. Their parsing is not budgeted. */
   view(diffs: readonly FileDiff[] = [], side: 'before' | 'after' = 'after'): Project {
     const overlay = new Map<string, SourceFile | null>();
-    for (const { path, [side]: text } of diffs) overlay.set(path, text === undefined ? null : { path, text, sendable: !looksSecret(path, text) });
+    for (const { path, [side]: text } of diffs)
+      overlay.set(path, text === undefined ? null : { path, text, sendable: !looksSecret(path, text) });
     const own = [...overlay.values()].filter((file) => file !== null);
     for (const file of own) this.free.add(file);
     const withOwn = (paths: readonly string[], some: readonly SourceFile[]): string[] => [
       ...paths.filter((path) => !overlay.has(path)),
       ...some.map(({ path }) => path),
     ];
-    let index: { paths: Set<string>; byName: Map<string, string[]>; byFolder: Map<string, string[]>; folders: string[] } | undefined;
+    let index:
+      | { paths: Set<string>; byName: Map<string, string[]>; byFolder: Map<string, string[]>; folders: string[] }
+      | undefined;
     const listed = (): NonNullable<typeof index> => {
       if (index) return index;
       this.wanted.listing = !this.listing;
@@ -58,7 +66,10 @@ export class Loader {
       return (index = { paths, byName: groupPaths(paths, baseName), byFolder, folders: [...byFolder.keys()] });
     };
     const files = (paths: readonly string[]): SourceFile[] => {
-      this.require(paths.filter((path) => !overlay.has(path) && !this.files.has(path)), this.wanted.files);
+      this.require(
+        paths.filter((path) => !overlay.has(path) && !this.files.has(path)),
+        this.wanted.files,
+      );
       return paths.flatMap((path) => (overlay.has(path) ? overlay : this.files).get(path) ?? []);
     };
     return {
@@ -69,13 +80,19 @@ export class Loader {
       files,
       facts: (paths) => {
         const loaded = files(paths);
-        this.require(loaded.filter((file) => !this.parsed.has(file)), this.wanted.facts);
+        this.require(
+          loaded.filter((file) => !this.parsed.has(file)),
+          this.wanted.facts,
+        );
         return loaded.flatMap((file) => this.parsed.get(file) ?? []);
       },
       holders: (word) => {
         this.require(this.holders.has(word) ? [] : [word], this.wanted.words);
         const pattern = wordPattern(word);
-        return withOwn(this.holders.get(word) ?? [], own.filter(({ text }) => pattern.test(text)));
+        return withOwn(
+          this.holders.get(word) ?? [],
+          own.filter(({ text }) => pattern.test(text)),
+        );
       },
     };
   }
@@ -112,7 +129,10 @@ export class Loader {
     const sizeOf = (): number => this.files.size + this.parsed.size + this.holders.size + (this.listing ? 1 : 0);
     const known = sizeOf();
     const paths = [...wanted.files];
-    const [listing, loaded] = await Promise.all([wanted.listing ? codebase.paths() : this.listing, codebase.load(paths)]);
+    const [listing, loaded] = await Promise.all([
+      wanted.listing ? codebase.paths() : this.listing,
+      codebase.load(paths),
+    ]);
     this.listing = listing;
     for (const path of paths) this.files.set(path, null);
     for (const file of loaded) this.files.set(file.path, file);
@@ -120,7 +140,10 @@ export class Loader {
       const cost = this.free.has(file) ? 0 : file.text.length;
       if (cost > budget.characters) continue;
       budget.characters -= cost;
-      this.parsed.set(file, await this.syntax.readTree(file.path, file.text, (root, language) => readFacts(file.path, root, language)));
+      this.parsed.set(
+        file,
+        await this.syntax.readTree(file.path, file.text, (root, language) => readFacts(file.path, root, language)),
+      );
     }
     if (sizeOf() === known && wanted.words.size > 0 && budget.searches-- > 0)
       for (const [word, holders] of await codebase.findWords([...wanted.words])) this.holders.set(word, holders);

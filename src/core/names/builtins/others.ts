@@ -1,15 +1,18 @@
 // The names that the other languages provide without an import, and their libraries' most used methods.
 import { wordSet } from '../facts';
 
-export const GO_NAMES = wordSet(`_ any append bool byte cap clear close comparable complex complex64 complex128 copy delete
+export const GO_NAMES =
+  wordSet(`_ any append bool byte cap clear close comparable complex complex64 complex128 copy delete
   error false float32 float64 imag int int8 int16 int32 int64 iota len make max min new nil panic print println real
   recover rune string true uint uint8 uint16 uint32 uint64 uintptr`);
 
-export const GO_PACKAGES = wordSet(`C archive bufio builtin bytes cmp compress container context crypto database debug embed
+export const GO_PACKAGES =
+  wordSet(`C archive bufio builtin bytes cmp compress container context crypto database debug embed
   encoding errors expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect
   regexp runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe uuid weak`);
 
-export const GO_METHODS = wordSet(`Error String Read Write Close Len Less Swap Lock Unlock RLock RUnlock Add Done Wait Get Set
+export const GO_METHODS =
+  wordSet(`Error String Read Write Close Len Less Swap Lock Unlock RLock RUnlock Add Done Wait Get Set
   Run Fatal Fatalf Errorf Log Logf Skip Skipf Helper WriteString WriteByte WriteRune Bytes Reset Load Store Unwrap`);
 
 export const RUST_NAMES = wordSet(`std core alloc proc_macro test Option Some None Result Ok Err Vec String Box ToString
@@ -24,13 +27,15 @@ export const RUST_NAMES = wordSet(`std core alloc proc_macro test Option Some No
 export const RUST_UNIVERSAL = `clone clone_from to_string to_owned into from try_into try_from default eq ne cmp partial_cmp
   lt le gt ge min max clamp hash fmt borrow borrow_mut into_iter type_id as_ref as_mut`;
 
-export const RUST_METHODS = wordSet(`new len is_empty iter iter_mut map map_err map_or and_then or_else ok ok_or ok_or_else
+export const RUST_METHODS =
+  wordSet(`new len is_empty iter iter_mut map map_err map_or and_then or_else ok ok_or ok_or_else
   err unwrap unwrap_or unwrap_err unwrap_or_else unwrap_or_default expect is_some is_none is_ok is_err push push_str pop
   insert remove get get_mut contains contains_key extend collect filter filter_map flat_map fold find any all sum count
   rev zip take skip next last first join split trim lines chars bytes parse as_str as_bytes as_deref to_str to_vec cloned
   copied sort sort_by starts_with ends_with replace enumerate keys values entry lock read write flush abs`);
 
-export const JAVA_NAMES = wordSet(`java javax jakarta org com net io sun jdk android androidx var Object String CharSequence
+export const JAVA_NAMES =
+  wordSet(`java javax jakarta org com net io sun jdk android androidx var Object String CharSequence
   StringBuilder StringBuffer Boolean Byte Character Short Integer Long Float Double Number Void Math StrictMath System
   Runtime Process ProcessBuilder ProcessHandle Thread ThreadGroup ThreadLocal InheritableThreadLocal Runnable Class
   ClassLoader ClassValue Package Module Enum Record Iterable Comparable Cloneable AutoCloseable Appendable Readable
@@ -47,7 +52,8 @@ export const JAVA_NAMES = wordSet(`java javax jakarta org com net io sun jdk and
 
 export const JAVA_UNIVERSAL = 'toString equals hashCode getClass clone finalize notify notifyAll wait class length';
 
-export const JAVA_METHODS = wordSet(`size isEmpty get set add addAll put putAll remove clear contains containsKey iterator
+export const JAVA_METHODS =
+  wordSet(`size isEmpty get set add addAll put putAll remove clear contains containsKey iterator
   next hasNext stream map filter collect forEach append charAt substring indexOf trim split replace format valueOf of
   startsWith endsWith toLowerCase toUpperCase print println printf close read write run apply accept getMessage compareTo`);
 
@@ -61,11 +67,13 @@ export const KOTLIN_NAMES = wordSet(`it field true false null break continue pri
   emptyMap emptyArray emptySequence sequence sequenceOf generateSequence buildList buildMap buildSet buildString compareBy
   compareByDescending compareValues enumValues enumValueOf kotlin kotlinx`);
 
-export const CSHARP_UNIVERSAL = 'ToString Equals GetHashCode GetType MemberwiseClone ReferenceEquals HasFlag HasValue Value';
+export const CSHARP_UNIVERSAL =
+  'ToString Equals GetHashCode GetType MemberwiseClone ReferenceEquals HasFlag HasValue Value';
 
 export const CSHARP_NAMES = wordSet('nameof value field args _ var dynamic global nint nuint notnull unmanaged');
 
-export const CSHARP_METHODS = wordSet(`Add AddRange Remove Clear Contains ContainsKey TryGetValue Select Where Any All First Last
+export const CSHARP_METHODS =
+  wordSet(`Add AddRange Remove Clear Contains ContainsKey TryGetValue Select Where Any All First Last
   Count ToList ToArray Write WriteLine Append Dispose Invoke Parse TryParse Format Join Split Trim Replace Substring`);
 
 export const RUBY_UNIVERSAL = `new allocate name class send public_send __send__ respond_to? is_a? kind_of? instance_of? nil?
@@ -73,17 +81,20 @@ export const RUBY_UNIVERSAL = `new allocate name class send public_send __send__
   instance_variable_get instance_variable_set instance_variable_defined? instance_variables instance_eval instance_exec
   class_eval const_get const_set const_defined? define_method define_singleton_method singleton_class superclass ancestors`;
 
-export const RUBY_NAMES = wordSet(`puts print p pp printf putc gets warn raise fail throw catch loop lambda proc format sprintf
+export const RUBY_NAMES =
+  wordSet(`puts print p pp printf putc gets warn raise fail throw catch loop lambda proc format sprintf
   require require_relative load autoload block_given? binding caller caller_locations sleep rand srand system exec spawn fork
   exit exit! abort at_exit open select trap eval Integer Float String Array Hash Rational Complex include prepend using
   attr attr_reader attr_writer attr_accessor private public protected module_function private_constant private_class_method
   alias_method remove_method undef_method ruby2_keywords __method__ __dir__ __FILE__ __LINE__ it _1 _2 _3`);
 
-export const RUBY_METHODS = wordSet(`each map select reject find reduce inject sum size length count first last push pop shift
+export const RUBY_METHODS =
+  wordSet(`each map select reject find reduce inject sum size length count first last push pop shift
   join split strip include? empty? any? all? key? keys values fetch merge delete call sort sort_by min max to_a to_h to_i to_f
   to_sym sub gsub match match? read write close downcase upcase round floor ceil abs`);
 
-export const RUBY_LIBRARIES = wordSet(`base64 benchmark bigdecimal bundler cgi coverage csv date delegate digest drb english erb
+export const RUBY_LIBRARIES =
+  wordSet(`base64 benchmark bigdecimal bundler cgi coverage csv date delegate digest drb english erb
   etc fcntl fiber fiddle fileutils find forwardable io ipaddr irb json logger matrix minitest monitor net objspace observer
   open-uri open3 openssl optparse ostruct pathname pp prime pstore psych pty rake rbconfig rdoc readline resolv rexml ripper
   rubygems securerandom set shellwords singleton socket stringio strscan tempfile test thread time timeout tmpdir tsort uri
@@ -101,15 +112,18 @@ export const PHP_NAMES = wordSet(`$GLOBALS $_SERVER $_GET $_POST $_FILES $_COOKI
 export const PHP_FAMILIES =
   /^(array|str|mb|preg|json|is|ctype|file|get|set|call_user|func|function|method|class|property|iterator|stream|curl|date|hash|random|mt|ob|ini|error|filter|base64|spl|substr|password|session|http|parse|sys|openssl)_/;
 
-export const LUA_NAMES = wordSet(`_G _ENV _VERSION _ arg assert collectgarbage coroutine debug dofile error getfenv getmetatable
+export const LUA_NAMES =
+  wordSet(`_G _ENV _VERSION _ arg assert collectgarbage coroutine debug dofile error getfenv getmetatable
   io ipairs load loadfile loadstring math module next os package pairs pcall print rawequal rawget rawlen rawset require
   select setfenv setmetatable string table tonumber tostring type unpack utf8 warn xpcall bit bit32 jit vim love ngx describe
   it before_each after_each setup teardown pending`);
 
-export const LUA_METHODS = wordSet(`byte char find format gmatch gsub len lower match rep reverse sub upper read write close lines
+export const LUA_METHODS =
+  wordSet(`byte char find format gmatch gsub len lower match rep reverse sub upper read write close lines
   insert remove concat sort floor ceil min max abs`);
 
-export const HASKELL_NAMES = wordSet(`Bool True False Maybe Just Nothing Either Left Right Ordering LT EQ GT Char String Int
+export const HASKELL_NAMES =
+  wordSet(`Bool True False Maybe Just Nothing Either Left Right Ordering LT EQ GT Char String Int
   Integer Float Double Word Rational IO FilePath IOError ShowS ReadS Eq Ord Enum Bounded Num Real Integral Fractional Floating
   RealFrac RealFloat Semigroup Monoid Functor Applicative Monad MonadFail Foldable Traversable Show Read abs acos acosh all and
   any appendFile asTypeOf asin asinh atan atan2 atanh break ceiling compare concat concatMap const cos cosh curry cycle
@@ -132,7 +146,8 @@ const MATH = `acos asin atan atan2 cos sin tan acosh asinh atanh cosh sinh tanh 
 export const C_HEADERS = new Map(
   Object.entries({
     assert: 'assert static_assert',
-    ctype: 'isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper',
+    ctype:
+      'isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper',
     math: `${MATH.replace(/\w+/g, '$& $&f $&l')} isnan isinf isfinite isnormal signbit fpclassify`,
     stdarg: 'va_arg va_copy va_end va_start',
     stddef: 'offsetof',
@@ -156,5 +171,6 @@ export const C_HEADERS = new Map(
   }).map(([header, names]) => [header, wordSet(names)]),
 );
 
-export const CPP_METHODS = wordSet(`size length empty begin end front back at data c_str push_back pop_back emplace emplace_back
+export const CPP_METHODS =
+  wordSet(`size length empty begin end front back at data c_str push_back pop_back emplace emplace_back
   insert erase clear find count substr append reserve resize get reset swap push pop top str what lock unlock value`);

@@ -37,20 +37,32 @@ const findJvmPackage: Finder = (project, { name, path }) => {
   const paths = filesInPackage(project, name);
   if (paths.length > 0) return moduleOf(...paths);
   const [top, ...words] = name.split('.').filter((word) => !/^[A-Z]/.test(word));
-  if (/^(javax?|jdk|sun|kotlin|android)$|^org\.(w3c|xml|junit)/.test(top ?? '') || /^org\.(w3c|xml)/.test(name)) return FOREIGN;
+  if (/^(javax?|jdk|sun|kotlin|android)$|^org\.(w3c|xml|junit)/.test(top ?? '') || /^org\.(w3c|xml)/.test(name))
+    return FOREIGN;
   const isOwn = project.folders().some((folder) => `/${folder}/`.includes(`/${top}/${words[0]}/`));
-  const manifests = isOwn ? [] : project.files([...filesAbove(project, path, /^pom\.xml$|\.gradle(\.kts)?$/), ...project.named('libs.versions.toml')]);
+  const manifests = isOwn
+    ? []
+    : project.files([
+        ...filesAbove(project, path, /^pom\.xml$|\.gradle(\.kts)?$/),
+        ...project.named('libs.versions.toml'),
+      ]);
   // An artifact's name only resembles its packages, and it brings others with it.
   const telling = words.filter((word) => !/^(apache|google|github|common|core|util|api|io)$/.test(word));
-  const isListed = manifests.some(({ text }) => [...telling, ...(words.length === 0 ? [top ?? ''] : [])].some((word) => text.includes(word)));
+  const isListed = manifests.some(({ text }) =>
+    [...telling, ...(words.length === 0 ? [top ?? ''] : [])].some((word) => text.includes(word)),
+  );
   return !manifests[0] || isListed ? FOREIGN : missing('possible', { manifest: manifests[0].path, owner: name });
 };
 
 const findHeader: Finder = (project, { name, path }) => {
   const header = name.slice(1, -1);
-  const [file] = [joinPath(folderOf(path), header)].filter((one) => project.paths().has(one)).concat(filesEndingWith(project, joinPath(header), path));
+  const [file] = [joinPath(folderOf(path), header)]
+    .filter((one) => project.paths().has(one))
+    .concat(filesEndingWith(project, joinPath(header), path));
   if (file) return moduleOf(file);
-  return name.startsWith('<') || /config|version|\.(inc|pb\.h)$/.test(header) ? FOREIGN : missing('possible', { expected: [joinPath(folderOf(path), header)] });
+  return name.startsWith('<') || /config|version|\.(inc|pb\.h)$/.test(header)
+    ? FOREIGN
+    : missing('possible', { expected: [joinPath(folderOf(path), header)] });
 };
 
 const findRubyFile: Finder = (project, { name, path }) => {
@@ -75,7 +87,9 @@ const dottedFinder =
     const [file] = suffixes.flatMap((suffix) => filesEndingWith(project, `${stem}${suffix}`, path));
     if (file) return moduleOf(file);
     const hasSiblings = stem.includes('/') && project.folders().some((folder) => endsWithPath(folder, folderOf(stem)));
-    return hasSiblings && !/^(Data|Control|System|Text|Test)$/.test(baseName(folderOf(stem))) ? missing('possible') : FOREIGN;
+    return hasSiblings && !/^(Data|Control|System|Text|Test)$/.test(baseName(folderOf(stem)))
+      ? missing('possible')
+      : FOREIGN;
   };
 
 const FINDERS: Partial<Record<Dialect['family'], Finder>> = {
@@ -90,4 +104,5 @@ const FINDERS: Partial<Record<Dialect['family'], Finder>> = {
   haskell: dottedFinder('.hs'),
 };
 
-export const findModule = (project: Project, family: Dialect['family'], use: Use): Target => FINDERS[family]?.(project, use) ?? FOREIGN;
+export const findModule = (project: Project, family: Dialect['family'], use: Use): Target =>
+  FINDERS[family]?.(project, use) ?? FOREIGN;

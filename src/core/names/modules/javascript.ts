@@ -9,17 +9,25 @@ import { filesAbove, joinPath } from './paths';
 
 const EXTENSIONS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts', 'd.ts', 'json', 'vue', 'svelte'];
 /** What a build writes is not in the repository. */
-const BUILT = /(^|\/)(dist|build|out|target|node_modules|\.\w[^/]*|[^/]*generated[^/]*|\$types)(\/|$)|\.(node|wasm)$|\.gen\b/;
+const BUILT =
+  /(^|\/)(dist|build|out|target|node_modules|\.\w[^/]*|[^/]*generated[^/]*|\$types)(\/|$)|\.(node|wasm)$|\.gen\b/;
 
 const readJson = (text: string): Record<string, unknown> => Object(parse(text.replace(/^\ufeff/, '')));
 
 function candidatesFor(path: string, importer: string): string[] {
-  const sources = /\.[cm]?jsx?$/.test(path) ? ['ts$2', 'tsx', 'd.$1ts'].map((end) => path.replace(/\.([cm]?)js(x?)$/, end.startsWith('d') ? `.${end}` : `.$1${end}`)) : [];
-  const added = [path, joinPath(path, 'index')].flatMap((stem) => EXTENSIONS.map((extension) => `${stem}.${extension}`));
+  const sources = /\.[cm]?jsx?$/.test(path)
+    ? ['ts$2', 'tsx', 'd.$1ts'].map((end) =>
+        path.replace(/\.([cm]?)js(x?)$/, end.startsWith('d') ? `.${end}` : `.$1${end}`),
+      )
+    : [];
+  const added = [path, joinPath(path, 'index')].flatMap((stem) =>
+    EXTENSIONS.map((extension) => `${stem}.${extension}`),
+  );
   const all = [path, ...sources, ...added];
   // Declarations describe a module to TypeScript, and scripts never load them.
   const isDeclaration = (file: string): boolean => /\.d\.[cm]?ts$/.test(file);
-  const isPreferred = (file: string): boolean => (/\.[cm]?tsx?$/.test(importer) ? /tsx?$/.test(file) : !isDeclaration(file));
+  const isPreferred = (file: string): boolean =>
+    /\.[cm]?tsx?$/.test(importer) ? /tsx?$/.test(file) : !isDeclaration(file);
   return [...all.filter(isPreferred), ...all];
 }
 
@@ -34,7 +42,12 @@ function findAliased(project: Project, { name, path: importer }: Use): Target | 
     for (const [pattern, places] of Object.entries(Object(paths))) {
       const prefix = pattern.replace(/\*.*/, '');
       if (pattern === prefix ? name !== pattern : !name.startsWith(prefix)) continue;
-      const files = [places].flat().flatMap((place) => fileAt(project, joinPath(base, String(place).replace('*', name.slice(prefix.length))), importer) ?? []);
+      const files = [places]
+        .flat()
+        .flatMap(
+          (place) =>
+            fileAt(project, joinPath(base, String(place).replace('*', name.slice(prefix.length))), importer) ?? [],
+        );
       if (files[0] || prefix) return files[0] ? moduleOf(files[0]) : FOREIGN;
     }
     const file = baseUrl === undefined ? undefined : fileAt(project, joinPath(base, name), importer);
@@ -51,15 +64,25 @@ function findPackage(project: Project, use: Use): Target {
   const isListed = manifests.some(({ text }) => {
     const manifest = readJson(text);
     const lists = Object.keys(manifest).filter((key) => /dependencies$|^imports$/i.test(key));
-    return manifest.name === name || lists.some((key) => [name, types].some((one) => Object.hasOwn(Object(manifest[key]), one)));
+    return (
+      manifest.name === name ||
+      lists.some((key) => [name, types].some((one) => Object.hasOwn(Object(manifest[key]), one)))
+    );
   });
   // A folder of that name may be a workspace, or a bundler's alias.
-  if (isListed || project.folders().some((folder) => `/${folder}/`.includes(`/${name.replace(/^@.*\//, '')}/`) && !folder.includes('node_modules'))) return FOREIGN;
+  if (
+    isListed ||
+    project
+      .folders()
+      .some((folder) => `/${folder}/`.includes(`/${name.replace(/^@.*\//, '')}/`) && !folder.includes('node_modules'))
+  )
+    return FOREIGN;
   return missing(manifests[0] ? 'likely' : 'possible', { manifest: manifests[0]?.path ?? 'package.json', owner: name });
 }
 
 export function findJavaScriptModule(project: Project, use: Use): Target {
-  if (!/^\.\.?(\/|$)/.test(use.name)) return NODE_MODULES.has(use.name) ? FOREIGN : (findAliased(project, use) ?? findPackage(project, use));
+  if (!/^\.\.?(\/|$)/.test(use.name))
+    return NODE_MODULES.has(use.name) ? FOREIGN : (findAliased(project, use) ?? findPackage(project, use));
   const path = joinPath(folderOf(use.path), use.name.replace(/[?#].*/, ''));
   const file = fileAt(project, path, use.path);
   if (project.paths().has(joinPath(path, 'package.json'))) return FOREIGN;

@@ -22,4 +22,7 @@ export const filesAbove = (project: Project, path: string, name: RegExp): string
 export const endsWithPath = (path: string, end: string): boolean => path === end || path.endsWith(`/${end}`);
 
 export const filesEndingWith = (project: Project, end: string, origin: string): string[] =>
-  byNearness(project.named(baseName(end)).filter((path) => endsWithPath(path, end)), origin);
+  byNearness(
+    project.named(baseName(end)).filter((path) => endsWithPath(path, end)),
+    origin,
+  );

@@ -6,10 +6,12 @@ import { FOREIGN, missing, moduleOf, UNKNOWN, type Target } from '../target';
 import { wordPattern } from '../words';
 import { filesAbove, foldersAbove, joinPath } from './paths';
 
-const isCrateRoot = (path: string): boolean => /(^|\/)(lib|main|build)\.rs$|(^|\/)(bin|tests|examples|benches)\/[^/]+$/.test(path);
+const isCrateRoot = (path: string): boolean =>
+  /(^|\/)(lib|main|build)\.rs$|(^|\/)(bin|tests|examples|benches)\/[^/]+$/.test(path);
 
 /** The folder that holds the files of a module's children. */
-const childFolder = (path: string): string => (isCrateRoot(path) || baseName(path) === 'mod.rs' ? folderOf(path) : path.slice(0, -3));
+const childFolder = (path: string): string =>
+  isCrateRoot(path) || baseName(path) === 'mod.rs' ? folderOf(path) : path.slice(0, -3);
 
 function moduleAmong(project: Project, candidates: string[]): Target | undefined {
   const paths = candidates.map((path) => joinPath(path)).filter((path) => project.paths().has(path));
@@ -18,8 +20,13 @@ function moduleAmong(project: Project, candidates: string[]): Target | undefined
 
 /** For `mod name;`. */
 export function findRustModule(project: Project, { name, path }: Use): Target {
-  const expected = [childFolder(path), folderOf(path)].flatMap((folder) => [joinPath(folder, `${name}.rs`), joinPath(folder, name, 'mod.rs')]);
-  return moduleAmong(project, expected.slice(0, 2)) ?? moduleAmong(project, expected) ?? missing('certain', { expected });
+  const expected = [childFolder(path), folderOf(path)].flatMap((folder) => [
+    joinPath(folder, `${name}.rs`),
+    joinPath(folder, name, 'mod.rs'),
+  ]);
+  return (
+    moduleAmong(project, expected.slice(0, 2)) ?? moduleAmong(project, expected) ?? missing('certain', { expected })
+  );
 }
 
 /** For the first word of a path that no scope binds: `crate`, `super`, or another crate. */
@@ -28,7 +35,9 @@ export function findRustRoot(project: Project, { name, path, scope }: Use): Targ
     const outer = enclosingScope(enclosingScope(scope, 'module')?.parent, 'module');
     if (outer) return { kind: 'module', paths: [path], scope: outer };
     const folder = folderOf(childFolder(path));
-    return moduleAmong(project, [`${folder}.rs`, `${folder}/mod.rs`, `${folder}/lib.rs`, `${folder}/main.rs`]) ?? UNKNOWN;
+    return (
+      moduleAmong(project, [`${folder}.rs`, `${folder}/mod.rs`, `${folder}/lib.rs`, `${folder}/main.rs`]) ?? UNKNOWN
+    );
   }
   if (name === 'crate') {
     if (isCrateRoot(path)) return moduleOf(path);

@@ -21,7 +21,11 @@ function parametersOf(declarator: SyntaxNode): Parameter[] | undefined {
     .filter(({ text }) => text !== 'void')
     .map((node) => {
       const name = unwrapDeclarator(select(node, 'declarator')).at(-1)?.text;
-      return parameter(name, node.type.startsWith('variadic') ? 'rest' : 'positional', node.type.startsWith('optional'));
+      return parameter(
+        name,
+        node.type.startsWith('variadic') ? 'rest' : 'positional',
+        node.type.startsWith('optional'),
+      );
     });
   return hasToken(list, '...') ? [...listed, parameter('', 'rest')] : listed;
 }
@@ -39,7 +43,9 @@ function readDeclaration(node: SyntaxNode, scope: Scope, reader: Reader): true {
       name = select(name, 'name');
     }
     const signature = chain.at(-2)?.type === 'function_declarator' ? chain.at(-2) : undefined;
-    const known = signature ? ({ kind: 'function', parameters: parametersOf(signature), isPrototype: !isDefinition } as const) : { type };
+    const known = signature
+      ? ({ kind: 'function', parameters: parametersOf(signature), isPrototype: !isDefinition } as const)
+      : { type };
     reader.bindPattern(name, outer, known);
     if (signature && !isDefinition) reader.visit(select(signature, 'parameters'), reader.open('function', scope));
   }
@@ -52,7 +58,12 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
   switch (type) {
     case 'preproc_include': {
       const path = select(node, 'path');
-      if (path) top.sources.push(reader.use(path, 'module', scope, { isLoose: path.type !== 'string_literal' || node.parent?.type === 'preproc_if' }));
+      if (path)
+        top.sources.push(
+          reader.use(path, 'module', scope, {
+            isLoose: path.type !== 'string_literal' || node.parent?.type === 'preproc_if',
+          }),
+        );
       return true;
     }
     case 'preproc_def':

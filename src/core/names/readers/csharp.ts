@@ -14,7 +14,9 @@ export const CSHARP: Grammar = {
   },
   functions: wordSet(`method_declaration constructor_declaration local_function_statement lambda_expression
     anonymous_method_expression operator_declaration conversion_operator_declaration indexer_declaration`),
-  classes: each('class_declaration struct_declaration interface_declaration record_declaration enum_declaration', ['@base_list']),
+  classes: each('class_declaration struct_declaration interface_declaration record_declaration enum_declaration', [
+    '@base_list',
+  ]),
   binds: {
     ...each('variable_declarator parameter parameter_list property_declaration event_declaration', 'name'),
     ...each('declaration_expression declaration_pattern recursive_pattern var_pattern catch_declaration', 'name'),
@@ -30,7 +32,9 @@ export const CSHARP: Grammar = {
   parametersOf(definition) {
     const list = select(definition, 'parameters');
     if (!list) return undefined;
-    const plain = selectAll(list, '@parameter').map((node) => parameter(select(node, 'name')?.text, 'positional', hasToken(node, '=')));
+    const plain = selectAll(list, '@parameter').map((node) =>
+      parameter(select(node, 'name')?.text, 'positional', hasToken(node, '=')),
+    );
     return select(list, 'name') ? [...plain, parameter('', 'rest')] : plain;
   },
   read(node, type, scope, reader) {
@@ -50,12 +54,14 @@ export const CSHARP: Grammar = {
       case 'conditional_access_expression': {
         const name = select(select(node, '@member_binding_expression'), 'name');
         const member = reader.readMember(select(node, 'condition'), name, scope);
-        if (member && node.parent?.type === 'invocation_expression') member.call = { positional: 0, keywords: [], hasSpread: true };
+        if (member && node.parent?.type === 'invocation_expression')
+          member.call = { positional: 0, keywords: [], hasSpread: true };
         return false;
       }
       case 'assignment_expression': {
         const left = node.parent?.type === 'initializer_expression' ? select(node, 'left') : undefined;
-        if (left?.type === 'identifier') reader.use(left, 'member', scope, { receiver: reader.implied(left, 'value', scope) });
+        if (left?.type === 'identifier')
+          reader.use(left, 'member', scope, { receiver: reader.implied(left, 'value', scope) });
         return false;
       }
       case 'anonymous_object_creation_expression':
@@ -70,6 +76,7 @@ export const CSHARP: Grammar = {
     const modifiers = selectAll(node, '@modifier').map(({ text }) => text);
     // A source generator may write the other part.
     if (inner.kind === 'class' && modifiers.includes('partial')) inner.isOpen = true;
-    if (binding && enclosingScope(inner, 'class')) binding.takesSelf = /^\(\s*this\s/.test(select(node, 'parameters')?.text ?? '');
+    if (binding && enclosingScope(inner, 'class'))
+      binding.takesSelf = /^\(\s*this\s/.test(select(node, 'parameters')?.text ?? '');
   },
 };

@@ -31,7 +31,9 @@ function readType(node: SyntaxNode, scope: Scope, reader: Reader): true {
   const body = reader.readClass(node, scope);
   body.isOpen = !/^(struct|interface|slice|map|function)_type$/.test(type?.type ?? '');
   const members = partsOf(type?.type === 'struct_type' ? select(type, '#0') : type);
-  for (const member of members.filter((part) => /^(field_declaration|type_elem)$/.test(part.type) && !select(part, 'name'))) {
+  for (const member of members.filter(
+    (part) => /^(field_declaration|type_elem)$/.test(part.type) && !select(part, 'name'),
+  )) {
     const written = select(member, '#0') ?? member;
     const base = reader.visit(written, scope) ?? reader.implied(member, 'value', scope);
     body.sources.push(base);

@@ -35,11 +35,17 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     if (name && name.type !== 'operator') reader.use(name, 'member', scope, { receiver, receiverText: module?.text });
     return true;
   }
-  if (type === 'signature' || /^(data_type|newtype|type_synomym|class|instance|deriving_instance|foreign_import)$/.test(type)) {
+  if (
+    type === 'signature' ||
+    /^(data_type|newtype|type_synomym|class|instance|deriving_instance|foreign_import)$/.test(type)
+  ) {
     // Type variables need no binding.
     const names = type === 'signature' ? [...selectAll(node, 'name'), ...partsOf(select(node, 'names'))] : [];
     for (const name of names) if (node.parent?.type !== 'declarations') reader.bind(name, scope);
-    const typeParts = type === 'class' || type === 'instance' ? partsOf(node).filter((part) => !part.type.endsWith('declarations')) : [node];
+    const typeParts =
+      type === 'class' || type === 'instance'
+        ? partsOf(node).filter((part) => !part.type.endsWith('declarations'))
+        : [node];
     for (const name of typeParts.flatMap((part) => part.descendantsOfType(['variable'])))
       if (name.parent?.type === 'field_name' || type === 'foreign_import') reader.bind(name, top);
       else if (!names.some(({ id }) => id === name.id)) reader.skip(name);

@@ -78,13 +78,22 @@ function readExport(node: SyntaxNode, scope: Scope, reader: Reader): void {
   const count = reader.facts.bindings.length;
   reader.visitChildren(node, scope);
   const declared = reader.facts.bindings.slice(count).filter((binding) => binding.scope === scope);
-  const standsFor = declared.map(({ name, path, line, column }): Use => ({ kind: 'name', name, scope, path, line, column }));
+  const standsFor = declared.map(({ name, path, line, column }): Use => ({
+    kind: 'name',
+    name,
+    scope,
+    path,
+    line,
+    column,
+  }));
   if (hasToken(node, '=')) home.isOpen = true;
   else if (hasToken(node, 'default')) {
     const value = select(node, 'value');
     const target = value?.type === 'identifier' ? reader.visit(value, scope) : standsFor[0];
     reader.bind(node, home, { name: 'default', target });
-  } else for (const target of standsFor) reader.bind(node, home, { name: target.name, line: target.line, column: target.column, target });
+  } else
+    for (const target of standsFor)
+      reader.bind(node, home, { name: target.name, line: target.line, column: target.column, target });
 }
 
 export function readModuleSyntax(node: SyntaxNode, scope: Scope, reader: Reader): true {
@@ -106,7 +115,12 @@ function exportValue(at: SyntaxNode, name: string, value: SyntaxNode | undefined
 }
 
 /** Reads an assignment to `module.exports` or to a property of it. False for any other. */
-export function readCommonJsExport(left: SyntaxNode, value: SyntaxNode | undefined, scope: Scope, reader: Reader): boolean {
+export function readCommonJsExport(
+  left: SyntaxNode,
+  value: SyntaxNode | undefined,
+  scope: Scope,
+  reader: Reader,
+): boolean {
   const name = select(left, 'property');
   const isWhole = left.text === 'module.exports';
   if (!name || !(isWhole || /^(module\.)?exports$/.test(select(left, 'object')?.text ?? ''))) return false;

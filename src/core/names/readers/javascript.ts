@@ -11,7 +11,9 @@ const FUNCTION_VALUES = wordSet('function_expression arrow_function generator_fu
 function isTested(name: string, body: string): boolean {
   const word = `(?<![\\w$.])${name.replaceAll('$', '\\$')}(?![\\w$])`;
   const tests = `${word}\\s*(&&|\\|\\||\\?|[!=]==?\\s*(undefined|null|void|true|false)|instanceof)`;
-  return new RegExp(`${tests}|(!|typeof\\s|\\.\\.\\.)\\s*${word}(?![.[])|(if\\s*\\(|&&|\\|\\|)\\s*${word}\\s*\\)`).test(body);
+  return new RegExp(`${tests}|(!|typeof\\s|\\.\\.\\.)\\s*${word}(?![.[])|(if\\s*\\(|&&|\\|\\|)\\s*${word}\\s*\\)`).test(
+    body,
+  );
 }
 
 function parametersOf(definition: SyntaxNode): Parameter[] | undefined {
@@ -62,11 +64,13 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     case 'export_statement':
       return readModuleSyntax(node, scope, reader);
     case 'call_expression':
-      if (/^Object\.(assign|definePropert\w+)\(\s*this\b/.test(node.text)) (classOfThis(scope) ?? reader.loose).isOpen = true;
+      if (/^Object\.(assign|definePropert\w+)\(\s*this\b/.test(node.text))
+        (classOfThis(scope) ?? reader.loose).isOpen = true;
       return readRequire(node, scope, reader) !== undefined;
     case 'variable_declarator': {
       const [name, value] = [select(node, 'name'), select(node, 'value')];
-      const home = (node.parent?.type === 'variable_declaration' && enclosingScope(scope, 'function', 'module')) || scope;
+      const home =
+        (node.parent?.type === 'variable_declaration' && enclosingScope(scope, 'function', 'module')) || scope;
       if (name && !readRequire(value, scope, reader, { name, home })) bindValue(name, value, home, scope, reader);
       return false;
     }

@@ -26,12 +26,13 @@ export const JAVA: Grammar = {
   selves: wordSet('this super'),
   ignored: wordSet('break_statement continue_statement module_declaration'),
   labels: { element_value_pair: 'key', ...each('labeled_statement switch_label', '@identifier') },
-  functions: wordSet('method_declaration constructor_declaration lambda_expression annotation_type_element_declaration'),
-  classes: each('class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration', [
-    'superclass',
-    'interfaces',
-    '@extends_interfaces',
-  ]),
+  functions: wordSet(
+    'method_declaration constructor_declaration lambda_expression annotation_type_element_declaration',
+  ),
+  classes: each(
+    'class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration',
+    ['superclass', 'interfaces', '@extends_interfaces'],
+  ),
   blocks: wordSet('block for_statement enhanced_for_statement catch_clause'),
   binds: {
     ...each('variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource', 'name'),
@@ -65,8 +66,11 @@ export const JAVA: Grammar = {
   },
   refine(node, inner) {
     // An annotation, such as Lombok's, may add members.
-    const isAnnotated = /@(?!Deprecated|SuppressWarnings|FunctionalInterface)/.test(select(node, '@modifiers')?.text ?? '');
-    if (inner.kind === 'class') inner.isOpen = isAnnotated || /@[GS]etter\b/.test(node.text) || node.type === 'enum_declaration';
+    const isAnnotated = /@(?!Deprecated|SuppressWarnings|FunctionalInterface)/.test(
+      select(node, '@modifiers')?.text ?? '',
+    );
+    if (inner.kind === 'class')
+      inner.isOpen = isAnnotated || /@[GS]etter\b/.test(node.text) || node.type === 'enum_declaration';
   },
 };
 

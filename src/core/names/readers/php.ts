@@ -5,16 +5,20 @@ import { each, parameter, partsOf, select, type Grammar } from './grammar';
 import type { Reader } from './reader';
 
 /** Where a variable is written to, or may be, as an argument that is passed by reference. */
-const WRITING_PARENT = /parameter$|^(argument|by_ref|pair|list_literal|catch_clause|foreach_statement|array_element_initializer|global_declaration|static_variable_declaration|anonymous_function_use_clause)$/;
+const WRITING_PARENT =
+  /parameter$|^(argument|by_ref|pair|list_literal|catch_clause|foreach_statement|array_element_initializer|global_declaration|static_variable_declaration|anonymous_function_use_clause)$/;
 
 function readVariable(node: SyntaxNode, scope: Scope, reader: Reader): true {
   if (node.text === '$this') return !!reader.use(node, 'self', scope);
   let written = node;
-  while (written.parent?.type === 'subscript_expression' && select(written.parent, '#0')?.id === written.id) written = written.parent;
+  while (written.parent?.type === 'subscript_expression' && select(written.parent, '#0')?.id === written.id)
+    written = written.parent;
   const { parent } = written;
-  const isAssigned = /assignment_expression$/.test(parent?.type ?? '') && select(parent ?? node, 'left')?.id === written.id;
+  const isAssigned =
+    /assignment_expression$/.test(parent?.type ?? '') && select(parent ?? node, 'left')?.id === written.id;
   const name = { name: node.text.slice(1), column: node.startPosition.column + 2 };
-  if (/^property_(element|promotion_parameter)$/.test(parent?.type ?? '')) reader.bind(node, enclosingScope(scope, 'class') ?? scope, name);
+  if (/^property_(element|promotion_parameter)$/.test(parent?.type ?? ''))
+    reader.bind(node, enclosingScope(scope, 'class') ?? scope, name);
   if (isAssigned || WRITING_PARENT.test(parent?.type ?? '')) {
     const value = isAssigned ? select(parent ?? node, 'right') : undefined;
     const type = value?.type === 'object_creation_expression' ? reader.visit(value, scope) : undefined;
@@ -32,11 +36,14 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     case 'namespace_use_clause': {
       const [path = node, alias] = partsOf(node);
       const name = select(path, '@name') ?? path;
-      const target = reader.use(name, 'member', scope, { receiver: { ...reader.implied(node, 'module', scope), name: path.text } });
+      const target = reader.use(name, 'member', scope, {
+        receiver: { ...reader.implied(node, 'module', scope), name: path.text },
+      });
       return !!reader.bind(alias ?? name, scope, { target });
     }
     case 'use_declaration':
-      for (const trait of partsOf(node)) scope.sources.push(reader.visit(trait, scope) ?? reader.implied(trait, 'value', scope));
+      for (const trait of partsOf(node))
+        scope.sources.push(reader.visit(trait, scope) ?? reader.implied(trait, 'value', scope));
       return true;
     case 'function_definition':
       reader.readFunction(node, scope, undefined, reader.facts.top);
@@ -58,7 +65,9 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
 export const PHP: Grammar = {
   names: wordSet('name'),
   selves: wordSet('self static'),
-  ignored: wordSet('namespace_name attribute_list qualified_name named_label_statement goto_statement declare_directive'),
+  ignored: wordSet(
+    'namespace_name attribute_list qualified_name named_label_statement goto_statement declare_directive',
+  ),
   functions: wordSet('method_declaration anonymous_function arrow_function'),
   classes: each('class_declaration interface_declaration trait_declaration enum_declaration anonymous_class', [
     '@base_clause',
@@ -83,7 +92,11 @@ export const PHP: Grammar = {
     definition.text.includes('func_get_arg')
       ? undefined
       : partsOf(select(definition, 'parameters')).map((node) =>
-          parameter(select(node, 'name')?.text.slice(1), node.type === 'variadic_parameter' ? 'rest' : 'positional', !!select(node, 'default_value')),
+          parameter(
+            select(node, 'name')?.text.slice(1),
+            node.type === 'variadic_parameter' ? 'rest' : 'positional',
+            !!select(node, 'default_value'),
+          ),
         ),
   read,
   refine(node, inner, binding) {

@@ -5,7 +5,8 @@ import { each, parameter, partsOf, select, selectAll, type Grammar } from './gra
 import type { Reader } from './reader';
 
 /** Decorators that change neither a function's parameters nor a class's members. */
-const PLAIN_DECORATOR = /^@(\w+\.)?(staticmethod|classmethod|abstractmethod|override|final|dataclass|cache|lru_cache)\b/;
+const PLAIN_DECORATOR =
+  /^@(\w+\.)?(staticmethod|classmethod|abstractmethod|override|final|dataclass|cache|lru_cache)\b/;
 const TARGET_LISTS = wordSet(`pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern tuple
   list list_splat as_pattern_target parenthesized_expression`);
 
@@ -26,7 +27,8 @@ function parametersOf(definition: SyntaxNode): Parameter[] | undefined {
 /** True in a `try`, or under a test of the version or platform, where an import may fail or never run. */
 function isGuarded(node: SyntaxNode | null): boolean {
   if (!node) return false;
-  const isConditional = node.type === 'if_statement' && /\b(sys|os|platform)\.|PY\d/.test(select(node, 'condition')?.text ?? '');
+  const isConditional =
+    node.type === 'if_statement' && /\b(sys|os|platform)\.|PY\d/.test(select(node, 'condition')?.text ?? '');
   return node.type === 'try_statement' || isConditional || isGuarded(node.parent);
 }
 
@@ -40,7 +42,9 @@ function readImport(node: SyntaxNode, scope: Scope, reader: Reader): true {
     const target = reader.use(name, receiver ? 'member' : 'module', scope, { receiver, isLoose });
     // `import a.b` binds `a`.
     const first = select(name, '#0') ?? name;
-    reader.bind(alias ?? first, scope, { target: alias || first.text === name.text ? target : { ...target, name: first.text } });
+    reader.bind(alias ?? first, scope, {
+      target: alias || first.text === name.text ? target : { ...target, name: first.text },
+    });
   }
   return true;
 }
@@ -96,11 +100,13 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       bindTarget(select(node, 'name'), enclosingScope(scope, 'function', 'module') ?? scope, reader);
       return false;
     case 'global_statement':
-      for (const name of partsOf(node)) reader.bind(name, scope, { target: reader.use(name, 'name', reader.facts.top, { isLoose: true }) });
+      for (const name of partsOf(node))
+        reader.bind(name, scope, { target: reader.use(name, 'name', reader.facts.top, { isLoose: true }) });
       return true;
     case 'dotted_name':
       // Outside imports, it is in a `case` pattern, where a lone name captures.
-      if (node.namedChildren.length === 1 && node.parent?.type !== 'class_pattern') bindTarget(select(node, '#0'), scope, reader);
+      if (node.namedChildren.length === 1 && node.parent?.type !== 'class_pattern')
+        bindTarget(select(node, '#0'), scope, reader);
       else reader.visit(select(node, '#0'), scope);
       return true;
     case 'type_alias_statement':

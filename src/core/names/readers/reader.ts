@@ -23,7 +23,18 @@ export class Reader {
   ) {
     const top: Scope = { kind: 'module', path, bindings: new Map(), sources: [] };
     const [assumed, spelled] = [new Set<string>(), new Set<string>()];
-    this.facts = { path, language, top, exported: top, bindings: [], uses: [], classes: [], assumed, spelled, hasErrors };
+    this.facts = {
+      path,
+      language,
+      top,
+      exported: top,
+      bindings: [],
+      uses: [],
+      classes: [],
+      assumed,
+      spelled,
+      hasErrors,
+    };
     this.loose = this.open('object', undefined);
   }
 
@@ -119,13 +130,18 @@ export class Reader {
   }
 
   private readDeclaration(node: SyntaxNode, patterns: SyntaxNode[], scope: Scope): void {
-    const typeNode = select(node, 'type') ?? (node.type === 'variable_declarator' ? select(node.parent ?? node, 'type') : undefined);
+    const typeNode =
+      select(node, 'type') ?? (node.type === 'variable_declarator' ? select(node.parent ?? node, 'type') : undefined);
     const type = this.visit(typeNode, scope);
     for (const pattern of patterns) this.bindPattern(pattern, scope, { type });
   }
 
   private readExpression(node: SyntaxNode, type: string, scope: Scope): Use | undefined {
-    const [member, call, wrapped] = [this.grammar.members[type], this.grammar.calls[type], this.grammar.wrappers?.[type]];
+    const [member, call, wrapped] = [
+      this.grammar.members[type],
+      this.grammar.calls[type],
+      this.grammar.wrappers?.[type],
+    ];
     if (wrapped) return this.visit(select(node, wrapped), scope);
     const accessed = member && this.readMember(select(node, member[0]), select(node, member[1]), scope);
     if (!call) return accessed;
@@ -171,7 +187,8 @@ export class Reader {
     if (isNamed && home.kind === 'class' && this.grammar.overrides?.test(textBefore(node, name)))
       this.use(name, 'member', home, { receiver: this.implied(name, 'super', home) });
     this.grammar.refine?.(node, inner, binding, this);
-    for (const pattern of selectAll(node, this.grammar.binds[node.type] ?? 'parameters')) this.bindPattern(pattern, inner);
+    for (const pattern of selectAll(node, this.grammar.binds[node.type] ?? 'parameters'))
+      this.bindPattern(pattern, inner);
     this.visitChildren(node, inner);
     this.skip(node);
     return binding;
@@ -193,7 +210,8 @@ export class Reader {
   private readBases(list: SyntaxNode, body: Scope, scope: Scope): void {
     for (const base of partsOf(list)) {
       if (/_(clause|list|specifiers?)$/.test(base.type)) this.readBases(base, body, scope);
-      else if (base.type !== 'type_arguments') body.sources.push(this.visit(base, scope) ?? this.implied(base, 'value', scope));
+      else if (base.type !== 'type_arguments')
+        body.sources.push(this.visit(base, scope) ?? this.implied(base, 'value', scope));
     }
   }
 }

@@ -23,8 +23,12 @@ function readDeclaringCall(node: SyntaxNode, scope: Scope, reader: Reader): void
   } else if (/^(include|extend|prepend)$/.test(method)) {
     for (const base of args) owner.sources.push(reader.visit(base, scope) ?? reader.implied(base, 'value', scope));
   } else if (method.startsWith('attr_')) {
-    for (const symbol of args) reader.bind(symbol, owner, { name: symbol.text.slice(1), column: symbol.startPosition.column + 2 });
-  } else if (method === 'define_method' || (scope.kind === 'class' && !/^(private|protected|public|module_function)/.test(method))) {
+    for (const symbol of args)
+      reader.bind(symbol, owner, { name: symbol.text.slice(1), column: symbol.startPosition.column + 2 });
+  } else if (
+    method === 'define_method' ||
+    (scope.kind === 'class' && !/^(private|protected|public|module_function)/.test(method))
+  ) {
     owner.isOpen = true;
   }
 }
@@ -74,7 +78,9 @@ export const RUBY: Grammar = {
     exception_variable: '#0',
     for: 'pattern',
   },
-  patterns: wordSet('method_parameters lambda_parameters left_assignment_list destructured_left_assignment rest_assignment'),
+  patterns: wordSet(
+    'method_parameters lambda_parameters left_assignment_list destructured_left_assignment rest_assignment',
+  ),
   members: { call: ['receiver', 'method'], scope_resolution: ['scope', 'name'] },
   calls: { call: ['method', 'arguments'] },
   spreads: wordSet('splat_argument hash_splat_argument forward_argument'),
@@ -82,7 +88,9 @@ export const RUBY: Grammar = {
   parametersOf: (definition) =>
     partsOf(select(definition, 'parameters'))
       .filter(({ type }) => type !== 'block_parameter')
-      .map((node) => parameter((select(node, 'name') ?? node).text, PARAMETER_KINDS[node.type], !!select(node, 'value'))),
+      .map((node) =>
+        parameter((select(node, 'name') ?? node).text, PARAMETER_KINDS[node.type], !!select(node, 'value')),
+      ),
   read,
   refine(_node, _inner, binding) {
     if (binding?.name === 'method_missing') binding.scope.isOpen = true;

@@ -14,15 +14,19 @@ function readUseTree(node: SyntaxNode | undefined, receiver: Use | undefined, sc
     if (!path || (receiver && path.type === 'self')) return receiver;
     const isScoped = path.type === 'scoped_identifier';
     const before = isScoped ? readPath(select(path, 'path')) : receiver;
-    return reader.use((isScoped && select(path, 'name')) || path, before ? 'member' : 'name', scope, { receiver: before });
+    return reader.use((isScoped && select(path, 'name')) || path, before ? 'member' : 'name', scope, {
+      receiver: before,
+    });
   };
   if (!node) return;
   if (node.type === 'use_list') return partsOf(node).forEach((item) => readUseTree(item, receiver, scope, reader));
-  if (node.type === 'scoped_use_list') return readUseTree(select(node, 'list'), readPath(select(node, 'path')), scope, reader);
+  if (node.type === 'scoped_use_list')
+    return readUseTree(select(node, 'list'), readPath(select(node, 'path')), scope, reader);
   const target = readPath(/^use_(wildcard|as_clause)$/.test(node.type) ? select(node, '#0') : node);
   const alias = select(node, 'alias');
   if (target && node.type === 'use_wildcard') scope.sources.push(target);
-  else if (target) reader.bind(alias ?? select(node, 'name') ?? node, scope, { name: alias?.text ?? target.name, target });
+  else if (target)
+    reader.bind(alias ?? select(node, 'name') ?? node, scope, { name: alias?.text ?? target.name, target });
 }
 
 /** A macro's arguments are only tokens, in which calls and paths can still be told by their punctuation. */
@@ -37,9 +41,15 @@ function readTokens(tree: SyntaxNode, isPlain: boolean, scope: Scope, reader: Re
     const call = after.startsWith('(') ? { positional: 0, keywords: [], hasSpread: true } : undefined;
     const isMember = before === '.' || before === '::';
     const known = before === '::' && owner === 'identifier' ? previous : undefined;
-    const receiver = isMember ? (known ?? reader.implied(token, owner === 'self' && before === '.' ? 'self' : 'value', scope)) : undefined;
+    const receiver = isMember
+      ? (known ?? reader.implied(token, owner === 'self' && before === '.' ? 'self' : 'value', scope))
+      : undefined;
     if (before === '|' || after === '|' || before === 'fn' || before === 'let') reader.assume(token.text);
-    previous = reader.use(token, isMember ? 'member' : 'name', scope, { receiver, call, isLoose: !isPlain || !(call || after === '::') });
+    previous = reader.use(token, isMember ? 'member' : 'name', scope, {
+      receiver,
+      call,
+      isLoose: !isPlain || !(call || after === '::'),
+    });
   }
 }
 
@@ -53,8 +63,14 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       return reader.assume(node.text);
     case 'mod_item': {
       const body = select(node, 'body') && reader.open('module', scope, name?.text);
-      const isLoose = /\bpath\s*=/.test(node.previousNamedSibling?.text.slice(0, 200) ?? '') || scope !== reader.facts.top;
-      if (name) reader.bind(name, scope, body ? { kind: 'class', body } : { target: reader.use(name, 'module', scope, { isLoose }) });
+      const isLoose =
+        /\bpath\s*=/.test(node.previousNamedSibling?.text.slice(0, 200) ?? '') || scope !== reader.facts.top;
+      if (name)
+        reader.bind(
+          name,
+          scope,
+          body ? { kind: 'class', body } : { target: reader.use(name, 'module', scope, { isLoose }) },
+        );
       return reader.visitChildren(node, body ?? scope);
     }
     case 'impl_item': {
@@ -106,14 +122,19 @@ export const RUST: Grammar = {
   },
   patterns: wordSet(`closure_parameters tuple_pattern tuple_struct_pattern struct_pattern field_pattern ref_pattern
     mut_pattern reference_pattern slice_pattern captured_pattern or_pattern match_pattern`),
-  members: { field_expression: ['value', 'field'], ...each('scoped_identifier scoped_type_identifier', ['path', 'name']) },
+  members: {
+    field_expression: ['value', 'field'],
+    ...each('scoped_identifier scoped_type_identifier', ['path', 'name']),
+  },
   calls: { call_expression: ['function', 'arguments'] },
   wrappers: { generic_function: 'function', generic_type: 'type', reference_type: 'type' },
   spreads: wordSet('attribute_item'),
   parametersOf: (definition) =>
     partsOf(select(definition, 'parameters'))
       .filter(({ type }) => type !== 'attribute_item')
-      .map((node) => parameter(select(node, 'pattern')?.text, node.type === 'variadic_parameter' ? 'rest' : 'positional')),
+      .map((node) =>
+        parameter(select(node, 'pattern')?.text, node.type === 'variadic_parameter' ? 'rest' : 'positional'),
+      ),
   read,
   refine(node, inner, binding, reader) {
     if (binding?.kind === 'function') {

@@ -20,7 +20,7 @@ function homeOf(target: SyntaxNode, isLocal: boolean, scope: Scope, reader: Read
   const table = reader.visit(select(target, 'table'), scope);
   const name = target.type === 'bracket_index_expression' ? undefined : select(target, '#-1');
   if (name) reader.skip(target);
-  return [name, reader.open('class', undefined, table?.name)];
+  return [name, reader.open('class', scope, table?.name)];
 }
 
 function readLuaAssignment(node: SyntaxNode, scope: Scope, reader: Reader): void {
@@ -55,13 +55,18 @@ export const LUA: Grammar = {
     const target = type === 'function_declaration' || type === 'function_call' ? select(node, 'name') : undefined;
     if (target && type === 'function_declaration') {
       const [name, home] = homeOf(target, node.text.startsWith('local'), scope, reader);
-      const binding = reader.readFunction(node, scope, name, home);
+      const binding = reader.readFunction(node, home.kind === 'class' ? home : scope, name, home);
       if (binding && target.type === 'method_index_expression') binding.parameters?.unshift(parameter('self'));
       if (binding) binding.takesSelf = binding.parameters?.[0]?.name === 'self';
       return true;
     }
     const module = target?.text === 'require' && select(select(select(node, 'arguments'), '@string'), 'content');
-    if (module) reader.use(node, 'module', scope, { name: module.text, line: module.startPosition.row + 1, column: module.startPosition.column + 1 });
+    if (module)
+      reader.use(node, 'module', scope, {
+        name: module.text,
+        line: module.startPosition.row + 1,
+        column: module.startPosition.column + 1,
+      });
     return !!module;
   },
 };
