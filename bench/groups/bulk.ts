@@ -1,12 +1,13 @@
+// Times the commands that handle many files, proposals or candidates at once.
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { JOB, jobRepository, jobServer } from '../job';
 import { copyProposal } from '../repositories';
-import { atMostTimes, type Group, type Row } from '../rows';
+import { atMostTimes, duration, judged, type Group, type Row } from '../rows';
 import { scriptedChat, searchReplace } from '../scripted';
 import { linesOf } from '../support/execute';
-import { type Files, Repository, scratch } from '../support/workspace';
+import { type Files, Repository } from '../support/workspace';
 import { interleave, type Subject } from '../timing';
 
 async function takeRow(runs: number): Promise<Row> {
@@ -49,6 +50,9 @@ async function pruneRow(runs: number): Promise<Row> {
   return atMostTimes('`prune` of 500 proposals, against `git branch -D`', 2, ours, git);
 }
 
+const FURTHER = 40;
+
+/** A whole repair round counts: the request to a server that answers at once, the gates, and the check's sandbox. */
 async function checkRow(runs: number): Promise<Row> {
   const repository = await Repository.create({
     'package.json': '{}\n',
@@ -60,28 +64,20 @@ async function checkRow(runs: number): Promise<Row> {
     mkdirSync(folder, { recursive: true });
     appendFileSync(join(folder, `file${at}.js`), `exports.value = ${at};\n`.repeat(100));
   }
-  let requests = 0;
-  const { url } = await scriptedChat(() =>
-    searchReplace('src/count.txt', `step ${requests % 3}`, `step ${(requests++ % 3) + 1}`),
-  );
-  const copy = join(scratch(), 'copy');
-  const check = 'test -d node_modules/package7 && grep -q 3 src/count.txt';
-  const { ours, plain } = await interleave(
-    {
-      ours: {
-        command: ['git', 'agent', 'run', '--json', '--url', url, '--check', check, 'Count the step', 'src'],
-        place: repository,
-        verify: (stdout) => assert.match(stdout, /"status":"passed".*"requests":3/),
-      },
-      plain: {
-        command: ['cp', '-a', 'node_modules', copy],
-        place: repository,
-        verify: () => rmSync(copy, { recursive: true }),
-      },
-    },
-    runs,
-  );
-  return atMostTimes('three check rounds with 4,000 files in `node_modules`, against one `cp -a`', 3, ours, plain);
+  let step = 0;
+  const { url } = await scriptedChat(() => searchReplace('src/count.txt', `step ${step}`, `step ${++step}`));
+  const checkFor = (last: number): string => `test -d node_modules/package7 && grep -qx 'step ${last}' src/count.txt`;
+  const rounds = (count: number): Subject => ({
+    command: ['git', 'agent', 'run', '--json', '--url', url, '--context=200000', `--retries=${count}`, `--check=${checkFor(count)}`, 'Count the step', 'src'],
+    place: repository,
+    prepare: async () => (step = 0),
+    verify: (stdout) => assert.match(stdout, new RegExp(`"status":"passed".*"requests":${count}\\b`)),
+  });
+  const alone: Subject = { command: ['sh', '-c', checkFor(0)], place: repository, verify: () => undefined };
+  const { few, many, command } = await interleave({ few: rounds(2), many: rounds(2 + FURTHER), command: alone }, runs);
+  const seconds = (many.seconds - few.seconds) / FURTHER - command.seconds;
+  const measure = 'a further candidate beyond its check command, with 4,000 files in `node_modules`';
+  return judged(measure, 'at most 50 ms', duration(seconds), seconds <= 0.05);
 }
 
 export const bulk: Group = async ({ runs = 5 }) => [await takeRow(runs), await pruneRow(runs), await checkRow(runs)];

@@ -4,7 +4,9 @@ import { withoutCredentials } from '../core/model/address';
 import { SPEED_SETTINGS, type ModelReport } from '../core/model/report';
 import { SETTING_KEYS, type SettingKey, type Settings } from '../core/settings';
 import { asLines, table } from '../core/text/wording';
+import type { Can } from '../effects';
 import type { Inspect } from '../effects/configure';
+import { suggestCheck } from '../flows/check/suggest';
 import { measureSpeed, tryModel, type Speed } from '../flows/setup/probe';
 import { defineCommand } from './define';
 
@@ -69,6 +71,11 @@ async function examineModel(inspect: Inspect): Promise<Diagnosis[]> {
   }
 }
 
+async function examineCheck(fx: Can<'inspect' | 'read'>, { check }: Settings): Promise<Diagnosis[]> {
+  const detail = !check && fx.inspect.isInRepository ? await suggestCheck(fx) : undefined;
+  return detail ? [{ name: 'check', status: 'warning', detail }] : [];
+}
+
 function shown(key: SettingKey, settings: Settings, { redact }: Inspect): Settings[SettingKey] | null {
   const value = settings[key] ?? null;
   if (typeof value !== 'string') return value;
@@ -83,25 +90,26 @@ export const doctor = defineCommand({
   usage: [''],
   description: [
     'Prints every setting and where it comes from. Then tests your git identity, the server, the model, its window and ' +
-      'its speed, with two short requests. It changes nothing and shows no key. The exit code is that of the first test that fails.',
+      'its speed, with two short requests, and suggests a check where none is set. It changes nothing and shows no key. The exit code is that of the first test that fails.',
   ],
   arity: [0, 0],
   options: {},
   settings: ['url', 'model'],
   readsEverySetting: true,
-  needs: ['inspect'],
+  needs: ['inspect', 'read'],
   json: '{settings: [{key, value, origin}], checks: [{name, status, detail}]}; status is ok, warning or failed',
   examples: [
     ['git agent doctor', 'Find out why a request fails.'],
     ['git agent doctor --url http://127.0.0.1:8080', 'Test another server.'],
   ],
   anywhere: true,
-  async run({ inspect }, call) {
+  async run(fx, call) {
+    const { inspect } = fx;
     const identity = await inspect.identity().then(
       (who) => ok('identity', who),
       (error: unknown) => failed('identity', error),
     );
-    const findings = [identity, ...(await examineModel(inspect))];
+    const findings = [identity, ...(await examineModel(inspect)), ...(await examineCheck(fx, call.settings))];
     const checks = findings.map(({ name, status, detail }) => ({ name, status, detail }));
     const settings = SETTING_KEYS.map((key) => ({
       key: `agent.${key}`,

@@ -1,12 +1,12 @@
 // One reusable checkout: runs a command in it, and turns what that printed and wrote into a result.
 import { join } from 'node:path';
-import * as z from 'zod/mini';
 import { saysCannotStart } from '../../core/check/command';
 import { DiagnosticReader, pathResolver } from '../../core/check/diagnostics';
 import { sandboxAdvice } from '../../core/check/judge';
 import { BoundedLog, LineSplitter } from '../../core/check/log';
 import type { CheckResult, TestCase } from '../../core/check/result';
 import { invocationFor } from '../../core/check/runners';
+import { scriptsIn } from '../../core/check/suggest';
 import { TestReader } from '../../core/check/test-output';
 import { folderOf } from '../../core/text/paths';
 import { withPathArguments } from '../../core/text/quoting';
@@ -38,16 +38,6 @@ export interface Checkout {
   /** Whether the set-up's products are in place, and if it ran without or with a change. */
   setUpOn?: 'base' | 'change';
   run(kind: keyof typeof LABELS, command: string, options?: RunOptions): Promise<CheckResult>;
-}
-
-const manifest = z.object({ scripts: z.record(z.string(), z.string()) });
-
-export function scriptsIn(packageJson: string | undefined): Record<string, string> {
-  try {
-    return manifest.parse(JSON.parse(packageJson ?? '')).scripts;
-  } catch {
-    return {};
-  }
 }
 
 /** The lines that runners add because we asked for a report. */
