@@ -5,7 +5,15 @@ import { essenceOf } from '../../src/core/check/output';
 import { outputRedactor } from '../../src/core/check/secrets';
 import { likelyCheck } from '../../src/core/check/suggest';
 
-const FILES = ['src/main/App.java', 'A.hs', 'app/[id]/page.tsx', 'app/page.tsx', 'r/+page.ts', 'my dir/café.py', 'src/types.py'];
+const FILES = [
+  'src/main/App.java',
+  'A.hs',
+  'app/[id]/page.tsx',
+  'app/page.tsx',
+  'r/+page.ts',
+  'my dir/café.py',
+  'src/types.py',
+];
 
 function diagnosticsIn(output) {
   const reader = new DiagnosticReader(pathResolver(FILES));
@@ -17,7 +25,10 @@ test.each([
   ['[ERROR] src/main/App.java:[706,12] no symbol', ['src/main/App.java', 706, 12, 'error', 'no symbol']],
   ['\tat shop.App.main(App.java:9)', ['src/main/App.java', 9, undefined, 'frame', 'at shop.App.main(App.java:9)']],
   ['A.hs:(703,10)-(706,8): error:\n    No instance', ['A.hs', 703, 10, 'error', 'error: No instance']],
-  ['app/[id]/page.tsx\r\n  706:3  warning  unused  no-x\r', ['app/[id]/page.tsx', 706, 3, 'warning', 'warning unused no-x']],
+  [
+    'app/[id]/page.tsx\r\n  706:3  warning  unused  no-x\r',
+    ['app/[id]/page.tsx', 706, 3, 'warning', 'warning unused no-x'],
+  ],
   ['app/[id]/page.tsx(7,3): error TS1: no', ['app/[id]/page.tsx', 7, 3, 'error', 'error TS1: no']],
   ['./r/+page.ts:7:3 - error TS1: no', ['r/+page.ts', 7, 3, 'error', 'error TS1: no']],
   ['F401 unused\n --> my dir/café.py:1:8', ['my dir/café.py', 1, 8, 'error', 'F401 unused']],
@@ -42,9 +53,15 @@ test('a failure in the middle of a long and noisy log is kept, and the rest is b
 });
 
 test('secret values are hidden in every usual spelling, and ordinary words are not', () => {
-  const file = '\ufeffexport API_KEY="sk-abcdefghijklmnopqrstuvwx"\r\nPIN=4711\nDB=pg://me:hunter2@db/x # main\nMODE=test\nAPP=inventory\n';
-  const redact = outputRedactor([file, '{"host": "internal.example"}'], { GH_TOKEN: 'ghp_12345678' }, (value) => value === 'inventory');
-  const secrets = "sk-abcdefghijklmnopqrstuvwx 'sk-abcdefgh...pqrstuvwx' 4711 hunter2 internal.example ghp_12345678 MODE=test";
+  const file =
+    '\ufeffexport API_KEY="sk-abcdefghijklmnopqrstuvwx"\r\nPIN=4711\nDB=pg://me:hunter2@db/x # main\nMODE=test\nAPP=inventory\n';
+  const redact = outputRedactor(
+    [file, '{"host": "internal.example"}'],
+    { GH_TOKEN: 'ghp_12345678' },
+    (value) => value === 'inventory',
+  );
+  const secrets =
+    "sk-abcdefghijklmnopqrstuvwx 'sk-abcdefgh...pqrstuvwx' 4711 hunter2 internal.example ghp_12345678 MODE=test";
   expect(redact(secrets)).toBe("*** '***...***' *** *** *** *** ***");
   expect(redact('a\n-----BEGIN PRIVATE KEY-----\nMIIE\n-----END PRIVATE KEY-----\nb')).toBe('a\n***\nb');
   expect(redact('1 test failed in inventory.py')).toBe('1 test failed in inventory.py');

@@ -3,7 +3,7 @@ import { doubtsOfPass } from '../../src/core/check/judge';
 import { failedTests } from '../../src/core/check/result';
 import { invocationFor } from '../../src/core/check/runners';
 import { TestReader } from '../../src/core/check/test-output';
-import { PROJECT, repository, testWith } from '../helpers/sandbox';
+import { PROJECT, repository } from '../helpers/sandbox';
 import { MODES, pythonWith, verifierOf } from './support';
 
 const PYTHON = pythonWith('pytest');
@@ -15,12 +15,6 @@ class Shop(unittest.TestCase):
     def test_later(self): pass
 `;
 const JS_TESTS = `test('good', () => {});\ntest('bad (really)', () => { throw new Error('no'); });\ntest.skip('later', () => {});\n`;
-const GO_TESTS = `package shop
-import "testing"
-func TestGood(t *testing.T) {}
-func TestBad(t *testing.T) { t.Error("no") }
-func TestLater(t *testing.T) { t.Skip() }
-`;
 const JEST = JSON.stringify({ scripts: { test: `jest --runInBand` }, jest: { transform: {} } });
 const PATH = `${join(PROJECT, 'node_modules/.bin')}:${process.env.PATH}`;
 
@@ -29,7 +23,6 @@ describe.each([
   ['unittest', PYTHON ? test : test.skip, `${PYTHON} -m unittest`, { 'test_shop.py': PYTHON_TESTS }, 'test_bad', 4],
   ['jest', test, 'npm test', { 'shop.test.js': JS_TESTS, 'package.json': JEST }, 'bad (really)', 2],
   ['node', test, 'node --test', { 'shop.test.js': `const test = require('node:test');${JS_TESTS}` }, 'bad (really)', 2],
-  ['go', testWith('go'), 'go test -vet=off ./...', { 'shop_test.go': GO_TESTS, 'go.mod': 'module shop\n' }, 'TestBad', 4],
 ])('%s', (runner, available, command, files, name, line) => {
   available('gives its tests and the place of the failure, and can run the failing test alone', async () => {
     const { check } = await verifierOf(repository(files), MODES[0], { env: { PATH } });
@@ -57,7 +50,10 @@ test.each([
   ['==== 1 failed, 3 passed, 2 skipped, 9 deselected, 4 warnings in 0.12s ====', [3, 1, 2]],
   ['Ran 6 tests in 0.1s\n\nFAILED (errors=1, skipped=1, expected failures=1)', [3, 1, 2]],
   ['[ERROR] Tests run: 6, Failures: 0, Errors: 1, Skipped: 2', [3, 1, 2]],
-  ['test result: ok. 2 passed; 0 failed; 2 ignored; 0 measured\ntest result: FAILED. 1 passed; 1 failed; 0 ignored;', [3, 1, 2]],
+  [
+    'test result: ok. 2 passed; 0 failed; 2 ignored; 0 measured\ntest result: FAILED. 1 passed; 1 failed; 0 ignored;',
+    [3, 1, 2],
+  ],
 ])('counts the tests of %j', (output, counts) => {
   const { passed, failed, skipped } = resultsOf(output);
   expect([passed, failed, skipped]).toEqual(counts);
@@ -87,6 +83,21 @@ test.each([
   ["sh -c 'true; jest'", '', "sh -c 'true; jest'"],
 ])('%s with the script %j runs as %s', (command, script, expected) => {
   expect(invocationFor(command, { folder: '/o', scripts: { test: script } }).command).toBe(expected);
+});
+
+test("go's events give its tests, and the output that a person would have seen", () => {
+  const reader = new TestReader();
+  const events = [
+    { Action: 'output', Test: 'TestBad', Output: '=== RUN   TestBad\n' },
+    { Action: 'output', Test: 'TestBad', Output: '    shop_test.go:4: no\n' },
+    { Action: 'fail', Test: 'TestBad/case_1' },
+    { Action: 'pass', Test: 'TestGood' },
+    { Action: 'fail' },
+  ];
+  const lines = events.map((event) => reader.add(JSON.stringify({ Time: 'now', Package: 'shop', ...event })));
+  expect([lines.join(''), reader.results()]).toMatchObject(['    shop_test.go:4: no\n', { passed: 1, failed: 1 }]);
+  const request = { folder: '/o', scripts: {}, only: failedTests({ tests: reader.results() }) };
+  expect(invocationFor('go test ./...', request).command).toBe("go test -json -run '^(TestBad)$' ./...");
 });
 
 test("Maven's reports count, but not those of an earlier run", async () => {

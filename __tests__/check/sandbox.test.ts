@@ -47,17 +47,22 @@ confined('a process that leaves its group ends with the check', async () => {
   const folder = scratch();
   const { check } = await verifierOf(repository({ 'a.txt': '' }), 'on', { checkWrites: [folder] });
   const log = join(folder, 'log');
-  await check(`setsid sh -c 'for n in $(seq 300); do echo >> ${log}; sleep 0.01; done' & until test -s ${log}; do :; done`);
+  await check(
+    `setsid sh -c 'for n in $(seq 300); do echo >> ${log}; sleep 0.01; done' & until test -s ${log}; do :; done`,
+  );
   const atTheEnd = readFileSync(log, 'utf8');
   await check('sleep 0.2');
   expect(readFileSync(log, 'utf8')).toBe(atTheEnd);
 });
 
-(process.platform === 'linux' ? test : test.skip)('where the sandbox does not work, the check runs and says so', async () => {
-  const tools = new Sandbox().write({ bwrap: '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1\n' });
-  chmodSync(tools.path('bwrap'), 0o755);
-  const repo = repository({ 'a.txt': '' });
-  const { check, notes } = await verifierOf(repo, 'on', { env: { PATH: `${tools.root}:${repo.env.PATH}` } });
-  expect(await check('true')).toMatchObject({ passed: true, sandbox: 'off' });
-  expect(notes).toEqual(['the check runs unconfined: the sandbox does not work here (bwrap: No permissions)']);
-});
+(process.platform === 'linux' ? test : test.skip)(
+  'where the sandbox does not work, the check runs and says so',
+  async () => {
+    const tools = new Sandbox().write({ bwrap: '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1\n' });
+    chmodSync(tools.path('bwrap'), 0o755);
+    const repo = repository({ 'a.txt': '' });
+    const { check, notes } = await verifierOf(repo, 'on', { env: { PATH: `${tools.root}:${repo.env.PATH}` } });
+    expect(await check('true')).toMatchObject({ passed: true, sandbox: 'off' });
+    expect(notes).toEqual(['the check runs unconfined: the sandbox does not work here (bwrap: No permissions)']);
+  },
+);

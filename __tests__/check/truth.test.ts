@@ -15,7 +15,9 @@ async function project(files, ...replies) {
 test('an uncommitted test is run, stays off the branch, and the place is announced', async () => {
   const { model, repo } = await project({}, adder('a * b'), adder('a + b'));
   repo.write({ 'test/new.js': SUM_TEST });
-  const { stdout, stderr } = await repo.agent('run', '--json', '--check', 'node --test test/', 'Add', 'add.js', { cwd: 'src' });
+  const { stdout, stderr } = await repo.agent('run', '--json', '--check', 'node --test test/', 'Add', 'add.js', {
+    cwd: 'src',
+  });
   const { branch, report } = JSON.parse(stdout);
   expect(report.check).toMatchObject({ passed: true, tests: { passed: 2, failed: 0 }, folder: '.' });
   expect([model.requests.length, repo.git('diff', '--name-only', 'main', branch)]).toEqual([2, 'src/add.js']);
@@ -56,7 +58,9 @@ test("check sees the user's later edits merged in, and doubts a conflict and a p
   expect([merged.output, merged.report.doubts]).toEqual(['/*\nmine\ntheirs\n*/\n', []]);
   repo.write({ 'src/a.js': `/*\n${numbered(9, { 9: 'mine' })}*/\n` });
   const { report } = await repo.json('check', '--check', 'node dist/a.js', branch);
-  expect(report.doubts.map(({ message }) => message).join()).toMatch(/would conflict in src\/a.js.*without reading src\/a.js/);
+  expect(report.doubts.map(({ message }) => message).join()).toMatch(
+    /would conflict in src\/a.js.*without reading src\/a.js/,
+  );
 });
 
 test('fix publishes no file that was not sent, and sends no secret that a test prints', async () => {
@@ -86,7 +90,10 @@ describe('each', () => {
     async (check) => {
       const repo = await job(replacing(/$/, '// done\n'));
       for (let run = 0; run < 2; run++)
-        expect(await repo.agent('each', '--branch', 'job', '--check', check, 'Mark', 'src')).toMatchObject({ code: 6, stdout: '' });
+        expect(await repo.agent('each', '--branch', 'job', '--check', check, 'Mark', 'src')).toMatchObject({
+          code: 6,
+          stdout: '',
+        });
       expect(await repo.json('repo')).toMatchObject([{ status: 'failed', description: '[FAIL]: Mark' }]);
     },
   );

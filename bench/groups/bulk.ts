@@ -68,7 +68,19 @@ async function checkRow(runs: number): Promise<Row> {
   const { url } = await scriptedChat(() => searchReplace('src/count.txt', `step ${step}`, `step ${++step}`));
   const checkFor = (last: number): string => `test -d node_modules/package7 && grep -qx 'step ${last}' src/count.txt`;
   const rounds = (count: number): Subject => ({
-    command: ['git', 'agent', 'run', '--json', '--url', url, '--context=200000', `--retries=${count}`, `--check=${checkFor(count)}`, 'Count the step', 'src'],
+    command: [
+      'git',
+      'agent',
+      'run',
+      '--json',
+      '--url',
+      url,
+      '--context=200000',
+      `--retries=${count}`,
+      `--check=${checkFor(count)}`,
+      'Count the step',
+      'src',
+    ],
     place: repository,
     prepare: async () => (step = 0),
     verify: (stdout) => assert.match(stdout, new RegExp(`"status":"passed".*"requests":${count}\\b`)),

@@ -5,6 +5,7 @@ import { PRESETS } from '../core/model/presets';
 import { formatServers, setUpLanguages } from '../flows/setup/languages';
 import { MODEL_TARGETS, tryEmbedded, tryServer, warnOfLeftovers } from '../flows/setup/model';
 import { offerTestFolders } from '../flows/setup/test-folders';
+import { suggestCheck } from '../flows/check/suggest';
 import { defineCommand } from './define';
 
 export const setup = defineCommand({
@@ -69,6 +70,8 @@ export const setup = defineCommand({
       warnOfLeftovers(fx, call, choice, flags.repo);
       if (fx.inspect.isInRepository) await offerTestFolders(fx);
     }
+    const suggestion = fx.inspect.isInRepository && !call.settings.check ? await suggestCheck(fx) : undefined;
+    if (suggestion) fx.ui.hint(suggestion);
     const window = report.window ? `, with a window of ${report.window} tokens` : '';
     return {
       text: `${report.model ?? "the server's model"} answers at ${report.location}${window}\n`,

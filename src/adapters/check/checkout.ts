@@ -5,7 +5,7 @@ import { DiagnosticReader, pathResolver } from '../../core/check/diagnostics';
 import { sandboxAdvice } from '../../core/check/judge';
 import { BoundedLog, LineSplitter } from '../../core/check/log';
 import type { CheckResult, TestCase } from '../../core/check/result';
-import { invocationFor } from '../../core/check/runners';
+import { invocationFor, withoutReportNotice } from '../../core/check/runners';
 import { scriptsIn } from '../../core/check/suggest';
 import { TestReader } from '../../core/check/test-output';
 import { folderOf } from '../../core/text/paths';
@@ -40,9 +40,6 @@ export interface Checkout {
   run(kind: keyof typeof LABELS, command: string, options?: RunOptions): Promise<CheckResult>;
 }
 
-/** The lines that runners add because we asked for a report. */
-const REPORT_NOTICE = /^(-* ?generated xml file: |Test results written to|JSON report written to)/;
-
 export async function createCheckout(
   repo: Repository,
   context: Context,
@@ -68,8 +65,8 @@ export async function createCheckout(
     const [log, testReader] = [new BoundedLog(), new TestReader()];
     const diagnosticReader = new DiagnosticReader((text) => resolveCopied(text) ?? resolveAdded(text));
     const lines = new LineSplitter((raw) => {
-      const line = fromRoot(testReader.add(raw));
-      if (line === '' || REPORT_NOTICE.test(line)) return;
+      const line = fromRoot(withoutReportNotice(testReader.add(raw)));
+      if (line === '') return;
       log.add(line);
       diagnosticReader.add(line);
     });

@@ -10,6 +10,8 @@ import type { Mount } from './sandbox';
 
 /** An ignored file or folder above this size is not copied. */
 const LARGEST_COPIED = 2 * 2 ** 30;
+/** Only a set-up writes to a virtualenv, so without one a read-only mount serves as well as a copy. */
+const LARGEST_COPIED_VIRTUALENV = 64 * 2 ** 20;
 const MOST_SIBLINGS = 200;
 
 export interface Replica {
@@ -39,7 +41,12 @@ function linkSiblings(original: string, copy: string): void {
 }
 
 /** Without `relocate`, the copy will be mounted over the working tree. */
-export async function replicate(repo: Repository, folder: string, relocate: Relocate | undefined): Promise<Replica> {
+export async function replicate(
+  repo: Repository,
+  folder: string,
+  relocate: Relocate | undefined,
+  hasSetUp: boolean,
+): Promise<Replica> {
   const root = checkoutRoot(repo, folder);
   const listed = await repo.git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
   const ignored = new Set(splitNul(listed.text).map((path) => path.replace(/\/$/, '')));
@@ -53,13 +60,16 @@ export async function replicate(repo: Repository, folder: string, relocate: Relo
   const replica: Replica = { root, copier, sources: new Map(), ignored, mounts: [], leftOut: [] };
 
   function copyIgnored(from: string, path: string): void {
+    const to = join(root, path);
+    const isVirtualenv = existsSync(join(from, 'pyvenv.cfg'));
+    const most = isVirtualenv && !relocate && !hasSetUp ? LARGEST_COPIED_VIRTUALENV : LARGEST_COPIED;
     // Where TMPDIR is inside the tree, the copy must not hold itself.
-    if (folder.startsWith(from + sep)) mkdirSync(join(root, path));
-    else if (basename(from) === 'node_modules' || bytesIn(from, LARGEST_COPIED) <= LARGEST_COPIED)
-      copier.ignored(from, join(root, path));
+    if (folder.startsWith(from + sep)) mkdirSync(to);
+    else if (basename(from) === 'node_modules' || bytesIn(from, most) <= most) copier.ignored(from, to);
     else if (isCacheFolder(from)) return;
-    else if (relocate) replica.leftOut.push(path);
-    else replica.mounts.push({ from, to: from });
+    else if (!relocate) replica.mounts.push({ from, to: from });
+    else if (isVirtualenv) symlinkSync(from, to, 'junction');
+    else replica.leftOut.push(path);
   }
 
   function copyFolder(original: string, prefix: string): void {

@@ -1,7 +1,8 @@
 // Sets up the place where commands run: the copy of the tree, its variables and its sandbox.
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { delimiter, join, relative, resolve } from 'node:path';
+import { delimiter, dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { AgentError, codeOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
@@ -43,7 +44,12 @@ export async function createSite(
   const spellings = spellingsOfRoot(repo.root, env);
   const relocate = sandbox?.mountsOverTree ? undefined : relocator(spellings, copy);
   const writable = sandbox ? writableFolders(settings.checkWrites ?? [], repo.root, env) : [];
-  const replica = await replicate(repo, folder, relocate);
+  const replica = await replicate(repo, folder, relocate, !!settings.checkSetup).catch((error: unknown) => {
+    if (codeOf(error) !== 'ENOSPC') throw error;
+    throw new AgentError('usage', `${dirname(folder)} has no room for a copy of the working tree`, [
+      'set TMPDIR to a folder on a larger disk',
+    ]);
+  });
   writeFileSync(emptyFile, '');
 
   const gitVariables = (await repo.git(['rev-parse', '--local-env-vars'])).text.split('\n');

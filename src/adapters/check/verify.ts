@@ -1,6 +1,6 @@
 // The verify effect: a pool of checkouts, and the order of set-up, change and command in each.
 import { relative } from 'node:path';
-import { requiredPrograms } from '../../core/check/command';
+import { requiredPrograms, startFailure } from '../../core/check/command';
 import { describeCheck } from '../../core/check/output';
 import type { CheckResult } from '../../core/check/result';
 import { AgentError } from '../../core/errors';
@@ -34,10 +34,11 @@ function required(command: string | undefined, setting: string, example: string)
 /** Says once where and how the commands will run, if that is not what the user would assume. */
 function chooseSandbox(repo: Repository, { settings, env, cwd, ui }: Context): Sandbox | undefined {
   const here = relative(repo.root, cwd);
-  if (here) ui.note(`the check runs at the repository's root, not in ${showPath(here)}`);
+  const name = settings.check ? 'check' : 'formatter';
+  if (here) ui.note(`the ${name} runs at the repository's root, not in ${showPath(here)}`);
   const found = settings.sandbox === 'off' ? undefined : findSandbox(env, repo.root);
   if (typeof found !== 'string') return found;
-  ui.note(`the ${settings.check ? 'check' : 'formatter'} runs unconfined: ${found}`);
+  ui.note(`the ${name} runs unconfined: ${found}`);
   return undefined;
 }
 
@@ -105,10 +106,7 @@ export function createVerify(repo: Repository, context: Context): Verify {
       // A set-up may install the others' programs.
       const programs = settings.checkSetup && name !== 'set-up' ? [] : requiredPrograms(command);
       const { passed, output } = await checkout.run('formatter', startTest(command, programs));
-      if (passed) continue;
-      throw new AgentError('usage', `the ${name} cannot start: ${output.trim()}`, [
-        `it runs through sh, at the root of a copy of your files: ${command}`,
-      ]);
+      if (!passed) throw startFailure({ command, output }, name);
     }
   }
 

@@ -1,5 +1,8 @@
 // What can be told of a shell command without running it.
+import { AgentError } from '../errors';
 import { splitWords, withPathArguments } from '../text/quoting';
+import { essenceOf } from './output';
+import type { CheckResult } from './result';
 
 export const takesPaths = (command: string): boolean => withPathArguments(command) !== command;
 
@@ -43,9 +46,19 @@ export function requiredPrograms(command: string): string[] {
   return programs;
 }
 
-/** What sh, Python, npm and make print where the thing that they were told to run does not exist. */
+/** What the sandbox, sh, Python, npm and make print where they cannot run what they were given. */
 const MISSING =
-  /^(?:sh: (?:(?:line )?\d+: )?.+: (?:(?:command )?not found|Permission denied|No such file or directory)|\S*python[\d.]*: No module named \S+|npm (?:error|ERR!) Missing script: .*|make: \*\*\* No rule to make target [`'][^']*'\. {2}Stop\.)$/m;
+  /^(?:bwrap: .*|sh: .*[Ss]yntax error.*|sh: (?:(?:line )?\d+: )?.+: (?:(?:command )?not found|Permission denied|No such file or directory)|\S*python[\d.]*: No module named \S+|npm (?:error|ERR!) Missing script: .*|make: \*\*\* No rule to make target [`'][^']*'\. {2}Stop\.)$/m;
 const LONGEST_REFUSAL = 2000;
 
 export const saysCannotStart = (output: string): boolean => output.length < LONGEST_REFUSAL && MISSING.test(output);
+
+export const startFailure = (
+  { command, output }: Pick<CheckResult, 'command' | 'output'>,
+  name = 'check',
+): AgentError =>
+  new AgentError('usage', `the ${name} cannot start: ${essenceOf(output)}`, [
+    output.startsWith('bwrap: ')
+      ? 'to run it unconfined, give --sandbox off'
+      : `it runs through sh, at the root of a copy of your files: ${command}`,
+  ]);

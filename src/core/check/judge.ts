@@ -29,9 +29,11 @@ export const failsAlike = (a: CheckResult, b: CheckResult): boolean =>
 /** Code reaches these files by a package's name, or by none. */
 const ENTRY_POINT = /^(index|main|lib|mod|__init__|conftest)$/;
 
+export const moduleName = (path: string): string => baseName(path).replace(/\..*/, '');
+
 /** Whether a file in which the check failed may use the changed one, going by the names that an import would hold. */
 export function mayUse(failing: { path: string; text: string }, changed: string): boolean {
-  const stem = baseName(changed).replace(/\..*/, '');
+  const stem = moduleName(changed);
   const folder = baseName(folderOf(changed));
   if (failing.path === changed || ENTRY_POINT.test(stem) || roleOf(changed) !== 'code' || changed.endsWith('.rs'))
     return true;

@@ -1,13 +1,11 @@
 // Reads a command's output of any length in bounded memory. It keeps both ends, and the failures between them.
-import { ANSI, TROUBLE } from './output';
+import { ANSI, MOST_REPEATS, shapeOf, TROUBLE } from './output';
 
 const END_CHARS = 96 * 1024;
 const MIDDLE_CHARS = 256 * 1024;
 const LONGEST_LINE = 16 * 1024;
 const LINES_BEFORE = 4;
 const LINES_AFTER = 30;
-/** Lines that differ only in their numbers count as one, so that a chatty log cannot crowd out the real failure. */
-const MOST_REPEATS = 3;
 const MOST_SHAPES = 20_000;
 
 /** Cuts a stream into lines without colours. An overlong line comes in pieces, and only a whole line ends in a newline. */
@@ -72,7 +70,7 @@ export class BoundedLog {
 
   private isNews(text: string): boolean {
     if (this.shapes.size >= MOST_SHAPES) return false;
-    const shape = text.slice(0, 200).replace(/\b[\da-f-]{8,}\b|\d+/g, '');
+    const shape = shapeOf(text);
     const seen = this.shapes.get(shape) ?? 0;
     if (seen < MOST_REPEATS) this.shapes.set(detached(shape), seen + 1);
     return seen < MOST_REPEATS;

@@ -15,6 +15,10 @@ const FAILURES = /^=+ (?:FAILURES|ERRORS) =+\r?$/m;
 export const PASSED =
   /^(?:[ \t]*(?:ok \d+ |[✓✔] |--- PASS: |PASS \S)|=== RUN |test \S+ \.\.\. ok\b|\S{1,200}::.{0,200} PASSED\b).*\r?\n/gm;
 
+/** Lines of one shape differ only in their numbers. After a few, they must not crowd out the real failure. */
+export const shapeOf = (line: string): string => line.slice(0, 200).replace(/\b[\da-f-]{8,}\b|\d+/g, '');
+export const MOST_REPEATS = 3;
+
 /** The output without its colours, and without what it says of anything but the failure. */
 export function withoutAsides(output: string): string {
   const plain = output.replace(ANSI, '');
@@ -38,9 +42,15 @@ export function essenceOf(output: string): string {
   };
   const last = lines.length - 1;
   for (let index = last; index > last - TAIL && room > BUDGET / 2; index -= 1) keep(index);
-  lines.forEach((line, at) => {
-    if (TROUBLE.test(line)) for (let index = at - LEAD; index <= at + TAIL; index += 1) keep(index);
+  const repeats = new Map<string, number>();
+  const troubles = lines.flatMap((line, at) => {
+    if (!TROUBLE.test(line)) return [];
+    const seen = repeats.get(shapeOf(line)) ?? 0;
+    repeats.set(shapeOf(line), seen + 1);
+    return { at, isRepeat: seen >= MOST_REPEATS };
   });
+  for (const { at } of troubles.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat)))
+    for (let index = at - LEAD; index <= at + TAIL; index += 1) keep(index);
   for (let index = last; index >= 0 && room > LONGEST_LINE; index -= 1) keep(index);
   return [...kept]
     .sort((a, b) => a - b)

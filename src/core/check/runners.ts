@@ -112,3 +112,11 @@ export function invocationFor(given: string, request: RunnerRequest): Invocation
   ];
   return { command, pytestOptions: options.map(shellWord).join(' '), narrowed: narrowed || isPytest };
 }
+
+const REPORT_NOTICE = /^(-* ?generated xml file: |Test results written to|JSON report written to)/;
+const ECHOED_ARGUMENTS =
+  / (--json|--reporter=default --reporter=json) '?--outputFile\S*[\\/]out[\\/](jest|vitest)\.json'?/;
+
+/** The line without what runners and package managers print only because a report was asked for. */
+export const withoutReportNotice = (line: string): string =>
+  REPORT_NOTICE.test(line) ? '' : line.replace(ECHOED_ARGUMENTS, '');

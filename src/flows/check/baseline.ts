@@ -1,8 +1,9 @@
 // Runs the check on the user's files as they are, with no change.
+import { startFailure } from '../../core/check/command';
 import { doubtsOfPass } from '../../core/check/judge';
 import type { CheckResult } from '../../core/check/result';
 import type { Can } from '../../effects';
-import { FLAKY, startFailure, withDoubts } from './blame';
+import { FLAKY, withDoubts } from './blame';
 
 /** A check that takes longer is believed the first time. */
 const LONGEST_REPEATED_SECONDS = 10;

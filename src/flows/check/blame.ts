@@ -1,39 +1,35 @@
 // Decides whether a failed check is the change's fault, by running the check without the change, and once more with it.
-import { failsAlike, mayUse } from '../../core/check/judge';
-import { essenceOf } from '../../core/check/output';
+import { startFailure } from '../../core/check/command';
+import { failsAlike, mayUse, moduleName } from '../../core/check/judge';
 import type { CheckResult } from '../../core/check/result';
-import { AgentError } from '../../core/errors';
+import { roleOf } from '../../core/locate/roles';
 import { pathsOf } from '../../core/task/changes';
 import type { Can } from '../../effects';
 
-const MOST_FAILING_FILES = 50;
+type Fx = Can<'read' | 'verify'>;
+
+const MOST_FILES = 30;
 
 export const FLAKY = 'the check is flaky: on the same files it failed, and then passed';
-
-export const startFailure = ({ command, output }: CheckResult): AgentError =>
-  new AgentError('usage', `the check cannot start: ${essenceOf(output)}`, [
-    `it runs through sh, at the root of a copy of your files: ${command}`,
-  ]);
 
 export const withDoubts = (result: CheckResult, doubts: readonly string[]): CheckResult => ({
   ...result,
   doubts: [...(result.doubts ?? []), ...doubts],
 });
 
-/** The task may be to mend this very failure, so it is beyond the change's reach only on evidence. */
-async function isOutOfReach(
-  { verify }: Can<'verify'>,
-  result: CheckResult,
-  changed: readonly string[],
-): Promise<boolean> {
-  const errors = result.diagnostics?.filter(({ kind }) => kind !== 'warning') ?? [];
-  const paths = [...new Set(pathsOf(errors))];
-  if (paths.length === 0 || paths.length > MOST_FAILING_FILES) return false;
-  const files = await verify.look(paths);
-  return paths.every((path, at) => {
-    const text = new TextDecoder().decode(files[at]?.bytes);
-    return !changed.some((other) => mayUse({ path, text }, other));
-  });
+/** The task may be to mend this very failure, so it is out of reach only if no chain of imports can lead to the change. */
+async function isOutOfReach({ read, verify }: Fx, result: CheckResult, changed: readonly string[]): Promise<boolean> {
+  const paths = [...new Set(pathsOf(result.diagnostics?.filter(({ kind }) => kind !== 'warning') ?? []))];
+  if (paths.length === 0 || paths.length > MOST_FILES) return false;
+  const texts = (await verify.look(paths)).map((file) => new TextDecoder().decode(file?.bytes));
+  const reached = new Set(changed);
+  for (const used of reached) {
+    if (reached.size > MOST_FILES || paths.some((path, at) => mayUse({ path, text: texts[at] ?? '' }, used)))
+      return false;
+    const users = await read.filesHoldingText([moduleName(used)], { asWords: true });
+    for (const user of users) if (roleOf(user) === 'code') reached.add(user);
+  }
+  return true;
 }
 
 export interface Suspect {
@@ -44,7 +40,7 @@ export interface Suspect {
 }
 
 export async function assignBlame(
-  fx: Can<'verify'>,
+  fx: Fx,
   failure: CheckResult,
   { changed, base, again }: Suspect,
 ): Promise<CheckResult> {

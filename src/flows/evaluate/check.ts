@@ -1,4 +1,5 @@
 // Runs the user's formatter and check on candidates, and on changes that are in git already.
+import { startFailure } from '../../core/check/command';
 import { doubtsOfPass } from '../../core/check/judge';
 import { failedTests, type CheckResult } from '../../core/check/result';
 import type { Range } from '../../core/merge/tree';
@@ -90,6 +91,7 @@ export async function checkRange(
     const options = { ...given, paths: files.paths };
     const again = (): Promise<CheckResult> => fx.verify.check(files.changes, options);
     const result = await again();
+    if (result.cannotStart && files.changes.length === 0) throw startFailure(result);
     // Where the user has taken the change, the files without it are gone.
     if (result.passed || files.changes.length === 0) return judged(result, files);
     const suspect = { changed: files.paths, base: () => fx.verify.check([], options), again };
