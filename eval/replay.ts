@@ -1,7 +1,7 @@
 // Replays real commits as replies, to count refusals and to verify that no code is altered:
 // npm run replay -- [--each N] CLONE...
 import { execFileSync } from 'node:child_process';
-import { basename } from 'node:path';
+
 import yargs from 'yargs';
 import { describeProblem } from '../src/core/reply';
 import { fenceFor } from '../src/core/generate/format';
@@ -109,7 +109,7 @@ async function main(): Promise<void> {
       counts[verdict] += 1;
       if (verdict !== 'same')
         console.log(
-          `${verdict}: ${basename(clone)} ${id.slice(0, 10)} ${firstLine(commit.instruction)}\n  ${causes.slice(0, 3).join('\n  ')}`,
+          `${verdict}: ${clone} ${id.slice(0, 10)} ${firstLine(commit.instruction)}\n  ${causes.slice(0, 3).join('\n  ')}`,
         );
       if ((left -= 1) === 0) break;
     }

@@ -1,5 +1,6 @@
 // Finds code that a change leaves twice: a second definition, a copy of the neighbouring lines, an old body.
-import { isTestFile, roleOf } from '../../locate/roles';
+import { isTestFile } from '../../locate/roles';
+import { isCodeFile } from '../../syntax/file-types';
 import type { Definition } from '../../syntax/outline';
 import type { GateAnnotation } from '../gate';
 import { findWhole, holdsWhole } from '../instruction/mentions';
@@ -76,7 +77,7 @@ export function findSecondDefinitions(file: Comparison): GateAnnotation[] {
   const { path, before, after } = file;
   const doublesIn = (version: Version): Double[] => {
     if (version.outline) return findDoubledDefinitions(path, version, version.outline.definitions);
-    return roleOf(path) === 'prose' ? [] : findDoubledHeaders(version);
+    return isCodeFile(path, version.text) ? findDoubledHeaders(version) : [];
   };
   const known = new Set(doublesIn(before).map(({ name }) => name));
   const added = new Set(addedLines(file).map(({ index }) => index + 1));

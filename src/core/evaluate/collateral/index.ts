@@ -15,10 +15,12 @@ import { findUnexplainedLosses } from './unexplained';
 import { hasCode } from './version';
 
 /** An instruction with more spare terms than this asks for much that cannot be traced to the code. */
-const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, respelt: 8, tabs: 20 };
+const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, spacing: 3, respelt: 8, tabs: 20 };
 
 const isCertainlyUnasked = ({ isNarrow, isSimple, spareTerms }: Focus, kind: Loss['kind'] | Stray['kind']): boolean =>
-  isNarrow && spareTerms.size <= MOST_SPARE_TERMS[kind] && (isSimple || !['lines', 'comment', 'blank'].includes(kind));
+  isNarrow &&
+  spareTerms.size <= MOST_SPARE_TERMS[kind] &&
+  (isSimple || !['lines', 'comment', 'blank', 'spacing'].includes(kind));
 
 function describeLoss({ kind, name, lines }: Loss): string {
   if (kind === 'lines') return `removes ${plural(lines.length, 'line')}, from ${quoted(lines[0]?.text)}`;
@@ -28,7 +30,8 @@ function describeLoss({ kind, name, lines }: Loss): string {
 const STRAY_DEEDS = {
   comment: 'drops the comment',
   blank: 'changes the blank lines above',
-  respelt: 'changes the quotes, characters or spacing of',
+  respelt: 'changes the quotes or characters of',
+  spacing: 'changes the spacing of',
   tabs: 'mixes up tabs and spaces in',
 };
 
@@ -48,6 +51,8 @@ function areLinesUnrelated({ file, lines }: Loss, { edits, terms, spareTerms }: 
 
 function judgeLosses(files: readonly Comparison[], instruction: string, output: string): Judged[] {
   const { unexplained, hinted, focus } = findUnexplainedLosses(files, instruction, output);
+  // Lines that go in many places are a theme of the change.
+  const isTheme = !focus.isExhausted && unexplained.filter(({ kind }) => kind === 'lines').length > 2;
   return [...unexplained, ...hinted].flatMap((loss) => {
     const { file, kind, lines } = loss;
     const first = lines.find(hasCode);
@@ -59,7 +64,7 @@ function judgeLosses(files: readonly Comparison[], instruction: string, output: 
     const isCertain =
       isCertainlyUnasked(focus, kind) &&
       !isReported(output, file, first?.index) &&
-      (kind !== 'lines' || areLinesUnrelated(loss, focus, instruction));
+      (kind !== 'lines' || (!isTheme && areLinesUnrelated(loss, focus, instruction)));
     return judgeUnasked(file, line, describeLoss(loss), isCertain);
   });
 }

@@ -7,7 +7,7 @@ import { holderOfEdit, type Edit, type Focus } from './focus';
 import { hasCode, hasWords, holderAt, indentOfLine, joinLines, type Line } from './version';
 
 export interface Stray {
-  kind: 'comment' | 'blank' | 'respelt' | 'tabs';
+  kind: 'comment' | 'blank' | 'respelt' | 'spacing' | 'tabs';
   /** The lines concerned; for blank lines, the line below them. */
   old: Line[];
   /** The stretch of each version, as indexes, that would have to be swapped to undo it. Absent beside an edit. */
@@ -88,10 +88,11 @@ function findRespelt({ kept }: Comparison, edits: readonly Edit[]): Stray[] {
         swap: old.code.trimEnd() === fresh.text.trimEnd() ? swap : undefined,
       });
     } else if (losesTabs(pair)) strays.push({ kind: 'tabs', old: [old] });
-    else if (squeeze(old.text) !== squeeze(fresh.text)) strays.push({ kind: 'respelt', old: [old] });
-    else if (old.inString && !opensShifted(old)) strays.push({ kind: 'respelt', old: [old] });
+    else if (squeeze(old.text) !== squeeze(fresh.text))
+      strays.push({ kind: old.text === `${fresh.text} ` ? 'spacing' : 'respelt', old: [old] });
+    else if (old.inString && !opensShifted(old)) strays.push({ kind: 'spacing', old: [old] });
     else if (old.index - follower <= REACH || leadsToEdit(shifted, at, edits)) follower = old.index;
-    else if (hasWords(old)) strays.push({ kind: 'respelt', old: [old] });
+    else if (hasWords(old)) strays.push({ kind: 'spacing', old: [old] });
   }
   return strays;
 }
