@@ -18,7 +18,34 @@ async function run(repo, script, env) {
   return result;
 }
 
+const INVENTED = { 'src/sum.js': 'const sum = (a, b) => addUp(a, b);\n' };
+
+function cloneOf(origin) {
+  const clone = new Sandbox();
+  clone.git('clone', '-q', origin.root, '.');
+  return clone;
+}
+
 const RECIPES = {
+  async 'Review before a push'(origin, script) {
+    const clone = cloneOf(origin);
+    await run(clone, script);
+    await run(clone.commit({ 'src/sum.js': DONE }), 'git push origin HEAD:good');
+    const refused = await clone.commit(INVENTED).commit({ 'notes.txt': 'x\n' }).sh('git push origin HEAD:bad');
+    expect(refused).toMatchObject({ code: 1, stdout: expect.stringMatching(/^src\/sum.js:1: error: .*addUp/) });
+    expect(origin.branches()).toEqual(['good']);
+    await run(clone, 'git push origin :good');
+  },
+  async 'Review in CI'(origin, script) {
+    expect(
+      await cloneOf(origin)
+        .commit(INVENTED)
+        .sh(script, { env: { GITHUB_BASE_REF: 'main' } }),
+    ).toMatchObject({
+      code: 6,
+      stdout: expect.stringMatching(/^::error file=src\/sum.js,line=1,.*addUp/),
+    });
+  },
   async Aliases(repo, script) {
     expect((await run(repo, script)).stdout).toContain('+// done');
     expect(repo.read('src/sum.js')).toBe(DONE);

@@ -91,7 +91,7 @@ test('a git gc during the check costs nothing, and neither does a daemon that it
   repo.write({ 'src/a.txt': FIVE });
   const daemon = `let n = 0; const end = Date.now() + 2500; while (Date.now() < end) try { fs.writeFileSync('f' + n++ % 500, '') } catch {}`;
   const start = `child_process.spawn('node', ['-e', process.env.DAEMON], { detached: true, stdio: 'ignore' }).unref(); setTimeout(Date, 300)`;
-  const check = `git -C ${repo.root} gc -q --prune=now && node -e "${start}"`;
+  const check = `git --git-dir=${repo.root}/.git gc -q --prune=now && node -e "${start}"`;
   const branch = await repo.ok('run', '--check', check, 'Mark', 'src', { env: { DAEMON: daemon } });
   expect([repo.show(branch, 'src/a.txt'), repo.git('for-each-ref', 'refs/git-agent')]).toEqual([
     `${FIVE}// done\n`,
