@@ -7,7 +7,7 @@ const names = ['system', 'removal', 'whole', 'part', 'short'];
 const builtIn = Object.fromEntries(
   names.map((name) => [name, readFileSync(`${__dirname}/../../llm/${name}.txt`, 'utf8')]),
 );
-const text = 'def one():\n    pass\nclass Two:\n    def three(self):\n        pass\n';
+const text = 'def one():  # the first\n    pass\nclass Two:\n    def three(self):\n        pass\n';
 
 function promptFor(instruction, extent = {}, format = 'whole') {
   const round = {
@@ -31,9 +31,11 @@ test.each([
 });
 
 test.each([
-  ['Nenne "three" lieber "four"', ['a.py \\"three\\" -> \\"four\\"']],
-  ['Change "pass" to "return"', []],
-  ["Don't let `three` fail, it's bad", []],
+  ['Change "the first" to "one"', ['a.py \\"the first\\" -> \\"one\\"']],
+  ['After "the first" add "one"', []],
+  ['Prefix "the first" with "one"', []],
+  ['Set "three" to "3"', []],
+  ['Change "  pass" to "return"', []],
 ])('for %s the grammar offers to replace %j', (instruction, offers) => {
   const { user, grammar } = promptFor(instruction, {}, 'short');
   expect(grammar.match(/(?<=Replace Text: ).*?(?="(?: \||$))/gm) ?? []).toEqual(offers);

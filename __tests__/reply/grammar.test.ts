@@ -27,8 +27,7 @@ describe.each([
 
   test.each([
     ['a block alone', ''],
-    ['a closing remark', '\n\nThe value of `a` in src/a.js is now 2.\n'],
-    ['several remarks', '\nI changed one line.\n\nNothing else uses it.'],
+    ['a caveat', '\n\nI could not see who reads `a` in src/a.js.\n'],
   ])('allows %s, which gives the change', async (_, after) => {
     expect(block + after).toMatch(pattern);
     expect(await applyReply(block + after, new Map([[FILE.path, FILE.text]]))).toMatchObject({

@@ -82,25 +82,34 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  { mayLookUp = false, diagnoses = false, swaps = [] as string[] } = {},
+  { mayLookUp = false, diagnoses = false, swap = '' } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
   const diagnosis =
     diagnoses && ['short', 'whole', 'edit'].includes(format) ? String.raw`[A-EG-Z] [^\n]{10,400} "\n\n" ` : '';
-  const removable = files.filter(({ readOnly, ranges }) => !readOnly && !ranges);
-  const items = [
-    ...(format === 'short' ? ['hunks'] : []),
-    'block',
-    ...swaps.map(literal),
-    ...(removable.length > 0 ? ['"*** Delete File: " path', '"*** Move File: " path " -> " path'] : []),
+  const mayRemove = files.some(({ readOnly, ranges }) => !readOnly && !ranges);
+  const first = opening.length > 0 ? 'opening' : 'item';
+  // A short reply may end in a caveat. Any other sentence would retell the change, and is stopped after its first word.
+  const ending =
+    format === 'short'
+      ? String.raw`(gap ([A-EG-Z] [a-z]{0,12} | ("I " | "Note") [^\n<]{1,200} "."))? gap?`
+      : '(gap remark){0,2} gap?';
+  // A small model that has finished goes on with whatever it may write, so removals come first, and a swap stands alone.
+  const replies = [
+    `${diagnosis}${mayRemove ? `(${first} | removal (gap removal)*)` : first} (gap item)* ${ending}`,
+    '"NO CHANGES" (gap remark)?',
+    ...(swap ? [literal(swap)] : []),
+    ...(mayLookUp ? [String.raw`need ("\n" need){0,2}`] : []),
   ];
   return [
-    `root ::= ${diagnosis}${opening.length > 0 ? 'opening' : 'item'} ("\\n"{1,2} (item | remark))* "\\n"{0,2} | "NO CHANGES" ("\\n"{1,2} remark)?${mayLookUp ? ' | need ("\\n" need){0,2}' : ''}`,
+    `root ::= ${replies.join(' | ')}`,
+    String.raw`gap ::= "\n" "\n"?`,
+    ...(mayRemove ? ['removal ::= "*** Delete File: " path | "*** Move File: " path " -> " path'] : []),
     ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
-    String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]* "."`,
-    `item ::= ${items.join(' | ')}`,
+    String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]{1,200} "."`,
+    `item ::= ${format === 'short' ? 'hunks | ' : ''}block`,
     ...opening,
     ...pathRules(files),
     // A block marked `diff` would be a way around the rules for hunks.

@@ -4,7 +4,7 @@ import { shownText, textsAt } from '../view/extent';
 import type { Scope } from '../policy/scope';
 import { fenceFor, rewrites, type Format } from './format';
 import { grammarFor } from './grammar';
-import { listSwaps } from './swaps';
+import { findSwap } from './swap';
 import { fileTags, namedTag, tagged, type File, type Named } from './tags';
 
 export interface Templates {
@@ -81,11 +81,9 @@ export const IN_FULL = 'Only parts are shown. Write each part that you change in
 const KEEP_READ_ONLY = 'Never change a read-only file.';
 const LOOK_UP = 'If the code to change is not shown, reply only "NEED: " and its name or path.';
 
-const SWAP = 'To only swap one text for another, reply just: *** Replace Text: path "old" -> "new"';
-
 /** A small model forgets a path that stands far above, and makes one up. */
-function reminders(opening: Opening, writable: readonly File[]): string[] {
-  const { templates, instruction, files, format, mayLookUp, diagnoses = false } = opening;
+function reminders(opening: Opening, writable: readonly File[], offersSwap: boolean): string[] {
+  const { templates, files, format, mayLookUp, diagnoses = false } = opening;
   const paths = writable.map(({ path }) => JSON.stringify(path));
   const lines = [
     ...(paths.length > 0 && paths.length <= MOST_REMINDED ? [`You may change: ${paths.join(', ')}`] : []),
@@ -93,11 +91,7 @@ function reminders(opening: Opening, writable: readonly File[]): string[] {
     ...(writable.some(({ ranges }) => !ranges) ? [templates.builtIn.removal.trim()] : []),
     ...(rewrites(format) && writable.some(({ ranges }) => ranges) ? [IN_FULL] : []),
     ...(mayLookUp ? [LOOK_UP] : []),
-    ...(format === 'short' && listSwaps(instruction, files).length > 0
-      ? [SWAP]
-      : paths.length > 0
-        ? replyStartHint(format, diagnoses)
-        : []),
+    ...(paths.length > 0 && !offersSwap ? replyStartHint(format, diagnoses) : []),
   ];
   return lines.length > 0 ? [lines.join('\n')] : [];
 }
@@ -134,24 +128,26 @@ const writtenBack = (texts: readonly Named[], fence: string): string =>
 export function buildPrompt(opening: Opening, round: Round): Prompt {
   const { files, attachments, earlier } = opening;
   const writable = files.filter((file) => !file.readOnly);
+  const offer = opening.format === 'short' && !opening.diagnoses ? findSwap(opening.instruction, files) : undefined;
   const user = [
     ...files.filter((file) => file.readOnly).flatMap(fileTags),
     ...writable.flatMap(fileTags),
     ...attachments.map((attachment) => namedTag('attachment', attachment)),
     ...earlier.map((instruction) => tagged('already-done', instruction)),
-    ...reminders(opening, writable),
+    ...reminders(opening, writable, !!offer),
     tagged('instruction', opening.instruction),
+    ...(offer ? [offer.hint] : []),
   ].join('\n\n');
   const texts = round.files
     .filter((file) => !file.readOnly)
     .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
   const fence = fenceFor(round.files);
-  const swaps = round.format === 'short' ? listSwaps(opening.instruction, round.files) : [];
+  const swap = round.additions.length === 0 ? offer?.line : undefined;
   return {
     system: systemText(opening),
     user: [user, ...round.additions].join('\n\n'),
     opening: user.length,
-    grammar: round.constrain ? grammarFor(round.format, fence, round.files, { ...round, swaps }) : undefined,
+    grammar: round.constrain ? grammarFor(round.format, fence, round.files, { ...round, swap }) : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),
     ...replySize(round.format, texts),
