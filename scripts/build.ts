@@ -42,6 +42,8 @@ const common: BuildOptions = {
   target: 'node20.19',
   format: 'cjs',
   logLevel: 'warning',
+  // Its main file loads its parts in a way that no bundler follows.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [evaluatingStatic],
 };
 
@@ -77,7 +79,6 @@ async function buildLazy(entryPoints: string[]): Promise<string[]> {
     entryPoints,
     outdir: dist,
     entryNames: '[name]',
-    // jsonc-parser's main file loads its parts in a way that no bundler follows.
     mainFields: ['module', 'main'],
     metafile: true,
     minifyWhitespace: true,
