@@ -8,8 +8,19 @@ import { PROJECT, Sandbox } from '../helpers/sandbox';
 const holders = (effect) => COMMANDS.filter(({ needs }) => needs.includes(effect)).map(({ name }) => name);
 
 test('only these commands may post, write a branch or write working files', () => {
-  expect(holders('post')).toEqual(['run', 'fix', 'each', 'redo', 'send', 'ask', 'review', 'meld']);
-  expect(holders('save')).toEqual(['run', 'fix', 'each', 'redo', 'atom', 'meld', 'prune']);
+  expect(holders('post')).toEqual([
+    'run',
+    'fix',
+    'each',
+    'redo',
+    'send',
+    'ask',
+    'review',
+    'meld',
+    'resolve',
+    'message',
+  ]);
+  expect(holders('save')).toEqual(['run', 'fix', 'each', 'redo', 'atom', 'meld', 'prune', 'resolve']);
   expect(holders('worktree')).toEqual(['take']);
 });
 

@@ -12,12 +12,14 @@ import { fix } from '../commands/fix';
 import { helpOver } from '../commands/help';
 import { list } from '../commands/list';
 import { meld } from '../commands/meld';
+import { message } from '../commands/message';
 import { path } from '../commands/path';
 import { pile } from '../commands/pile';
 import { prune } from '../commands/prune';
 import { redo } from '../commands/redo';
 import { repl } from '../commands/repl';
 import { repo } from '../commands/repo';
+import { resolve } from '../commands/resolve';
 import { review } from '../commands/review';
 import { root } from '../commands/root';
 import { ruck } from '../commands/ruck';
@@ -36,5 +38,6 @@ export const COMMANDS: readonly Command[] = [
   ...[run, fix, each, redo, repl],
   ...[find, list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
   ...[status, repo, diff, review, check, take, meld, prune],
+  ...[resolve, message],
   ...[setup, doctor, completionOver(all), helpOver(all)],
 ];

@@ -8,6 +8,7 @@ import { asLines, plural, table } from '../core/text/wording';
 import { pileAsItStands } from '../flows/session/pile';
 import { listProposals } from '../flows/proposal/proposals';
 import { withDetails, type Detailed } from '../flows/proposal/status';
+import { describeStoppedMerge, findStoppedMerge } from '../flows/resolve/stopped';
 import { defineCommand } from './define';
 import { pileOutcome } from './shared';
 
@@ -40,29 +41,33 @@ export const status = defineCommand({
   summary: 'Show the model, the pile, the ruck and the open proposals',
   usage: [''],
   description: [
-    'Ends with the likeliest next step. It makes no request, so it does not say whether the model answers: doctor does.',
+    'During a merge, rebase, cherry-pick, revert or stash pop it names the conflicted files. It ends with the likeliest next step. It makes no request, so it does not say whether the model answers: doctor does.',
   ],
   arity: [0, 0],
   options: {},
   settings: ['url', 'model'],
   needs: ['read', 'state', 'embedded'],
-  json: '{url, model, pile, ruck, proposals: [{branch, description, status, stale, report}], next}',
+  json: '{url, model, pile, ruck, proposals: [{branch, description, status, stale, report}], merge, next}, where merge is null or {operation, unmerged}',
   examples: [['git agent status', 'See where you are.']],
   run: async (fx, { settings: { url, model } }) => {
     const [session, all] = await Promise.all([fx.state.load(), listProposals(fx)]);
-    const open = (await withDetails(fx, all))
+    const detailed = (await withDetails(fx, all))
       .filter((proposal) => !['merged', 'error'].includes(proposal.status))
       .reverse();
+    const merge = await findStoppedMerge(fx, detailed);
+    // A resolution applies to the conflicted files, and never to HEAD.
+    const open = detailed.map((own) => (merge?.resolutions.includes(own) ? { ...own, stale: false } : own));
     const pile = pileOutcome(await pileAsItStands(fx, session.pile), { z: false, 'name-only': false });
     const ruck = pathsOf(session.ruck?.changes ?? []);
     const embedded = url ? undefined : (model ?? (await fx.embedded.chosen()));
-    const next = nextStep(session, open[0], !!(url || embedded));
+    const next = merge?.next ?? nextStep(session, open[0], !!(url || embedded));
     // A URL may hold a password or a key.
     const server = url?.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');
     const rows = open.map((proposal) => [proposal.branch, stateOf(proposal), proposal.description]);
     const newestReport = open[0]?.report;
     const lines = [
       `Model: ${server ? `${model ?? "the server's own"} at ${server}` : embedded ? `${embedded}, embedded` : 'none is set up'}`,
+      ...(merge ? [describeStoppedMerge(merge)] : []),
       ...section('Pile', pile.text.split('\n').slice(0, -1), 'pile'),
       ...section('Ruck', ruck.map(showPath), 'ruck'),
       ...section(
@@ -82,7 +87,15 @@ export const status = defineCommand({
     }));
     return {
       text: harmless(asLines(lines)),
-      json: { url: server ?? null, model: model ?? null, pile: pile.json, ruck, proposals, next },
+      json: {
+        url: server ?? null,
+        model: model ?? null,
+        pile: pile.json,
+        ruck,
+        proposals,
+        merge: merge ? { operation: merge.operation ?? null, unmerged: merge.paths } : null,
+        next,
+      },
     };
   },
 });

@@ -20,8 +20,27 @@ export interface Commit {
   message: string;
 }
 
+export type Operation = 'merge' | 'rebase' | 'am' | 'cherry-pick' | 'revert';
+
+/** A conflicted path with its versions in the index. One is absent where that side lacks the file. */
+export type Unmerged = { path: string } & Partial<Record<'base' | 'ours' | 'theirs', Entry>>;
+
+/** A merge or the like that has stopped at conflicts. */
+export interface Conflicts {
+  /** Undefined also after a stash pop, which leaves no mark. */
+  operation(): Operation | undefined;
+  /** All of them, or those that these typed pathspecs match. */
+  unmerged(pathspecs?: readonly string[]): Promise<Unmerged[]>;
+  /** Whether its `merge` attribute is unset or names a driver. */
+  isMergedWhole(path: string): Promise<boolean>;
+  /** How the index differs from HEAD, apart from the unmerged paths. */
+  mergedCleanly(): Promise<Pick<EntryChange, 'path' | 'after'>[]>;
+  /** The messages of each side's latest commits to a conflicted file, newest first. */
+  sideMessages(path: string): Promise<Record<'ours' | 'theirs', string[]>>;
+}
+
 /** Branches and commits. */
-export interface History {
+export interface History extends Conflicts {
   /** Whom a commit would name; fails where git has no identity. */
   committer(): Promise<string>;
   branches(): Promise<{ tips: BranchTip[]; notes: Map<string, BranchNotes> }>;
@@ -36,8 +55,8 @@ export interface History {
   /** From HEAD to a tree that holds the index. */
   stagedRange(): Promise<Range>;
   commit(oid: string): Promise<Commit | undefined>;
-  /** The subjects of HEAD's latest commits, newest first and without merges; none before the first commit. */
-  recentSubjects(count: number): Promise<string[]>;
+  /** The messages of HEAD's latest commits, newest first and without merges; none before the first commit. */
+  recentMessages(count: number): Promise<string[]>;
   /** What each range changes; undefined for one whose base this clone lacks. */
   changes(ranges: readonly Range[]): Promise<(EntryChange[] | undefined)[]>;
   lineCounts(ranges: readonly Range[]): Promise<{ added: number; removed: number }[]>;

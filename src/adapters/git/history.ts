@@ -1,12 +1,13 @@
 // The history half of the `read` effect.
 import type { Entry, EntryChange, Range } from '../../core/merge/tree';
-import { asLines, firstLine } from '../../core/text/wording';
+import { asLines } from '../../core/text/wording';
 import type { Commit, History } from '../../effects/history';
 import type { Context } from '../context';
 import { readReport } from '../store/reports';
 import { batched } from './batched';
 import { createBranches } from './branches';
 import { loadCommitted } from './committed';
+import { createConflicts } from './conflicts';
 import { createDiff, diffArguments } from './diff';
 import { filesInCommit } from './grep';
 import { committerName } from './identity';
@@ -58,14 +59,15 @@ export function createHistory(repo: Repository, context: Context): History {
   return {
     ...createBranches(repo),
     ...createRevisions(repo),
+    ...createConflicts(repo, cwd),
     filesAt: (commit) => filesInCommit(repo, commit),
     report: (commit) => readReport(repo.commonDir, context.ui, commit),
     committer: () => committerName(git),
     log: ({ base, commit }) => commitsOf(repo, `${base}..${commit}`),
     commit: async (oid) => (await commitsOf(repo, '-1', oid))[0],
-    async recentSubjects(count) {
+    async recentMessages(count) {
       const commits = repo.head ? await commitsOf(repo, '--no-merges', `--max-count=${count}`, repo.head) : [];
-      return commits.reverse().map(({ message }) => firstLine(message));
+      return commits.reverse().map(({ message }) => message);
     },
     async changes(ranges) {
       const sizes = await objectSizes(

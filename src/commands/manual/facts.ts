@@ -32,7 +32,7 @@ export const EXIT_STATUS: readonly (readonly [string, string])[] = [
   ['5', 'policy: refused by the file policy, for sending or for writing.'],
   [
     '6',
-    'check, conflict or partial: a check failed, review has a finding, take or meld conflicts, a hook refused take --commit, or some files of each failed.',
+    'check, conflict or partial: a check failed, review has a finding, take or meld conflicts, resolve leaves a conflict, a hook refused take --commit, or some files of each failed.',
   ],
   ['130, 143', 'interrupted.'],
 ];

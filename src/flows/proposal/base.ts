@@ -15,7 +15,7 @@ export const asChanges = (files: readonly Pick<ShownFile, 'path' | 'text' | 'mod
 export async function snapshotOn(
   { save }: Can<'save'>,
   head: string | null,
-  changes: readonly Change[],
+  changes: readonly { path: string; after: TreeChange['after'] }[],
 ): Promise<string> {
   if (head && changes.length === 0) return head;
   return save.commits(head, [{ message: SNAPSHOT_MESSAGE, changes: allowRecorded(changes) }], 'snapshot');

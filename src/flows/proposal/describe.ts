@@ -2,10 +2,11 @@
 import { answerOf } from '../../core/reply';
 import { AgentError } from '../../core/errors';
 import { buildDescribing, messageIn, type Described } from '../../core/generate/describe';
+import { firstLine } from '../../core/text/wording';
 import type { Can } from '../../effects';
 import { converse, type Meter } from '../generate/converse';
 
-const RECENT_SUBJECTS = 8;
+export const RECENT_SUBJECTS = 8;
 
 /** A commit message that the model writes from the patch. Where that fails it warns, and gives undefined. */
 export async function describeChange(
@@ -13,7 +14,7 @@ export async function describeChange(
   change: Omit<Described, 'subjects'>,
   meter?: Meter,
 ): Promise<string | undefined> {
-  const subjects = await fx.read.recentSubjects(RECENT_SUBJECTS);
+  const subjects = (await fx.read.recentMessages(RECENT_SUBJECTS)).map(firstLine);
   const prompt = buildDescribing(await fx.template.builtIn('describe'), { ...change, subjects });
   let cause = 'its answer was no commit message';
   try {

@@ -1,0 +1,60 @@
+// Lists the resolutions that a model may choose from, and names the one that developers mostly choose.
+import { roleOf } from '../locate/roles';
+import { differences } from '../text/differences';
+import type { Conflict } from './conflict';
+import type { Lines } from './markers';
+import { droppedSides, joinDiffering, joinWhole, sameLines, weave, weaveTokens } from './weave';
+
+export type OptionName = 'ours' | 'theirs' | 'merged' | 'ours then theirs' | 'theirs then ours';
+
+export interface Option {
+  name: OptionName;
+  lines: Lines;
+}
+
+const withoutBlanks = (lines: Lines): Lines => lines.map((line) => line.trimEnd()).filter((line) => line !== '');
+
+/** Equal but for blank lines and trailing spaces. Indentation may carry meaning. */
+export const isEquivalent = (a: Lines, b: Lines): boolean => sameLines(withoutBlanks(a), withoutBlanks(b));
+
+/** In order of preference. A name may come twice, for the case that its first form does not parse. */
+export function listOptions(conflict: Conflict): Option[] {
+  const { ours, base, theirs, isEdited } = conflict;
+  const merged = [weave(conflict), weaveTokens(conflict)].flatMap((lines) => (lines ? [lines] : []));
+  // Two additions each need the lines that they share, but the user's own lines must not be doubled.
+  const joins = isEquivalent(base, []) && !isEdited ? [joinWhole, joinDiffering] : [joinDiffering];
+  return [
+    { name: 'ours', lines: ours },
+    { name: 'theirs', lines: theirs },
+    ...merged.map((lines) => ({ name: 'merged' as const, lines })),
+    ...joins.map((join) => ({ name: 'ours then theirs' as const, lines: join(ours, theirs) })),
+    ...joins.map((join) => ({ name: 'theirs then ours' as const, lines: join(theirs, ours) })),
+  ];
+}
+
+const wordsOf = (lines: Lines): Set<string> => new Set(lines.join(' ').match(/\p{L}{3,}/gu));
+
+/** Two additions that share most of their words are rival versions of one text. */
+function areRivals({ ours, theirs }: Conflict): boolean {
+  const [ourWords, theirWords] = [wordsOf(ours), wordsOf(theirs)];
+  const shared = [...ourWords].filter((word) => theirWords.has(word));
+  return shared.length >= Math.min(ourWords.size, theirWords.size) * 0.6;
+}
+
+/** Lines that a side adds beside the other's change mostly need that change too. */
+export const addsLines = (base: Lines, side: Lines): boolean =>
+  differences(base, side).some(({ old, fresh }) => fresh.end - fresh.start > old.end - old.start);
+
+/** The resolution that the shape of the conflict speaks for, where there is one. */
+export function findLikely(path: string, conflict: Conflict): Lines | undefined {
+  const { ours, base, theirs, isEdited } = conflict;
+  const isProse = roleOf(path) === 'prose';
+  if (isEquivalent(base, [])) return isProse && !isEdited && !areRivals(conflict) ? joinWhole(ours, theirs) : undefined;
+  const byTokens = weaveTokens(conflict);
+  const holdingBoth = [ours, theirs].find(
+    (side) => byTokens && sameLines(side, byTokens) && droppedSides(conflict, side).length === 0,
+  );
+  if (holdingBoth) return holdingBoth;
+  if (isProse || addsLines(base, ours) || addsLines(base, theirs)) return undefined;
+  return weave(conflict) ?? [ours, theirs].find((side) => isEquivalent(side, []));
+}
