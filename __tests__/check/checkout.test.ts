@@ -104,7 +104,7 @@ describe.each(MODES)('with agent.sandbox %s', (mode) => {
   });
 });
 
-const PYTHON = pythonWith('pip, wheel, setuptools.command.editable_wheel');
+const PYTHON = pythonWith('setuptools.command.editable_wheel, wheel, pip');
 
 (PYTHON ? test : test.skip).each([
   ['a path file, in an environment outside the tree', () => join(scratch(), 'env'), '"" = "src"', 'src/shop'],

@@ -49,6 +49,7 @@ test.each([
   ['ℹ tests 6\nℹ pass 3\nℹ fail 1\nℹ skipped 2', [3, 1, 2]],
   ['==== 1 failed, 3 passed, 2 skipped, 9 deselected, 4 warnings in 0.12s ====', [3, 1, 2]],
   ['Ran 6 tests in 0.1s\n\nFAILED (errors=1, skipped=1, expected failures=1)', [3, 1, 2]],
+  ['FAIL: t (a.B.t) (n=1)\nFAIL: t (a.B.t) (n=2)\nRan 6 tests in 0.1s\nFAILED (failures=2, skipped=2)', [3, 1, 2]],
   ['[ERROR] Tests run: 6, Failures: 0, Errors: 1, Skipped: 2', [3, 1, 2]],
   [
     'test result: ok. 2 passed; 0 failed; 2 ignored; 0 measured\ntest result: FAILED. 1 passed; 1 failed; 0 ignored;',

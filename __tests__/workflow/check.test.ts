@@ -79,7 +79,7 @@ test("workspace links lead to the new code, and the user's node_modules comes to
 
 test("the set-up runs first, and the check sees neither the key nor git's variables", async () => {
   const { repo } = await project();
-  await propose(repo, { 'src/add.js': 'fresh\n' });
+  await propose(repo, { 'src/add.js': 'module.exports = 1;\n' });
   const env = {
     GIT_AGENT_KEY: 'sk-0123456789',
     OPENAI_API_KEY: 'sk-other',
@@ -114,7 +114,7 @@ test.each([
   ['its own exit', 'true', undefined, 0],
 ])('a check ended by %s leaves no process and no checkout', async (_, ending, signal, code) => {
   const { repo } = await project();
-  await propose(repo, { 'src/add.js': 'fresh\n' });
+  await propose(repo, { 'src/add.js': 'module.exports = 1;\n' });
   const pidFile = join(scratch(), 'pid');
   const check = `trap '' TERM INT; sleep 600 & echo $! > ${pidFile}.new; mv ${pidFile}.new ${pidFile}; ${ending}`;
   const running = repo.start('git-agent', [

@@ -61,7 +61,7 @@ export async function replicate(
 
   function copyIgnored(from: string, path: string): void {
     const to = join(root, path);
-    const isVirtualenv = existsSync(join(from, 'pyvenv.cfg'));
+    const isVirtualenv = ['pyvenv.cfg', 'conda-meta'].some((mark) => existsSync(join(from, mark)));
     const most = isVirtualenv && !relocate && !hasSetUp ? LARGEST_COPIED_VIRTUALENV : LARGEST_COPIED;
     // Where TMPDIR is inside the tree, the copy must not hold itself.
     if (folder.startsWith(from + sep)) mkdirSync(to);

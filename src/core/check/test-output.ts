@@ -67,10 +67,17 @@ function parseGoEvent(line: string): z.infer<typeof goEvent> | undefined {
   }
 }
 
-export function countCases(cases: readonly TestCase[]): TestCounts {
+function countCases(cases: readonly TestCase[]): TestCounts {
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const { status } of cases) counts[status] += 1;
   return counts;
+}
+
+/** The runner's own totals count, but go prints none, and unittest counts each subtest that fails. */
+function reconcileCounts(runner: Runner, totals: TestCounts | undefined, named: TestCounts): TestCounts {
+  if (!totals || runner === 'go') return named;
+  const subtests = runner === 'unittest' && named.failed > 0 ? Math.max(0, totals.failed - named.failed) : 0;
+  return { ...totals, passed: totals.passed + subtests, failed: totals.failed - subtests };
 }
 
 export class TestReader {
@@ -100,7 +107,7 @@ export class TestReader {
     const results: TestResults = { passed: 0, failed: 0, skipped: 0, cases: [] };
     for (const runner of runners) {
       const cases = reported.get(runner) ?? printed.filter((one) => one.runner === runner);
-      const counts = (runner === 'go' ? undefined : this.totals.get(runner)) ?? countCases(cases);
+      const counts = reconcileCounts(runner, this.totals.get(runner), countCases(cases));
       for (const status of ['passed', 'failed', 'skipped'] as const) results[status] += Math.max(0, counts[status]);
       results.cases = results.cases.concat(cases);
     }
