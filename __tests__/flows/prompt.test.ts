@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { widenParts } from '../../src/core/view/extent';
+import { chooseFormat } from '../../src/core/generate/format';
 import { buildPrompt } from '../../src/core/generate/prompt';
 import { givenIn } from '../../src/core/task/recipe';
 
@@ -45,6 +46,17 @@ test.each([
 test("the grammar opens with an indented part's own indentation, and leaves other files free", () => {
   expect(promptFor('x', { ranges: [[4, 5]] }).grammar).toContain('opening ::= ("File: a.py\\n```" lang? "\\n    ")');
   expect(promptFor('x', { ranges: [[1, 5]] }).grammar).not.toContain('opening');
+});
+
+test.each([
+  ['Make one() return 1', 1, 'whole'],
+  ['Make one() in a.py return 1', 10, 'short'],
+  ['Add four(), or use math.pi', 10, 'whole'],
+  ['Add four()', 100, 'short'],
+])('for "%s" on %i copies of a text, auto asks for %s', (instruction, copies, format) => {
+  expect(chooseFormat('auto', [{ path: 'a.py', text: text.repeat(copies), readOnly: false }], instruction)).toBe(
+    format,
+  );
 });
 
 test('the example of a part is indented only where the parts are', () => {

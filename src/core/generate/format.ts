@@ -1,5 +1,5 @@
 // Chooses the reply format to ask for, and the code fence.
-import { shownText } from '../view/extent';
+import { shownText, textsAt } from '../view/extent';
 import type { Settings } from '../settings';
 import type { File } from './tags';
 
@@ -17,9 +17,21 @@ const REWRITABLE_CHARS = 12_000;
 
 export const rewrites = (format: Format): boolean => format === 'whole' || format === 'lines';
 
-export function chooseFormat(setting: Settings['format'], files: readonly File[]): Format {
+/** Up to here a text costs hardly more to write whole than to edit. */
+const TINY_CHARS = 300;
+
+/** A name as only code spells it: called, or qualified. */
+const CODE_NAME = /[\w$]{2,}(?=\()|[a-z_$][\w$]+(?=\.[a-z_$][\w$])/gi;
+
+/**
+ * A small model changes lines well as hunks, but adds a definition or an import well only when it writes the text whole.
+ * An instruction that names code which the files lack asks for such an addition.
+ */
+export function chooseFormat(setting: Settings['format'], files: readonly File[], instruction: string): Format {
   if (setting !== 'auto') return setting;
-  return files.some(({ readOnly, text }) => !readOnly && text.trim() !== '') ? 'short' : 'whole';
+  const size = files.flatMap(({ readOnly, text, ranges }) => (readOnly ? [] : textsAt(text, ranges))).join('').length;
+  const isNew = (name: string): boolean => !files.some(({ path, text }) => path.includes(name) || text.includes(name));
+  return size <= (instruction.match(CODE_NAME)?.some(isNew) ? SMALL_FILE_CHARS : TINY_CHARS) ? 'whole' : 'short';
 }
 
 export function formatAfterFailure(format: Format, failed: readonly File[]): Format {

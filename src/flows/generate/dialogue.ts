@@ -65,7 +65,7 @@ export class Dialogue {
     const { view, settings } = request;
     [this.view, this.rules] = [view, request.rules];
     this.diagnoses = request.fix !== undefined;
-    this.format = chooseFormat(settings.format, view.files);
+    this.format = chooseFormat(settings.format, view.files, request.instruction);
     const earlier = view.onto?.instructions ?? [];
     this.opening = {
       ...request,
@@ -112,7 +112,7 @@ export class Dialogue {
     return this.build();
   }
 
-  /** The reply was dropped. Unless it was only too long, small texts are now asked for whole. */
+  /** The reply was dropped. Small texts are now asked for whole, unless `keepFormat` keeps one that the user chose. */
   reject(problems: readonly Problem[], keepFormat: boolean): void {
     const { files } = this;
     const blamed = files.filter(
@@ -120,7 +120,7 @@ export class Dialogue {
     );
     this.lastProblems = [replyFeedback(problems)];
     this.additions.push(...this.lastProblems);
-    this.changeFormat(keepFormat ? this.format : formatAfterFailure(this.format, blamed));
+    this.changeFormat(keepFormat && this.format !== 'short' ? this.format : formatAfterFailure(this.format, blamed));
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
   }
 
@@ -154,7 +154,8 @@ export class Dialogue {
     ];
     const mayGoOn = this.lookUpsLeft > 0;
     this.additions.push(() => lookUpFeedback(tags(), missing, mayGoOn));
-    if (chooseFormat(this.request.settings.format, this.files) === 'short') this.changeFormat('short');
+    if (chooseFormat(this.request.settings.format, this.files, this.instruction) === 'short')
+      this.changeFormat('short');
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
   }
 
