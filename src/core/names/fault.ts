@@ -3,6 +3,7 @@ import type { Binding, Use } from './facts';
 import type { Misfit } from './signature';
 import type { Resolver } from './resolver';
 import type { Missing } from './target';
+import { wordPattern } from './words';
 
 /** `slip` is a doubt only if the name is a letter or two from a real one. */
 export type Level = 'finding' | 'doubt' | 'slip';
@@ -25,13 +26,14 @@ export interface Sides {
 export const isCompound = (name: string): boolean => /[a-z\d][A-Z]|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 
 /** Whether the repository had the word before, or the change may define it in some way. */
-export function isKnownWord({ before, after, changed }: Sides, { name, path }: Use): boolean {
+export function isKnownWord({ before, after, changed }: Sides, { name }: Use): boolean {
   const isDefined = after.project
     .facts(changed)
     .some(
       ({ assumed, spelled, bindings }) =>
         assumed.has(name) || spelled.has(name) || bindings.some((one) => one.name === name && !one.target),
     );
-  if (isDefined || before.project.facts([path])[0]?.uses.some((use) => use.name === name)) return true;
+  const word = wordPattern(name);
+  if (isDefined || before.project.files(changed).some(({ text }) => word.test(text))) return true;
   return before.project.holders(name).some((holder) => !/\.(md|rst|txt|adoc)$/i.test(holder));
 }

@@ -90,7 +90,13 @@ export function lookUpGlobal(resolver: Resolver, use: Use, certainty: Certainty,
     // Ruby's constants are nested in modules, which are read as classes.
     const accepts = ({ scope, target }: Binding): boolean =>
       !target && (scope.kind === 'module' || (family === 'ruby' && use.isType === true));
-    const { bindings, isComplete } = findDefinitions(project, use.name, { origin: use.path, family, accepts });
+    const search = { origin: use.path, family, accepts };
+    // A class is mostly in a file of its name, and each base that is found so saves a search.
+    const extension = use.path.replace(/.*\./, '');
+    const stems = [use.name, use.name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase()];
+    const among = /^[A-Z]/.test(use.name) ? stems.flatMap((stem) => project.named(`${stem}.${extension}`)) : [];
+    const named = findDefinitions(project, use.name, { ...search, among });
+    const { bindings, isComplete } = named.bindings.length > 0 ? named : findDefinitions(project, use.name, search);
     if (bindings.length > 0) return isComplete && !isLibrary ? { kind: 'bindings', bindings } : FOREIGN;
     if (!isComplete) return FOREIGN;
   }

@@ -68,7 +68,8 @@ function judgeAltered(sides: Sides, { use, alterations, earlier }: Suspect): Fau
       (one) => one.binding?.name === use.name && one.word && /class|object/.test(one.binding.scope.kind),
     ) ?? {};
   const level = binding && levelOfMatch(sides, use, binding);
-  if (!binding || !level) return undefined;
+  // What a test defines may only imitate a dependency.
+  if (!binding || !level || (isTestFile(binding.path) && binding.scope.kind === 'object')) return undefined;
   const { bindings, isComplete } = findMembers(sides.after, use);
   if (!isComplete) return undefined;
   if (bindings.length === 0) {

@@ -1,10 +1,10 @@
 // The rules for a use whose meaning can be looked up. A fault that was there before the change does not count.
 import { familyOf, weakest } from './dialects';
-import type { Binding, Use } from './facts';
+import { rootOf, type Binding, type Use } from './facts';
 import { isKnownWord, type Fault, type Level, type Sides } from './fault';
 import { judgeLooseMember } from './judge-loose';
 import { byNearness } from './project';
-import type { Resolver } from './resolver';
+import { bindingsInScope, type Resolver } from './resolver';
 import { calleesOf, findMisfit, mayBeOverloaded, type Misfit } from './signature';
 import type { Suspect } from './suspects';
 import type { Missing } from './target';
@@ -70,6 +70,8 @@ function misfitOf(resolver: Resolver, use: Use): Misfit | undefined {
 function judgeCall({ before, after }: Sides, { use, earlier, alterations }: Suspect): Fault | undefined {
   const misfit = use.call && misfitOf(after, use);
   if (!misfit || earlier.some((one) => misfitOf(before, one))) return undefined;
+  const lineAbove = after.project.files([use.path])[0]?.text.split('\n')[use.line - 2] ?? '';
+  if (/@ts-expect-error|\braises\(TypeError/i.test(lineAbove)) return undefined;
   const { isLenient, isStatic, family } = after.dialectOf(use);
   const isAltered = alterations.some(({ path, binding }) => path === misfit.callee.path && binding?.parameters);
   // An extension or a library may have an overload, and a variable may hold a subclass.
@@ -87,8 +89,18 @@ function judgePrototypes({ use, alterations }: Suspect, bindings: readonly Bindi
   return isGone ? { kind: 'removed', use, level: 'finding', from: lost.path, binding: lost.binding } : undefined;
 }
 
+/** A member of a module or variable is as local as that is. */
+function isLocal(resolver: Resolver, use: Use): boolean {
+  const bindings = bindingsInScope(rootOf(use), resolver.dialectOf(use)) ?? [];
+  return bindings.some(({ scope }) => scope.parent !== undefined);
+}
+
 export function judgeSuspect(sides: Sides, suspect: Suspect): Fault | undefined {
-  const { use } = suspect;
+  const { use, alterations, earlier } = suspect;
+  // A name that the file already used in this way needs no looking up, unless the change altered it.
+  const isFamiliar = (one: Use): boolean =>
+    JSON.stringify(one.call) === JSON.stringify(use.call) && !isLocal(sides.before, one);
+  if (alterations.length === 0 && use.receiver?.kind !== 'self' && earlier.some(isFamiliar)) return undefined;
   const target = sides.after.lookUp(use);
   if (target.kind === 'missing') return judgeMissing(sides, suspect, target);
   if (target.kind === 'bindings') return judgePrototypes(suspect, target.bindings) ?? judgeCall(sides, suspect);

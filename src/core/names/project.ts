@@ -28,8 +28,8 @@ export interface Project {
 }
 
 /** Up to this many files are read sooner than the repository is searched. */
-const MOST_READ = 120;
-const MOST_PARSED_FOR_A_NAME = 6;
+const MOST_READ = 100;
+const MOST_PARSED_FOR_A_NAME = 4;
 
 /** Nearest first, by the folders that they share with `origin`. */
 export function byNearness(paths: readonly string[], origin: string): string[] {
@@ -51,7 +51,7 @@ function definitionPattern(name: string): RegExp {
   const keyword =
     '\\b(def|class|module|func|fn|fun|function|struct|union|enum|trait|type|interface|record|object|define|const|let|var|val)';
   const typed = `^[ \\t]*(?!return|await|new|throw|else|yield|if|while|go |defer)[\\w<>[\\],.*&:? ]*[\\w>\\]*&?][ *&]+(\\w+::)*${word}\\s*[(<=;{]`;
-  const method = `^[ \\t]*${word}\\s*(\\(.*\\)\\s*[{:]|[:=]|,?$)|^${word}|^func \\(.*\\) ${word}|[.:]${word} = |\\} ?${word};`;
+  const method = `^[ \\t]*${word}\\s*(\\(.*\\)\\s*[{:]|[:=,]|$)|^[ \\t]*(\\w+, )*${word} +[\\w*[=]|^${word}|^func \\(.*\\) ${word}|[.:]${word} = |\\} ?${word};`;
   return new RegExp(`${keyword}\\s+([\\w.]+[.:])?${word}|attr_.*:${word}|${typed}|${method}`, 'm');
 }
 
@@ -74,10 +74,9 @@ export function findDefinitions(
     among && among.length <= MOST_READ ? among : project.holders(name).filter((path) => among?.includes(path) ?? true);
   const paths = byNearness(listed, origin).filter((path) => path === origin || familyOf(path) === family);
   const [word, definition] = [wordPattern(name), definitionPattern(name)];
-  const files = project.files(paths.slice(0, MOST_READ)).filter(({ text }) => word.test(text));
-  const likely = files.filter(({ text }) =>
-    text.split('\n').some((line) => line.length < 400 && line.includes(name) && definition.test(line)),
-  );
+  const line = new RegExp(`^.{0,200}${escapeRegExp(name)}.{0,200}$`, 'gm');
+  const files = project.files(paths.slice(0, MOST_READ)).filter(({ text }) => text.includes(name) && word.test(text));
+  const likely = files.filter(({ text }) => text.match(line)?.some((one) => definition.test(one)));
   const read = (some: readonly SourceFile[]): Binding[] =>
     project
       .facts(some.slice(0, MOST_PARSED_FOR_A_NAME).map(({ path }) => path))

@@ -9,6 +9,7 @@ import type { Fault } from './fault';
 const MOST_NAMES = 3;
 const MOST_MEMBERS = 12;
 
+const partsOf = (name: string): string[] => (name.match(/[A-Z]?[a-z]+/g) ?? []).map((part) => part.toLowerCase());
 const sortLetters = (word: string): string => [...word].sort().join('');
 
 /** Two letters that change places count as one slip. */
@@ -21,7 +22,10 @@ function countSlips(a: string, b: string): number {
 function findSlipsOf(name: string, words: Iterable<string>, most = name.length < 7 ? 1 : 2): string[] {
   return Array.from(words, (word) => ({
     word,
-    slips: word === name ? Infinity : countSlips(name.toLowerCase(), word.toLowerCase()),
+    slips:
+      word === name || Math.abs(word.length - name.length) > most
+        ? Infinity
+        : countSlips(name.toLowerCase(), word.toLowerCase()),
   }))
     .filter(({ slips }) => slips <= most)
     .sort((a, b) => a.slips - b.slips)
@@ -33,16 +37,27 @@ function findSlipsOf(name: string, words: Iterable<string>, most = name.length <
  * True if `name` is one of `words` with a letter dropped, added or moved, or with a short ending. Another letter in a
  * short word, or in the first place, most often makes a real name: `List` and `Last`, `getAll` and `setAll`.
  */
-export function isMisspelt(name: string, words: Iterable<string>): boolean {
+function isSlipAmong(name: string, words: Iterable<string>): boolean {
   const isSlipOf = (word: string): boolean => {
     if (word.length > 5 && name.startsWith(word)) return name.length - word.length <= 2;
-    if (word.length !== name.length) return word.length > 3 && countSlips(name, word) === 1;
+    if (word.length !== name.length) return word.length > 3 && name[0] === word[0] && countSlips(name, word) === 1;
     return (
       countSlips(name, word) === 1 &&
       (sortLetters(name) === sortLetters(word) || (name.length > 6 && name[0] === word[0]))
     );
   };
   return [...words].some((word) => word !== name && Math.abs(word.length - name.length) <= 2 && isSlipOf(word));
+}
+
+/** Whether `name` is a slip for a known word, or holds an unknown part that is a slip for a part of one. */
+export function isMisspelt(name: string, words: ReadonlySet<string>): boolean {
+  if (isSlipAmong(name, words)) return true;
+  const parts = new Set([...words].flatMap(partsOf));
+  const isKnown = (part: string): boolean =>
+    parts.has(part) || [/s$/, /e?[dr]$/, /[dr]$/].some((ending) => parts.has(part.replace(ending, '')));
+  return partsOf(name).some(
+    (part) => part.length > 3 && !isKnown(part) && !parts.has(`${part}s`) && isSlipAmong(part, parts),
+  );
 }
 
 export interface Vocabulary {

@@ -18,9 +18,7 @@ const MOST_PLACES_OF_A_FAULT = 5;
 const MOST_FILES_FOR_SPELLING = 60;
 
 const wordsOf = (files: readonly SourceFile[]): string[] =>
-  files.flatMap(
-    ({ text, sendable }) => (sendable && text.match(/[A-Za-z_$][\w$]+(?=[(<!]| ?[=:])|(?<=\.|def )\w+/g)) || [],
-  );
+  files.flatMap(({ text, sendable }) => (sendable && text.match(/[A-Za-z_$][\w$]+/g)) || []);
 
 /** Files that may hold the right spelling of these names: one slip leaves one half of a name whole. */
 async function loadSimilar(codebase: Codebase, faults: readonly Fault[]): Promise<SourceFile[]> {

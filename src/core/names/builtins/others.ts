@@ -15,7 +15,8 @@ export const GO_METHODS =
   wordSet(`Error String Read Write Close Len Less Swap Lock Unlock RLock RUnlock Add Done Wait Get Set
   Run Fatal Fatalf Errorf Log Logf Skip Skipf Helper WriteString WriteByte WriteRune Bytes Reset Load Store Unwrap`);
 
-export const RUST_NAMES = wordSet(`std core alloc proc_macro test Option Some None Result Ok Err Vec String Box ToString
+export const RUST_NAMES =
+  wordSet(`Self in move else std core alloc proc_macro test Option Some None Result Ok Err Vec String Box ToString
   ToOwned Clone Copy Send Sync Sized Unpin Drop Fn FnMut FnOnce AsyncFn AsyncFnMut AsyncFnOnce AsRef AsMut Into From TryFrom
   TryInto Default Iterator IntoIterator FromIterator Extend DoubleEndedIterator ExactSizeIterator PartialEq Eq PartialOrd
   Ord Future IntoFuture drop size_of size_of_val align_of align_of_val bool char str f32 f64 i8 i16 i32 i64 i128 isize u8
@@ -110,7 +111,7 @@ export const PHP_NAMES = wordSet(`$GLOBALS $_SERVER $_GET $_POST $_FILES $_COOKI
 
 /** PHP's many other functions come in families. */
 export const PHP_FAMILIES =
-  /^(array|str|mb|preg|json|is|ctype|file|get|set|call_user|func|function|method|class|property|iterator|stream|curl|date|hash|random|mt|ob|ini|error|filter|base64|spl|substr|password|session|http|parse|sys|openssl)_/;
+  /^(array|str|mb|preg|json|is|ctype|file|get|set|call_user|func|function|method|class|property|iterator|stream|curl|date|hash|random|mt|ob|ini|error|filter|base64|spl|substr|password|session|http|parse|sys|openssl|pcntl|posix|socket|mysqli|pg|xml|libxml|simplexml|sodium|gmp|iconv|image|ftp|ldap|apcu|gc|debug)_/;
 
 export const LUA_NAMES =
   wordSet(`_G _ENV _VERSION _ arg assert collectgarbage coroutine debug dofile error getfenv getmetatable

@@ -36,9 +36,14 @@ export const filesInPackage = (project: Project, name: string): string[] =>
 const findJvmPackage: Finder = (project, { name, path }) => {
   const paths = filesInPackage(project, name);
   if (paths.length > 0) return moduleOf(...paths);
+  // A static or nested import names a class.
+  const [file] = filesEndingWith(project, `${name.replaceAll('.', '/')}.java`, path);
+  const classes = project
+    .facts(file ? [file] : [])
+    .flatMap((facts) => facts.classes.filter((one) => name.endsWith(`.${one.name}`)));
+  if (classes.length > 0) return { kind: 'instance', classes };
   const [top, ...words] = name.split('.').filter((word) => !/^[A-Z]/.test(word));
-  if (/^(javax?|jdk|sun|kotlin|android)$|^org\.(w3c|xml|junit)/.test(top ?? '') || /^org\.(w3c|xml)/.test(name))
-    return FOREIGN;
+  if (/^(javax?|jdk|sun|kotlin|android|org\.(w3c|xml))\b/.test(name)) return FOREIGN;
   const isOwn = project.folders().some((folder) => `/${folder}/`.includes(`/${top}/${words[0]}/`));
   const manifests = isOwn
     ? []

@@ -96,6 +96,8 @@ export function findPythonModule(project: Project, { name, path: origin }: Use):
   const isReachable =
     dots !== '' || roots.some((root) => foldersAbove(origin).includes(root) || /(^|\/)(src|lib)$/.test(root));
   if (!isReachable || (found.length > 1 && !foldersAbove(origin).includes(roots[0] ?? ''))) return FOREIGN;
+  // A plain module may put further ones into `sys.modules`.
+  if (stems.some((stem) => project.paths().has(`${folderOf(stem)}.py`))) return FOREIGN;
   const isPackage = dots !== '' || roots.some((root) => project.paths().has(joinPath(root, top, '__init__.py')));
   return found[0] ?? missing(isPackage ? 'certain' : 'possible', { expected: stems.flatMap(filesOf) });
 }

@@ -75,7 +75,8 @@ export const CSHARP: Grammar = {
   refine(node, inner, binding) {
     const modifiers = selectAll(node, '@modifier').map(({ text }) => text);
     // A source generator may write the other part.
-    if (inner.kind === 'class' && modifiers.includes('partial')) inner.isOpen = true;
+    if (inner.kind === 'class' && (modifiers.includes('partial') || select(node, '@parameter_list')))
+      inner.isOpen = true;
     if (binding && enclosingScope(inner, 'class'))
       binding.takesSelf = /^\(\s*this\s/.test(select(node, 'parameters')?.text ?? '');
   },

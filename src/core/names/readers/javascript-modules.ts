@@ -7,7 +7,7 @@ import type { Reader } from './reader';
 /** The name under which `module.exports = value` is exported. */
 export const WHOLE_EXPORT = '=';
 
-function exportsOf(reader: Reader): Scope {
+export function exportsOf(reader: Reader): Scope {
   const { facts } = reader;
   if (facts.exported === facts.top) facts.exported = reader.open('module', undefined);
   return facts.exported;
@@ -128,6 +128,8 @@ export function readCommonJsExport(
   reader.skip(left);
   if (!isWhole) exportValue(name, name.text, value, scope, reader);
   else if (value?.type === 'object') {
+    // In `const app = module.exports = {}`, the members come later under another name.
+    home.isOpen ||= left.parent?.parent?.type !== 'expression_statement';
     for (const part of partsOf(value)) {
       const key = select(part, 'key') ?? select(part, 'name') ?? part;
       if (!key.type.endsWith('property_identifier')) home.isOpen = true;

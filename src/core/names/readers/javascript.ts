@@ -2,7 +2,7 @@
 import type { SyntaxNode } from '../../syntax/language';
 import { enclosingScope, wordSet, type Parameter, type Scope } from '../facts';
 import { each, hasToken, parameter, partsOf, select, type Grammar } from './grammar';
-import { readCommonJsExport, readModuleSyntax, readRequire } from './javascript-modules';
+import { exportsOf, readCommonJsExport, readModuleSyntax, readRequire } from './javascript-modules';
 import type { Reader } from './reader';
 
 const FUNCTION_VALUES = wordSet('function_expression arrow_function generator_function');
@@ -124,6 +124,10 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       return /^\/\*\s*globals?\s/.test(node.text) && reader.assume(node.text);
     case 'ambient_declaration':
       return /^declare\s+(global|module\s+['"])/.test(node.text) && reader.assume(node.text);
+    case 'arguments':
+    case 'subscript_expression':
+      if (/^(module\.)?exports$/.test(select(node, '#0')?.text ?? '')) exportsOf(reader).isOpen = true;
+      return false;
     case 'with_statement':
       return true;
     default:

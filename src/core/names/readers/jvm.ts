@@ -70,7 +70,7 @@ export const JAVA: Grammar = {
       select(node, '@modifiers')?.text ?? '',
     );
     if (inner.kind === 'class')
-      inner.isOpen = isAnnotated || /@[GS]etter\b/.test(node.text) || node.type === 'enum_declaration';
+      inner.isOpen = isAnnotated || /@[GS]etter\b/.test(node.text) || /^(enum|record)_/.test(node.type);
   },
 };
 

@@ -145,7 +145,8 @@ export const PYTHON: Grammar = {
   keywordOf: (argument) => (argument.type === 'keyword_argument' ? select(argument, 'name') : undefined),
   parametersOf,
   read,
-  refine(node, inner, binding) {
+  refine(node, inner, binding, reader) {
+    reader.visit(select(node, 'return_type'), inner.parent ?? inner);
     const decorators = decoratorsOf(node);
     if (inner.kind === 'class') inner.isOpen = !decorators.every((text) => PLAIN_DECORATOR.test(text));
     else if (binding?.name.startsWith('__getattr')) binding.scope.isOpen = true;

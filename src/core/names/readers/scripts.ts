@@ -1,6 +1,6 @@
 // How Lua and the shell define and use names.
 import type { SyntaxNode } from '../../syntax/language';
-import { wordSet, type Binding, type Parameter, type Scope } from '../facts';
+import { enclosingScope, wordSet, type Binding, type Parameter, type Scope } from '../facts';
 import { each, parameter, partsOf, select, type Grammar } from './grammar';
 import type { Reader } from './reader';
 
@@ -20,7 +20,10 @@ function homeOf(target: SyntaxNode, isLocal: boolean, scope: Scope, reader: Read
   const table = reader.visit(select(target, 'table'), scope);
   const name = target.type === 'bracket_index_expression' ? undefined : select(target, '#-1');
   if (name) reader.skip(target);
-  return [name, reader.open('class', scope, table?.name)];
+  return [
+    name,
+    reader.open('class', scope, table?.kind === 'self' ? enclosingScope(scope, 'class')?.name : table?.name),
+  ];
 }
 
 function readLuaAssignment(node: SyntaxNode, scope: Scope, reader: Reader): void {
