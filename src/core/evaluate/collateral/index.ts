@@ -15,7 +15,15 @@ import { findUnexplainedLosses } from './unexplained';
 import { hasCode } from './version';
 
 /** An instruction with more spare terms than this asks for much that cannot be traced to the code. */
-const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, spacing: 3, respelt: 8, tabs: 20 };
+const MOST_SPARE_TERMS = { file: 12, definition: 12, lines: 6, comment: 6, blank: 3, spacing: 2, respelt: 8, tabs: 20 };
+
+const MOST_LOSSES = 20;
+
+/** In work across several files, one may change for another's sake, unless the work is line for line, as a rename is. */
+const isConfinedTo = (file: Comparison, { edits, isExhausted }: Focus): boolean =>
+  isExhausted ||
+  edits.every((edit) => edit.file === file) ||
+  (edits.some((edit) => edit.file === file) && edits.every(({ old, fresh }) => old.length === fresh.length));
 
 const isCertainlyUnasked = ({ isNarrow, isSimple, spareTerms }: Focus, kind: Loss['kind'] | Stray['kind']): boolean =>
   isNarrow &&
@@ -53,7 +61,7 @@ function judgeLosses(files: readonly Comparison[], instruction: string, output: 
   const { unexplained, hinted, focus } = findUnexplainedLosses(files, instruction, output);
   // Lines that go in many places are a theme of the change.
   const isTheme = !focus.isExhausted && unexplained.filter(({ kind }) => kind === 'lines').length > 2;
-  return [...unexplained, ...hinted].flatMap((loss) => {
+  return [...unexplained, ...hinted].slice(0, MOST_LOSSES).flatMap((loss) => {
     const { file, kind, lines } = loss;
     const first = lines.find(hasCode);
     const line = first ? lineAfterChange(file, first) : 1;
@@ -63,6 +71,7 @@ function judgeLosses(files: readonly Comparison[], instruction: string, output: 
       return { path: file.path, line, message: `it ${describeLoss(loss)}`, isCertain: false };
     const isCertain =
       isCertainlyUnasked(focus, kind) &&
+      isConfinedTo(file, focus) &&
       !isReported(output, file, first?.index) &&
       (kind !== 'lines' || (!isTheme && areLinesUnrelated(loss, focus, instruction)));
     return judgeUnasked(file, line, describeLoss(loss), isCertain);
@@ -76,11 +85,10 @@ const isReported = (output: string, { path }: Comparison, index = -1): boolean =
 /** One annotation for each kind of stray in a file. */
 function judgeStrays(file: Comparison, focus: Focus, output: string): Judged[] {
   const strays = findStrays(file, focus).filter(({ old }) => !isReported(output, file, old[0]?.index));
-  return strays.flatMap((stray) => {
-    const { kind, old } = stray;
+  return [...new Set(strays.map(({ kind }) => kind))].flatMap((kind) => {
     const alike = strays.filter((other) => other.kind === kind);
-    const isCertain = isCertainlyUnasked(focus, kind);
-    if (alike[0] !== stray || !old[0] || (kind === 'blank' && !isCertain)) return [];
+    const [old = [], isCertain] = [alike[0]?.old, isCertainlyUnasked(focus, kind) && isConfinedTo(file, focus)];
+    if (!old[0] || (kind === 'blank' && !isCertain)) return [];
     const more = alike.length > 1 ? ` and ${alike.length - 1} more` : '';
     const deed = `${STRAY_DEEDS[kind]} ${quoted(kind === 'comment' ? old[0].comment : old[0].text)}${more}`;
     return judgeUnasked(file, lineAfterChange(file, old[0]), deed, isCertain);

@@ -16,6 +16,9 @@ export interface UnexplainedLosses {
   focus: Focus;
 }
 
+/** Of edits and losses. A larger change is a rewrite, in which nothing stands out. */
+const MOST_PAIRS = 20_000;
+
 /** The edits as they would be if these losses were not part of the change. */
 function editsBesides(edits: readonly Edit[], losses: readonly Loss[]): Edit[] {
   const lost = new Set(losses.flatMap(({ lines }) => lines));
@@ -73,6 +76,12 @@ export function findUnexplainedLosses(
   const named = all.filter(
     (loss) => spellsOut(instruction, shortNameOf(loss)) || holdsWhole(output, shortNameOf(loss)),
   );
+  if (edits.length * all.length > MOST_PAIRS)
+    return {
+      unexplained: [],
+      hinted: all.filter((loss) => loss.kind !== 'lines' && !named.includes(loss)),
+      focus: focusOf(instruction, edits),
+    };
   // The words of a name that is spelt out say nothing of its siblings.
   const rest = named.reduce((text, loss) => text.replaceAll(shortNameOf(loss), ' '), instruction);
   const { spareTerms, isExhausted } = focusOf(rest, editsBesides(edits, all));

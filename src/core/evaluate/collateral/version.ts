@@ -24,6 +24,8 @@ export interface Version {
   /** Absent without a parser. Comments are then told by how their line starts, which is not certain. */
   outline?: Outline;
   definitions: NamedRange[];
+  /** By line index. */
+  holders: (NamedRange | undefined)[];
 }
 
 /** A stretch of text that is not code. */
@@ -84,7 +86,10 @@ export function createVersion(path: string, text = '', outline?: Outline, region
   });
   if (regions) cutRegions(lines, regions);
   else for (const line of lines) guessComment(path, line);
-  return { text, lines, outline, definitions: outline ? allDefinitions(outline) : [] };
+  const definitions = outline ? allDefinitions(outline) : [];
+  const holders = new Array<NamedRange | undefined>(lines.length);
+  for (const definition of definitions) holders.fill(definition, definition.range[0] - 1, definition.range[1]);
+  return { text, lines, outline, definitions, holders };
 }
 
 export const hasCode = ({ code }: Line): boolean => code.trim() !== '';
@@ -101,5 +106,4 @@ export const linesOfDefinition = ({ lines }: Version, { range }: Pick<NamedRange
   lines.slice(range[0] - 1, range[1]);
 
 /** The innermost definition that holds the line at this index. */
-export const holderAt = ({ definitions }: Version, index: number): NamedRange | undefined =>
-  definitions.findLast(({ range }) => range[0] <= index + 1 && index < range[1]);
+export const holderAt = ({ holders }: Version, index: number): NamedRange | undefined => holders[index];
