@@ -1,0 +1,87 @@
+// Finds the definitions of a name, and the other declarations that must keep the same name as one of them.
+import { familyOf } from '../names/dialects';
+import type { Binding, Scope } from '../names/facts';
+import { folderOf } from '../text/paths';
+import type { ThoroughResolver } from './resolver';
+import type { Site } from './sites';
+
+export interface Declaration {
+  binding: Binding;
+  site: Site;
+}
+
+export const isConstructor = ({ kind, name, scope }: Binding): boolean => kind === 'function' && name === scope.name && familyOf(scope.path) !== 'python';
+
+export const isMember = (binding: Binding): boolean => /class|object/.test(binding.scope.kind) && !isConstructor(binding);
+
+/** Java and Rust let a field and a method have one name. */
+export const separatesMethods = ({ path }: { path: string }): boolean => /^(jvm|rust)$/.test(familyOf(path) ?? '');
+
+const listOwners = (scope: Scope | undefined): string[] => (scope ? [...listOwners(scope.parent), ...(scope.name ? [scope.name] : [])] : []);
+
+/** As in `Class.method`. */
+export const qualifyName = ({ scope, name }: Binding): string => [...listOwners(scope), name].join('.');
+
+/** Leaves out imports, and the members of a class's constructor. */
+export const listDeclarations = (sites: readonly Site[]): Declaration[] =>
+  sites.flatMap((site) => site.bindings.filter(({ kind }) => kind !== 'alias').map((binding) => ({ binding, site })));
+
+/** What a user can name: all but local variables, parameters and the keys of literals. */
+export const isDefinition = ({ binding }: Declaration): boolean =>
+  !isConstructor(binding) && (/module|class/.test(binding.scope.kind) || binding.kind !== 'variable');
+
+export const isLocal = ({ binding }: Declaration): boolean => /function|block/.test(binding.scope.kind);
+
+const withoutExtension = (path: string): string => path.replace(/(\.d)?\.\w+$/, '');
+const isStub = (path: string): boolean => /\.(pyi|d\.[cm]?ts)$/.test(path);
+
+/** In C, a name that other files cannot see. */
+export const isFileLocal = ({ site }: Declaration): boolean =>
+  familyOf(site.path) === 'c' &&
+  !/\.(h\w*|inc)$/.test(site.path) &&
+  /\b(static|typedef|define)\b[^;{}]*$/.test(site.source.text.slice(Math.max(0, site.offset - 200), site.offset).replace(/\/\*.*?\*\/|\/\/.*|#.*\n/g, ';'));
+
+function areTopLevelsLinked(a: Declaration, b: Declaration): boolean {
+  const family = familyOf(a.site.path);
+  // Go has one definition for each platform, in files of one package.
+  if (family === 'go') return folderOf(a.site.path) === folderOf(b.site.path);
+  if (family === 'ruby') return a.binding.kind === 'class' && b.binding.kind === 'class';
+  const isDeclared = ({ binding, site }: Declaration): boolean => binding.isPrototype === true || /^\s*extern\b/.test(site.source.before(site.offset));
+  return family === 'c' && !isFileLocal(a) && !isFileLocal(b) && (isDeclared(a) || isDeclared(b));
+}
+
+/** A Go type has an interface by having its methods, so nothing else ties the two. */
+const isInterfaceMethod = ({ binding, site }: Declaration): boolean => binding.kind === 'function' && !/^func\b/.test(site.source.before(site.offset));
+
+function areMembersLinked(resolver: ThoroughResolver, a: Declaration, b: Declaration): boolean {
+  const [one, other] = [a.binding.scope, b.binding.scope];
+  const { family, hasSplitClasses } = resolver.dialectOf(one);
+  if (family === 'go') {
+    const areAlike = a.binding.kind === b.binding.kind && a.binding.parameters?.length === b.binding.parameters?.length;
+    return (one.name === other.name && folderOf(one.path) === folderOf(other.path)) || (areAlike && [a, b].some(isInterfaceMethod));
+  }
+  if (hasSplitClasses && one.name && one.name === other.name) return true;
+  const inherits = (child: Scope, base: Scope): boolean => resolver.listAncestry(child).classes.has(base);
+  return inherits(one, other) || inherits(other, one);
+}
+
+/** True for overloads, overrides, prototypes, stubs and constructors: what is one thing to its users. */
+function areLinked(resolver: ThoroughResolver, a: Declaration, b: Declaration): boolean {
+  const [one, other] = [a.binding, b.binding];
+  if (familyOf(one.path) !== familyOf(other.path)) return false;
+  if (isConstructor(one) || isConstructor(other))
+    return one.body === other.scope || other.body === one.scope || (familyOf(one.path) === 'c' && [one, other].some(({ body }) => body));
+  if (isMember(one) && separatesMethods(one) && (one.kind === 'function') !== (other.kind === 'function')) return false;
+  if (one.scope === other.scope) return one.scope.kind !== 'object' || a.site === b.site;
+  if (a.site === b.site) return !a.site.shorthand;
+  if (one.path !== other.path && withoutExtension(one.path) === withoutExtension(other.path) && [one.path, other.path].some(isStub))
+    return qualifyName(one) === qualifyName(other) && !isLocal(a) && !isLocal(b);
+  if (one.scope.kind !== other.scope.kind) return false;
+  return one.scope.kind === 'module' ? areTopLevelsLinked(a, b) : one.scope.kind === 'class' && areMembersLinked(resolver, a, b);
+}
+
+export function listLinked(resolver: ThoroughResolver, start: Declaration, all: readonly Declaration[]): Declaration[] {
+  const linked = new Set([start]);
+  for (const one of linked) for (const other of all) if (!linked.has(other) && areLinked(resolver, one, other)) linked.add(other);
+  return [...linked];
+}

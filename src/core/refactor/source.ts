@@ -1,0 +1,126 @@
+// A file's text as the parsers see it, without BOM or CR, and edits to it that leave all other bytes alone.
+import { applyReplacements, withLineEndingOf, withoutBom } from '../lsp/positions';
+import { familyOf } from '../names/dialects';
+import { escapeRegExp } from '../names/words';
+
+/** Offsets in `Source.text`. */
+export interface Extent {
+  start: number;
+  end: number;
+}
+
+export interface Edit extends Extent {
+  text: string;
+}
+
+export const insertAt = (offset: number, text: string): Edit => ({ start: offset, end: offset, text });
+
+export const replaceExtent = ({ start, end }: Extent, text = ''): Edit => ({ start, end, text });
+
+export const covers = ({ start, end }: Extent, offset: number): boolean => start <= offset && offset < end;
+
+const listLineStarts = (text: string, first = 0): number[] => [
+  first,
+  ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
+];
+
+function findLine(starts: readonly number[], offset: number): number {
+  let [low, high] = [0, starts.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function convertOffset(offset: number, from: readonly number[], to: readonly number[]): number {
+  const line = findLine(from, offset);
+  return (to[line] ?? 0) + offset - (from[line] ?? 0);
+}
+
+export class Source {
+  readonly text: string;
+  private readonly starts: number[];
+  private readonly storedStarts: number[];
+
+  constructor(
+    readonly path: string,
+    readonly stored: string,
+  ) {
+    const body = withoutBom(stored);
+    this.text = body.replaceAll('\r\n', '\n');
+    this.starts = listLineStarts(this.text);
+    this.storedStarts = this.text === stored ? this.starts : listLineStarts(stored, stored.length - body.length);
+  }
+
+  /** Lines and columns count from 1. */
+  offsetOf({ line, column }: { line: number; column: number }): number {
+    return (this.starts[line - 1] ?? this.text.length) + column - 1;
+  }
+
+  placeOf(offset: number): { path: string; line: number; column: number } {
+    const line = findLine(this.starts, offset);
+    return { path: this.path, line: line + 1, column: offset - (this.starts[line] ?? 0) + 1 };
+  }
+
+  toStored(offset: number): number {
+    return convertOffset(offset, this.starts, this.storedStarts);
+  }
+
+  fromStored(offset: number): number {
+    return convertOffset(offset, this.storedStarts, this.starts);
+  }
+
+  slice({ start, end }: Extent): string {
+    return this.text.slice(start, end);
+  }
+
+  lineStart(offset: number): number {
+    return this.starts[findLine(this.starts, offset)] ?? 0;
+  }
+
+  /** The offset after the line's break, or the end of the text. */
+  nextLine(offset: number): number {
+    return this.starts[findLine(this.starts, offset) + 1] ?? this.text.length;
+  }
+
+  /** The part of a line that lies before `offset`. */
+  before(offset: number): string {
+    return this.text.slice(this.lineStart(offset), offset);
+  }
+
+  /** The rest of the line, without its break. */
+  after(offset: number): string {
+    return this.text.slice(offset, this.nextLine(offset)).replace(/\n$/, '');
+  }
+
+  indentAt(offset: number): string {
+    return /^[ \t]*/.exec(this.after(this.lineStart(offset)))?.[0] ?? '';
+  }
+
+  /** Where `word` stands whole. */
+  findWord(word: string): number[] {
+    const letter = `[\\p{L}\\p{N}_${/^(js|jvm)$/.test(familyOf(this.path) ?? '') ? '$' : ''}]`;
+    const isLetter = new RegExp(letter, 'u');
+    return Array.from(this.text.matchAll(new RegExp(escapeRegExp(word), 'g')), ({ index }) => index).filter(
+      (index) => !isLetter.test(this.text.charAt(index - 1) + this.text.charAt(index + word.length)),
+    );
+  }
+
+  /** The stored text after the edits. One that starts inside another is dropped. */
+  apply(edits: readonly Edit[]): string {
+    const kept: Edit[] = [];
+    for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end))
+      if (edit.start >= (kept.at(-1)?.end ?? 0)) kept.push(edit);
+    return applyReplacements(
+      this.stored,
+      kept.map(({ start, end, text }) => ({
+        path: this.path,
+        start: this.toStored(start),
+        end: this.toStored(end),
+        text: withLineEndingOf(this.stored, text),
+      })),
+    );
+  }
+}
