@@ -78,3 +78,16 @@ function writeScriptSpecifier(project: Project, importer: string, path: string, 
 /** `project` must already have the file at `path`. */
 export const writeSpecifier = (project: Project, importer: string, path: string, precedent?: Precedent): string =>
   (familyOf(importer) === 'python' ? writePythonSpecifier : writeScriptSpecifier)(project, importer, path, precedent);
+
+/** What the file at `to` must write, to import what `specifier` means in the file at `from`. */
+export function rebaseSpecifier(project: Project, specifier: string, from: string, to: string): string {
+  if (!specifier.startsWith('.') || folderOf(from) === folderOf(to)) return specifier;
+  if (familyOf(from) !== 'python') {
+    const relative = relativePath(folderOf(to), joinPath(folderOf(from), specifier));
+    return (/^\.\.?(\/|$)/.test(relative) ? relative : `./${relative}`) + (specifier.endsWith('/') ? '/' : '');
+  }
+  const [, dots = '', dotted = ''] = /^\.(\.*)(.*)/.exec(specifier) ?? [];
+  const stem = joinPath(folderOf(from), '../'.repeat(dots.length), dotted.replaceAll('.', '/'));
+  const target = fileOfModule(locateModule(project, from, specifier)) ?? `${stem}.py`;
+  return writePythonSpecifier(project, to, target, { specifier, target: from });
+}

@@ -1,16 +1,20 @@
-// Carries out one operation on top of an overlay. It writes and prints nothing.
-import { AgentError } from '../../core/errors';
-import type { Operation, Overlay } from '../../core/refactor/operation';
+// Carries out one refactoring on top of an overlay. It writes and prints nothing.
+import type { Overlay, Refactoring } from '../../core/refactor/refactoring';
+import { addParameter } from './add-parameter';
 import { Draft, type RefactorFx } from './draft';
+import { moveFile } from './move-file';
+import { moveSymbols } from './move-symbols';
 import { renameSymbol } from './rename';
 
 /**
- * Gives the overlay with the operation added. Throws an AgentError of kind `usage` for a wrong name or path, `reply`
+ * Gives the overlay with the refactoring added. Throws an AgentError of kind `usage` for a wrong name or path, `reply`
  * where it cannot be done safely, and `policy` for a file that it needs and cannot read.
  */
-export async function applyOperation(fx: RefactorFx, operation: Operation, overlay: Overlay): Promise<Overlay> {
+export async function applyRefactoring(fx: RefactorFx, refactoring: Refactoring, overlay: Overlay): Promise<Overlay> {
   const draft = new Draft(fx, overlay);
-  if (operation.kind === 'renameSymbol') await renameSymbol(draft, operation);
-  else throw new AgentError('usage', `${operation.kind} is not built yet`);
+  if (refactoring.kind === 'renameSymbol') await renameSymbol(draft, refactoring);
+  else if (refactoring.kind === 'moveSymbols') await moveSymbols(draft, refactoring);
+  else if (refactoring.kind === 'moveFile') await moveFile(draft, refactoring);
+  else await addParameter(draft, refactoring);
   return draft.finish();
 }

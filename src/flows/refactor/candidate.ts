@@ -1,7 +1,7 @@
 // Turns an overlay into the view and the changes of a candidate.
 import { policyError } from '../../core/policy/scope';
 import { whyUnsendable } from '../../core/policy/sending';
-import type { Overlay } from '../../core/refactor/operation';
+import type { Overlay } from '../../core/refactor/refactoring';
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import type { ShownFile } from '../../core/task/files';
 import type { Candidate } from '../../core/task/task';
@@ -10,7 +10,7 @@ import { asShown } from '../view/gather';
 import { loadBeneath } from './draft';
 
 /** Throws for a changed file that the policy withholds, such as a likely secret. */
-export async function candidateOf({ read }: Can<'read'>, overlay: Overlay): Promise<Pick<Candidate, 'view' | 'changes'>> {
+export async function candidateOf({ read }: Can<'read'>, overlay: Overlay): Promise<Pick<Candidate, 'view' | 'changes' | 'doubts'>> {
   const { diffs, moves = [] } = overlay;
   const loaded = await loadBeneath(read, overlay, pathsOf(diffs.filter(({ before }) => before !== undefined)));
   const refused = loaded.filter(whyUnsendable).map((file) => ({ path: file.path, reason: `needs a change, but ${whyUnsendable(file)}` }));
@@ -22,5 +22,5 @@ export async function candidateOf({ read }: Can<'read'>, overlay: Overlay): Prom
     path,
     after: after === undefined ? null : { text: after, mode: shown.get(originOf(path))?.mode ?? ('100644' as const) },
   }));
-  return { view: { head: read.head, files }, changes };
+  return { view: { head: read.head, files }, changes, doubts: [...(overlay.doubts ?? [])] };
 }

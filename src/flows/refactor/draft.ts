@@ -1,11 +1,11 @@
-// An overlay while one operation adds to it.
+// An overlay while one refactoring adds to it.
 import { AgentError } from '../../core/errors';
 import type { FileDiff, GateAnnotation } from '../../core/evaluate/gate';
 import type { FileMove } from '../../core/lsp/positions';
 import { familyOf } from '../../core/names/dialects';
 import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
 import { UNSENDABLE } from '../../core/policy/sending';
-import type { Overlay } from '../../core/refactor/operation';
+import type { Overlay } from '../../core/refactor/refactoring';
 import { Source, type Edit } from '../../core/refactor/source';
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { byPath } from '../../core/text/paths';
@@ -23,6 +23,8 @@ export type RefactorFx = Can<(typeof REFACTOR_NEEDS)[number]>;
 
 const MOST_DOUBTS = 20;
 
+type Doubt = GateAnnotation & { source?: Source };
+
 export const loadBeneath = (read: Read, { commit }: Overlay, paths: readonly string[]): ReturnType<Read['load']> =>
   commit ? read.loadFrom(commit, paths) : read.load(paths);
 
@@ -30,12 +32,12 @@ export const loadBeneath = (read: Read, { commit }: Overlay, paths: readonly str
 export const unboundScope = (scope: Scope): Scope => ({ ...scope, dirs: ['.', ...scope.dirs.filter((dir) => dir !== '.')], masks: [], fitsMask: () => true });
 
 export class Draft {
-  /** The repository as it was when the operation began. */
+  /** The repository as it was when the refactoring began. */
   readonly start: Snapshot;
   private readonly loader: Loader;
   private readonly diffs: Map<string, FileDiff>;
   private readonly moves: FileMove[] = [];
-  private readonly doubts: GateAnnotation[] = [];
+  private readonly doubts: Doubt[] = [];
   private readonly unreadable: Refusal[] = [];
   private latest: Snapshot | undefined;
 
@@ -63,9 +65,9 @@ export class Draft {
   }
 
   /** The files that hold a word. Each one that cannot be read is a doubt. */
-  async findHolders(word: string): Promise<Source[]> {
+  async findHolders(word: string, isWanted: (path: string) => boolean = () => true): Promise<Source[]> {
     const [found, utf16] = await Promise.all([this.start.codebase.filesHolding([word], true), this.fx.search.filesHoldingUtf16([word])]);
-    const paths = [...new Set([...found, ...utf16])].sort(byPath);
+    const paths = [...new Set([...found, ...utf16])].filter(isWanted).sort(byPath);
     const sources = await this.start.sources(paths);
     const readable = new Set(pathsOf(sources));
     const others = paths.filter((path) => !readable.has(path) && !this.diffs.has(path));
@@ -102,9 +104,9 @@ export class Draft {
     this.moves.push({ from, to });
   }
 
-  /** The line is one of the file as it was when the operation began. */
-  doubt({ path, line }: { path: string; line: number }, message: string): void {
-    if (!this.doubts.some((one) => one.path === path && one.message === message)) this.doubts.push({ path, line, message });
+  /** The line is one of `source`, or else of the file as it was when the refactoring began. */
+  doubt({ path, line, source }: Omit<Doubt, 'message'>, message: string): void {
+    if (!this.doubts.some((one) => one.path === path && one.message === message)) this.doubts.push({ path, line, message, source });
   }
 
   async finish(): Promise<Overlay> {
@@ -112,9 +114,10 @@ export class Draft {
     const [first, ...rest] = this.doubts.slice(MOST_DOUBTS);
     const summary = first ? [{ ...first, message: rest.length > 0 ? `${first.message}; and ${rest.length} more doubts in other files` : first.message }] : [];
     const followed: GateAnnotation[] = [];
-    for (const doubt of [...doubts, ...this.doubts.slice(0, MOST_DOUBTS), ...summary]) {
+    const all: Doubt[] = [...doubts, ...this.doubts.slice(0, MOST_DOUBTS), ...summary];
+    for (const { source, ...doubt } of all) {
       const path = this.moves.find(({ from }) => from === doubt.path)?.to ?? doubt.path;
-      const [[old], fresh] = [await this.start.sources([doubt.path]), this.diffs.get(path)?.after];
+      const [[old], fresh] = [source ? [source] : await this.start.sources([doubt.path]), this.diffs.get(path)?.after];
       const [line = doubt.line] = (old && fresh && followDown(old.stored, fresh, [doubt.line, doubt.line])) || [];
       followed.push({ ...doubt, path, line });
     }

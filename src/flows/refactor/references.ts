@@ -6,7 +6,7 @@ import type { TextSpan } from '../../core/lsp/positions';
 import { familyOf } from '../../core/names/dialects';
 import { isDefinition, isLocal, listDeclarations, listLinked, qualifyName, type Declaration } from '../../core/refactor/definitions';
 import { judgeMention } from '../../core/refactor/mentions';
-import type { SymbolName } from '../../core/refactor/operation';
+import type { SymbolName } from '../../core/refactor/refactoring';
 import { References, type Verdict } from '../../core/refactor/references';
 import { createSites, readToken, type Site, type Token } from '../../core/refactor/sites';
 import type { Source } from '../../core/refactor/source';
@@ -142,7 +142,7 @@ export function ambiguityError(message: string, places: readonly Pick<Site, 'sou
 }
 
 /** The one definition of a name, with its references. Throws where some cannot be told from a namesake's. */
-export async function findSureReferences(draft: Draft, symbol: SymbolName): Promise<Judged> {
+export async function findSureReferences(draft: Draft, symbol: SymbolName, mayBeUnsure = false): Promise<Judged> {
   if (symbol.path !== undefined) await draft.open(symbol.path);
   const sites = await findSites(draft, symbol);
   const definition = await chooseDefinition(draft, sites, symbol);
@@ -150,7 +150,7 @@ export async function findSureReferences(draft: Draft, symbol: SymbolName): Prom
   draft.requireReadable(binding.path);
   const judged = await judgeSites(draft, sites, definition);
   const unsure = sitesJudged(judged, 'ambiguous');
-  if (unsure.length === 0) return judged;
+  if (unsure.length === 0 || mayBeUnsure) return judged;
   const language = serverLanguageOf(binding.path);
   const server = language && !draft.fx.languages.serverFor(binding.path) ? SERVERS[language] : undefined;
   const remedy = server && (server.packages ? `git agent setup languages ${language}` : `put ${server.name} on PATH`);

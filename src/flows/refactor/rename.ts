@@ -2,7 +2,7 @@
 import { AgentError } from '../../core/errors';
 import { isWritable } from '../../core/policy/scope';
 import { checkIdentifier, checkNewName } from '../../core/refactor/new-name';
-import type { RenameSymbol } from '../../core/refactor/operation';
+import type { RenameSymbol } from '../../core/refactor/refactoring';
 import { findForeignBase, renameAt } from '../../core/refactor/rename';
 import type { Site } from '../../core/refactor/sites';
 import { pathsOf } from '../../core/task/changes';

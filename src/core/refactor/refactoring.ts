@@ -13,7 +13,7 @@ export interface RenameSymbol extends SymbolName {
   newName: string;
 }
 
-/** Creates the destination if it is missing, and deletes a source that has nothing left but imports. */
+/** `names` may be `*` for everything. It creates the destination if that is missing, and deletes a source that has nothing left but imports. */
 export interface MoveSymbols {
   kind: 'moveSymbols';
   path: string;
@@ -37,9 +37,9 @@ export interface AddParameter extends SymbolName {
   callers: 'all' | 'tests' | 'non-tests';
 }
 
-export type Operation = RenameSymbol | MoveSymbols | MoveFile | AddParameter;
+export type Refactoring = RenameSymbol | MoveSymbols | MoveFile | AddParameter;
 
-/** Changes that exist only in memory. Each operation's result is the next one's input. */
+/** Changes that exist only in memory. Each refactoring's result is the next one's input. */
 export interface Overlay {
   /** The commit that holds the unchanged files. Without one they are in the working tree. */
   commit?: string;
