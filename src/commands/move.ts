@@ -31,16 +31,23 @@ export const move = defineCommand({
     const target = locate(read, last);
     if (typed.length === 1 && !partTyped(read, first) && (!first.includes('::') || read.kindOf(locate(read, first)))) {
       const path = locate(read, first);
-      const destination = last.endsWith('/') || read.kindOf(target) === 'folder' ? joinPath(target, baseName(path)) : target;
+      const destination =
+        last.endsWith('/') || read.kindOf(target) === 'folder' ? joinPath(target, baseName(path)) : target;
       return runRefactoring(fx, call, [{ kind: 'moveFile', path, destination }], `Move ${path} to ${destination}`);
     }
     const byPath = new Map<string, string[]>();
     for (const word of typed) {
       const { path, name } = word.includes('::') ? parseSymbol(read, word) : { path: undefined, name: word };
-      if (path === undefined) throw new AgentError('usage', `'${word}' is not PATH::NAME`, ['files are moved one at a time']);
+      if (path === undefined)
+        throw new AgentError('usage', `'${word}' is not PATH::NAME`, ['files are moved one at a time']);
       byPath.set(path, [...(byPath.get(path) ?? []), name]);
     }
-    const moves = [...byPath].map(([path, names]) => ({ kind: 'moveSymbols' as const, path, names, destination: target }));
+    const moves = [...byPath].map(([path, names]) => ({
+      kind: 'moveSymbols' as const,
+      path,
+      names,
+      destination: target,
+    }));
     const what = moves.flatMap(({ path, names }) => (names.includes('*') ? `everything in ${path}` : names));
     return runRefactoring(fx, call, moves, `Move ${what.join(', ')} to ${target}`);
   },

@@ -24,10 +24,20 @@ export const refs = defineCommand({
   run: async (fx, { args: [typed = ''] }) => {
     const { references, doubts } = await listReferences(fx, parseSymbol(fx.read, typed));
     for (const { path, message } of doubts) fx.ui.warn(`${showPath(path)}: ${message}`);
-    if (references.length === 0) throw new AgentError('nothing', `no definition or use of ${typed}`, ['git grep also searches comments and documents']);
+    if (references.length === 0)
+      throw new AgentError('nothing', `no definition or use of ${typed}`, [
+        'git grep also searches comments and documents',
+      ]);
     const possible = references.filter(({ kind }) => kind === 'possible').map(({ path, line }) => `${path}:${line}`);
     if (possible.length > 0) fx.ui.note(`these may mean a namesake: ${somePaths([...new Set(possible)])}`);
-    const firsts = references.filter(({ path, line }, index) => path !== references[index - 1]?.path || line !== references[index - 1]?.line);
-    return { text: harmless(asLines(firsts.map(({ path, line, column, text }) => `${showPath(path)}:${line}:${column}:${text}`))), json: references };
+    const firsts = references.filter(
+      ({ path, line }, index) => path !== references[index - 1]?.path || line !== references[index - 1]?.line,
+    );
+    return {
+      text: harmless(
+        asLines(firsts.map(({ path, line, column, text }) => `${showPath(path)}:${line}:${column}:${text}`)),
+      ),
+      json: references,
+    };
   },
 });

@@ -21,6 +21,11 @@ export const rename = defineCommand({
   run: (fx, call) => {
     const [typed = '', newName = ''] = call.args;
     const symbol = parseSymbol(fx.read, typed);
-    return runRefactoring(fx, call, [{ kind: 'renameSymbol', ...symbol, newName }], `Rename ${symbol.name} to ${newName}`);
+    return runRefactoring(
+      fx,
+      call,
+      [{ kind: 'renameSymbol', ...symbol, newName }],
+      `Rename ${symbol.name} to ${newName}`,
+    );
   },
 });

@@ -1,6 +1,15 @@
 // Plays the loading of modules through, to find an import cycle in which a name is read before it exists.
 import { listLeadingImports, readStyle, removeImports, writeImport } from './imports';
-import { isInAny, listTopUses, runsAtLoad, type Import, type ImportItem, type ImportStatement, type Layout, type Module } from './layout';
+import {
+  isInAny,
+  listTopUses,
+  runsAtLoad,
+  type Import,
+  type ImportItem,
+  type ImportStatement,
+  type Layout,
+  type Module,
+} from './layout';
 import { locateImport } from './redirect';
 import type { ThoroughResolver } from './resolver';
 import { covers, insertAt, type Edit, type Source } from './source';
@@ -35,12 +44,18 @@ export const listLoads = (resolver: ThoroughResolver, { path }: Source, layout: 
       statement.items.flatMap((item) => {
         const { file, module } = item.isType ? {} : locateImport(resolver, path, item);
         const target = module ?? file;
-        return target ? { importer: path, item, statement, files: withPackages(resolver, target), isWhole: !!module } : [];
+        return target
+          ? { importer: path, item, statement, files: withPackages(resolver, target), isWhole: !!module }
+          : [];
       }),
     );
 
 /** The loads that lead from the unfinished module to the one that fails, which is the last. */
-export function findBreak(resolver: ThoroughResolver, graph: ReadonlyMap<string, LoadedFile>, entry: string): Load[] | undefined {
+export function findBreak(
+  resolver: ThoroughResolver,
+  graph: ReadonlyMap<string, LoadedFile>,
+  entry: string,
+): Load[] | undefined {
   const started = new Set<string>();
   const stack: Load[] = [];
 
@@ -50,7 +65,10 @@ export function findBreak(resolver: ThoroughResolver, graph: ReadonlyMap<string,
     const target = load.files.at(-1) ?? '';
     if (!isUnfinished(target)) return false;
     const eagerUses = (): ReturnType<typeof listTopUses> =>
-      listTopUses({ source, layout, facts: resolver.factsOf(source) }).filter(({ name, offset, use }) => name === item.local && !use?.isType && runsAtLoad(layout, offset) && !isInAny(layout.exportLists, offset));
+      listTopUses({ source, layout, facts: resolver.factsOf(source) }).filter(
+        ({ name, offset, use }) =>
+          name === item.local && !use?.isType && runsAtLoad(layout, offset) && !isInAny(layout.exportLists, offset),
+      );
     if (!source.path.endsWith('.py') && !statement.isRequire) {
       // An ES module runs after all its imports, and only its function declarations exist before that.
       const [{ use } = {}] = item.isExport ? [] : eagerUses();
@@ -58,12 +76,30 @@ export function findBreak(resolver: ThoroughResolver, graph: ReadonlyMap<string,
       const [binding] = found?.kind === 'bindings' ? found.bindings : [];
       const home = binding && graph.get(binding.path)?.source;
       if (!binding || !home) return found?.kind === 'module';
-      return (isUnfinished(binding.path) || !started.has(binding.path)) && !/\bfunction\b/.test(home.before(home.offsetOf(binding)));
+      return (
+        (isUnfinished(binding.path) || !started.has(binding.path)) &&
+        !/\bfunction\b/.test(home.before(home.offsetOf(binding)))
+      );
     }
-    const [home, reached] = [graph.get(target), stack.find(({ importer }) => importer === target)?.statement.start ?? 0];
-    if (isWhole && statement.isRequire && home?.layout.exportLists.some(({ kind, start }) => kind === 'object' && start > reached)) return true;
-    const names = isWhole ? eagerUses().map(({ offset }) => /^\.(\w+)/.exec(source.after(offset + item.local.length))?.[1] ?? '') : [item.name];
-    return names.some((name) => resolver.factsOf({ path: target }).exported.bindings.get(name)?.every((binding) => (home?.source.offsetOf(binding) ?? 0) >= reached));
+    const [home, reached] = [
+      graph.get(target),
+      stack.find(({ importer }) => importer === target)?.statement.start ?? 0,
+    ];
+    if (
+      isWhole &&
+      statement.isRequire &&
+      home?.layout.exportLists.some(({ kind, start }) => kind === 'object' && start > reached)
+    )
+      return true;
+    const names = isWhole
+      ? eagerUses().map(({ offset }) => /^\.(\w+)/.exec(source.after(offset + item.local.length))?.[1] ?? '')
+      : [item.name];
+    return names.some((name) =>
+      resolver
+        .factsOf({ path: target })
+        .exported.bindings.get(name)
+        ?.every((binding) => (home?.source.offsetOf(binding) ?? 0) >= reached),
+    );
   }
 
   function visit(path: string): Load[] | undefined {
@@ -80,22 +116,37 @@ export function findBreak(resolver: ThoroughResolver, graph: ReadonlyMap<string,
     return undefined;
   }
 
-  const visitAll = (paths: readonly string[]): Load[] | undefined => paths.reduce<Load[] | undefined>((broken, path) => broken ?? visit(path), undefined);
+  const visitAll = (paths: readonly string[]): Load[] | undefined =>
+    paths.reduce<Load[] | undefined>((broken, path) => broken ?? visit(path), undefined);
   return visitAll(withPackages(resolver, entry));
 }
 
 /** Moves a Python import into the functions that use it. Undefined if the module needs it while it loads. */
-export function deferImport(module: Module, { item: { start } }: Load): { edits: Edit[]; forTypes?: Import } | undefined {
+export function deferImport(
+  module: Module,
+  { item: { start } }: Load,
+): { edits: Edit[]; forTypes?: Import } | undefined {
   const { source, layout } = module;
   const statement = listLeadingImports(module).find((one) => covers(one, start));
   const item = statement?.items.find((one) => one.start === start);
-  if (!statement || !item || layout.exportLists.some(({ items }) => items.some(({ name }) => name === item.local))) return undefined;
-  const uses = listTopUses(module).filter(({ name }) => name === item.local).map(({ offset }) => offset);
+  if (!statement || !item || layout.exportLists.some(({ items }) => items.some(({ name }) => name === item.local)))
+    return undefined;
+  const uses = listTopUses(module)
+    .filter(({ name }) => name === item.local)
+    .map(({ offset }) => offset);
   const bodies = new Set(uses.flatMap((offset) => layout.bodies.find((body) => covers(body, offset)) ?? []));
-  const openings = [...bodies].flatMap(({ opening }) => (opening !== undefined && source.before(opening).trim() === '' ? opening : []));
-  if (uses.length === 0 || uses.some((offset) => runsAtLoad(layout, offset)) || openings.length < bodies.size) return undefined;
+  const openings = [...bodies].flatMap(({ opening }) =>
+    opening !== undefined && source.before(opening).trim() === '' ? opening : [],
+  );
+  if (uses.length === 0 || uses.some((offset) => runsAtLoad(layout, offset)) || openings.length < bodies.size)
+    return undefined;
   const line = writeImport([item], readStyle(module));
-  const local = openings.map((offset) => insertAt(source.lineStart(offset), `${source.indentAt(offset)}${line}\n${/^(from|import) /.test(source.after(offset)) ? '' : '\n'}`));
+  const local = openings.map((offset) =>
+    insertAt(
+      source.lineStart(offset),
+      `${source.indentAt(offset)}${line}\n${/^(from|import) /.test(source.after(offset)) ? '' : '\n'}`,
+    ),
+  );
   const forTypes = uses.some((offset) => !isInAny(layout.bodies, offset)) ? { ...item, isType: true } : undefined;
   return { edits: [...removeImports(module, statement, [item]), ...local], forTypes };
 }

@@ -10,14 +10,17 @@ export interface Declaration {
   site: Site;
 }
 
-export const isConstructor = ({ kind, name, scope }: Binding): boolean => kind === 'function' && name === scope.name && familyOf(scope.path) !== 'python';
+export const isConstructor = ({ kind, name, scope }: Binding): boolean =>
+  kind === 'function' && name === scope.name && familyOf(scope.path) !== 'python';
 
-export const isMember = (binding: Binding): boolean => /class|object/.test(binding.scope.kind) && !isConstructor(binding);
+export const isMember = (binding: Binding): boolean =>
+  /class|object/.test(binding.scope.kind) && !isConstructor(binding);
 
 /** Java and Rust let a field and a method have one name. */
 export const separatesMethods = ({ path }: { path: string }): boolean => /^(jvm|rust)$/.test(familyOf(path) ?? '');
 
-const listOwners = (scope: Scope | undefined): string[] => (scope ? [...listOwners(scope.parent), ...(scope.name ? [scope.name] : [])] : []);
+const listOwners = (scope: Scope | undefined): string[] =>
+  scope ? [...listOwners(scope.parent), ...(scope.name ? [scope.name] : [])] : [];
 
 /** As in `Class.method`. */
 export const qualifyName = ({ scope, name }: Binding): string => [...listOwners(scope), name].join('.');
@@ -39,26 +42,33 @@ const isStub = (path: string): boolean => /\.(pyi|d\.[cm]?ts)$/.test(path);
 export const isFileLocal = ({ site }: Declaration): boolean =>
   familyOf(site.path) === 'c' &&
   !/\.(h\w*|inc)$/.test(site.path) &&
-  /\b(static|typedef|define)\b[^;{}]*$/.test(site.source.text.slice(Math.max(0, site.offset - 200), site.offset).replace(/\/\*.*?\*\/|\/\/.*|#.*\n/g, ';'));
+  /\b(static|typedef|define)\b[^;{}]*$/.test(
+    site.source.text.slice(Math.max(0, site.offset - 200), site.offset).replace(/\/\*.*?\*\/|\/\/.*|#.*\n/g, ';'),
+  );
 
 function areTopLevelsLinked(a: Declaration, b: Declaration): boolean {
   const family = familyOf(a.site.path);
   // Go has one definition for each platform, in files of one package.
   if (family === 'go') return folderOf(a.site.path) === folderOf(b.site.path);
   if (family === 'ruby') return a.binding.kind === 'class' && b.binding.kind === 'class';
-  const isDeclared = ({ binding, site }: Declaration): boolean => binding.isPrototype === true || /^\s*extern\b/.test(site.source.before(site.offset));
+  const isDeclared = ({ binding, site }: Declaration): boolean =>
+    binding.isPrototype === true || /^\s*extern\b/.test(site.source.before(site.offset));
   return family === 'c' && !isFileLocal(a) && !isFileLocal(b) && (isDeclared(a) || isDeclared(b));
 }
 
 /** A Go type has an interface by having its methods, so nothing else ties the two. */
-const isInterfaceMethod = ({ binding, site }: Declaration): boolean => binding.kind === 'function' && !/^func\b/.test(site.source.before(site.offset));
+const isInterfaceMethod = ({ binding, site }: Declaration): boolean =>
+  binding.kind === 'function' && !/^func\b/.test(site.source.before(site.offset));
 
 function areMembersLinked(resolver: ThoroughResolver, a: Declaration, b: Declaration): boolean {
   const [one, other] = [a.binding.scope, b.binding.scope];
   const { family, hasSplitClasses } = resolver.dialectOf(one);
   if (family === 'go') {
     const areAlike = a.binding.kind === b.binding.kind && a.binding.parameters?.length === b.binding.parameters?.length;
-    return (one.name === other.name && folderOf(one.path) === folderOf(other.path)) || (areAlike && [a, b].some(isInterfaceMethod));
+    return (
+      (one.name === other.name && folderOf(one.path) === folderOf(other.path)) ||
+      (areAlike && [a, b].some(isInterfaceMethod))
+    );
   }
   if (hasSplitClasses && one.name && one.name === other.name) return true;
   const inherits = (child: Scope, base: Scope): boolean => resolver.listAncestry(child).classes.has(base);
@@ -70,18 +80,29 @@ function areLinked(resolver: ThoroughResolver, a: Declaration, b: Declaration): 
   const [one, other] = [a.binding, b.binding];
   if (familyOf(one.path) !== familyOf(other.path)) return false;
   if (isConstructor(one) || isConstructor(other))
-    return one.body === other.scope || other.body === one.scope || (familyOf(one.path) === 'c' && [one, other].some(({ body }) => body));
+    return (
+      one.body === other.scope ||
+      other.body === one.scope ||
+      (familyOf(one.path) === 'c' && [one, other].some(({ body }) => body))
+    );
   if (isMember(one) && separatesMethods(one) && (one.kind === 'function') !== (other.kind === 'function')) return false;
   if (one.scope === other.scope) return one.scope.kind !== 'object' || a.site === b.site;
   if (a.site === b.site) return !a.site.shorthand;
-  if (one.path !== other.path && withoutExtension(one.path) === withoutExtension(other.path) && [one.path, other.path].some(isStub))
-    return qualifyName(one) === qualifyName(other) && !isLocal(a) && !isLocal(b);
+  if (
+    one.path !== other.path &&
+    withoutExtension(one.path) === withoutExtension(other.path) &&
+    [one.path, other.path].some(isStub)
+  )
+    return qualifyName(one) === qualifyName(other) && one.scope.kind === other.scope.kind && !isLocal(a);
   if (one.scope.kind !== other.scope.kind) return false;
-  return one.scope.kind === 'module' ? areTopLevelsLinked(a, b) : one.scope.kind === 'class' && areMembersLinked(resolver, a, b);
+  return one.scope.kind === 'module'
+    ? areTopLevelsLinked(a, b)
+    : one.scope.kind === 'class' && areMembersLinked(resolver, a, b);
 }
 
 export function listLinked(resolver: ThoroughResolver, start: Declaration, all: readonly Declaration[]): Declaration[] {
   const linked = new Set([start]);
-  for (const one of linked) for (const other of all) if (!linked.has(other) && areLinked(resolver, one, other)) linked.add(other);
+  for (const one of linked)
+    for (const other of all) if (!linked.has(other) && areLinked(resolver, one, other)) linked.add(other);
   return [...linked];
 }

@@ -1,16 +1,26 @@
 // Reads the layout of a Python module.
 import { partsOf, select, selectAll } from '../names/readers/grammar';
 import type { SyntaxNode } from '../syntax/language';
-import { readStatements, type ExportList, type ImportItem, type ImportStatement, type Layout, type Statement } from './layout';
+import {
+  readStatements,
+  type ExportList,
+  type ImportItem,
+  type ImportStatement,
+  type Layout,
+  type Statement,
+} from './layout';
 import { extentOf, isAnnotationString, listAncestors } from './sites';
 import type { Source } from './source';
 
 const IMPORTS = ['import_statement', 'import_from_statement', 'future_import_statement'];
 
 const isTypeBlock = (node: SyntaxNode): boolean =>
-  node.parent?.type === 'if_statement' && node.type === 'block' && /^(\w+\.)?TYPE_CHECKING$/.test(select(node.parent, 'condition')?.text ?? '');
+  node.parent?.type === 'if_statement' &&
+  node.type === 'block' &&
+  /^(\w+\.)?TYPE_CHECKING$/.test(select(node.parent, 'condition')?.text ?? '');
 
-const isDocstring = (node: SyntaxNode | undefined): boolean => node?.type === 'expression_statement' && select(node, '#0')?.type === 'string';
+const isDocstring = (node: SyntaxNode | undefined): boolean =>
+  node?.type === 'expression_statement' && select(node, '#0')?.type === 'string';
 
 function readImport(node: SyntaxNode): ImportStatement {
   const isType = listAncestors(node).some(isTypeBlock);
@@ -23,19 +33,33 @@ function readImport(node: SyntaxNode): ImportStatement {
   const isTop = node.parent?.type === 'module';
   const siblings = isTop ? undefined : partsOf(node.parent ?? undefined).length;
   const first = select(node, 'name') ?? node;
-  return { ...extentOf(node), specifier: items[0]?.specifier ?? '', specifierAt: extentOf(from ?? select(first, 'name') ?? first), items, isType, isTop, siblings };
+  return {
+    ...extentOf(node),
+    specifier: items[0]?.specifier ?? '',
+    specifierAt: extentOf(from ?? select(first, 'name') ?? first),
+    items,
+    isType,
+    isTop,
+    siblings,
+  };
 }
 
 function readExportList(statement: SyntaxNode): ExportList[] {
   const list = /^__all__\b/.test(statement.text) ? select(select(statement, '#0'), 'right') : undefined;
   if (!list || !/^(list|tuple)$/.test(list.type)) return [];
-  const items = partsOf(list).map((item) => ({ ...extentOf(item), local: item.text.slice(1, -1), name: item.text.slice(1, -1) }));
+  const items = partsOf(list).map((item) => ({
+    ...extentOf(item),
+    local: item.text.slice(1, -1),
+    name: item.text.slice(1, -1),
+  }));
   return [{ ...extentOf(statement), kind: 'all', items, close: list.endIndex - 1 }];
 }
 
 function kindOf(node: SyntaxNode): Statement['kind'] {
-  const holdsOnlyImports = (block: SyntaxNode | undefined): boolean => !!block && isTypeBlock(block) && partsOf(block).every(({ type }) => IMPORTS.includes(type));
-  if (IMPORTS.includes(node.type) || (holdsOnlyImports(select(node, 'consequence')) && !select(node, 'alternative'))) return 'import';
+  const holdsOnlyImports = (block: SyntaxNode | undefined): boolean =>
+    !!block && isTypeBlock(block) && partsOf(block).every(({ type }) => IMPORTS.includes(type));
+  if (IMPORTS.includes(node.type) || (holdsOnlyImports(select(node, 'consequence')) && !select(node, 'alternative')))
+    return 'import';
   if (readExportList(node).length > 0) return 'exports';
   const isFirst = (): boolean => partsOf(node.parent ?? undefined)[0]?.id === node.id;
   return (isDocstring(node) && isFirst()) || /^__metaclass__\s*=/.test(node.text) ? 'preamble' : 'other';
@@ -53,16 +77,30 @@ function readBodies(root: SyntaxNode): Layout['bodies'] {
 
 export function readPythonLayout(root: SyntaxNode, source: Source): Layout {
   const imports = root.descendantsOfType(IMPORTS).map(readImport);
-  const quoted = root.descendantsOfType(['type', 'call']).filter((node) => node.type === 'type' || /^[\w.]*(cast|TypeVar|ForwardRef)\(/.test(source.text.slice(node.startIndex, node.startIndex + 30)))
-    .flatMap((node) => node.descendantsOfType(['string'])).filter(isAnnotationString);
-  const isPostponed = imports.some(({ specifier, items }) => specifier === '__future__' && items.some(({ name }) => name === 'annotations'));
+  const quoted = root
+    .descendantsOfType(['type', 'call'])
+    .filter(
+      (node) =>
+        node.type === 'type' ||
+        /^[\w.]*(cast|TypeVar|ForwardRef)\(/.test(source.text.slice(node.startIndex, node.startIndex + 30)),
+    )
+    .flatMap((node) => node.descendantsOfType(['string']))
+    .filter(isAnnotationString);
+  const isPostponed = imports.some(
+    ({ specifier, items }) => specifier === '__future__' && items.some(({ name }) => name === 'annotations'),
+  );
   return {
     statements: readStatements(root, source, kindOf),
     imports,
     exportLists: partsOf(root).flatMap(readExportList),
     bodies: readBodies(root),
     annotations: [...quoted, ...(isPostponed ? root.descendantsOfType(['type']) : [])].map(extentOf),
-    quotedNames: quoted.flatMap(({ text, startIndex }) => Array.from(text.matchAll(/(?<![\w.])[A-Za-z_]\w*/g), (found) => ({ name: found[0], offset: startIndex + found.index }))),
+    quotedNames: quoted.flatMap(({ text, startIndex }) =>
+      Array.from(text.matchAll(/(?<![\w.])[A-Za-z_]\w*/g), (found) => ({
+        name: found[0],
+        offset: startIndex + found.index,
+      })),
+    ),
     paths: [],
   };
 }

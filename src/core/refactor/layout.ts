@@ -77,24 +77,32 @@ export interface Module extends LaidOut {
   facts: FileFacts;
 }
 
-const FILE_HEADER = /^#!|coding[:=]|copyright|licen[cs]e|spdx|@(file|module|flow|ts-(no)?check)|eslint-disable\s|<reference/i;
+const FILE_HEADER =
+  /^#!|coding[:=]|copyright|licen[cs]e|spdx|@(file|module|flow|ts-(no)?check)|eslint-disable\s|<reference/i;
 
-export function readStatements(root: SyntaxNode, source: Source, kindOf: (node: SyntaxNode) => Statement['kind']): Statement[] {
+export function readStatements(
+  root: SyntaxNode,
+  source: Source,
+  kindOf: (node: SyntaxNode) => Statement['kind'],
+): Statement[] {
   return partsOf(root).map((node) => {
     let first = node;
     for (let above = first.previousNamedSibling; above?.type === 'comment'; above = first.previousNamedSibling) {
       if (above.endPosition.row < first.startPosition.row - 1 || source.before(above.startIndex).trim() !== '') break;
       first = above;
     }
-    const isHeader = !first.previousNamedSibling && FILE_HEADER.test(source.text.slice(first.startIndex, node.startIndex));
+    const isHeader =
+      !first.previousNamedSibling && FILE_HEADER.test(source.text.slice(first.startIndex, node.startIndex));
     const lines = wholeLines(source, { start: (isHeader ? node : first).startIndex, end: node.endIndex });
     return { ...lines, code: extentOf(node), kind: kindOf(node) };
   });
 }
 
-export const isInAny = (extents: readonly Extent[], offset: number): boolean => extents.some((extent) => covers(extent, offset));
+export const isInAny = (extents: readonly Extent[], offset: number): boolean =>
+  extents.some((extent) => covers(extent, offset));
 
-export const runsAtLoad = ({ bodies, annotations }: Layout, offset: number): boolean => !isInAny(bodies, offset) && !isInAny(annotations, offset);
+export const runsAtLoad = ({ bodies, annotations }: Layout, offset: number): boolean =>
+  !isInAny(bodies, offset) && !isInAny(annotations, offset);
 
 export const isPython = ({ source }: LaidOut): boolean => languageOf(source.path, source.text)?.name === 'python';
 
@@ -115,8 +123,17 @@ export interface NameUse {
 export function listTopUses({ source, facts, layout }: Module): NameUse[] {
   const dialect = dialectNamed(facts.language);
   const isTop = (use: Use): boolean => (bindingsInScope(use, dialect)?.[0]?.scope ?? facts.top) === facts.top;
-  const uses = facts.uses.filter((use) => use.kind === 'name' && isTop(use)).map((use) => ({ name: use.name, offset: source.offsetOf(use), use }));
+  const uses = facts.uses
+    .filter((use) => use.kind === 'name' && isTop(use))
+    .map((use) => ({ name: use.name, offset: source.offsetOf(use), use }));
   // The facts leave out `typeof a`, where `a` may be undefined.
-  const tested = Array.from(facts.language === 'python' ? [] : source.text.matchAll(/(?<=\btypeof )[\w$]+/g), (found) => ({ name: found[0], offset: found.index }));
-  return [...uses, ...layout.quotedNames, ...tested.filter(({ name }) => facts.assumed.has(name) && facts.top.bindings.has(name))];
+  const tested = Array.from(
+    facts.language === 'python' ? [] : source.text.matchAll(/(?<=\btypeof )[\w$]+/g),
+    (found) => ({ name: found[0], offset: found.index }),
+  );
+  return [
+    ...uses,
+    ...layout.quotedNames,
+    ...tested.filter(({ name }) => facts.assumed.has(name) && facts.top.bindings.has(name)),
+  ];
 }

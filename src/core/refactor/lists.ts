@@ -7,21 +7,32 @@ const startsLine = (source: Source, { start }: Extent): boolean =>
 const hasOwnLine = (source: Source, item: Extent): boolean =>
   startsLine(source, item) && /^\s*,?\s*((#|\/\/).*)?$/.test(source.after(item.end));
 
-export const wholeLines = (source: Source, { start, end }: Extent): Extent => ({ start: source.lineStart(start), end: source.nextLine(end - 1) });
+export const wholeLines = (source: Source, { start, end }: Extent): Extent => ({
+  start: source.lineStart(start),
+  end: source.nextLine(end - 1),
+});
 
 export function removeFromList<T extends Extent>(source: Source, items: readonly T[], gone: readonly T[]): Edit[] {
-  if (gone.every((item) => hasOwnLine(source, item))) return gone.map((item) => ({ ...wholeLines(source, item), text: '' }));
+  if (gone.every((item) => hasOwnLine(source, item)))
+    return gone.map((item) => ({ ...wholeLines(source, item), text: '' }));
   const lastKept = items.findLastIndex((item) => !gone.includes(item));
   return items.flatMap((item, index): Edit | [] => {
     if (!gone.includes(item)) return [];
     const comma = lastKept < 0 ? (/^\s*,/.exec(source.after(item.end))?.[0].length ?? 0) : 0;
-    if (index < lastKept || lastKept < 0) return { start: item.start, end: items[index + 1]?.start ?? item.end + comma, text: '' };
+    if (index < lastKept || lastKept < 0)
+      return { start: item.start, end: items[index + 1]?.start ?? item.end + comma, text: '' };
     return { start: items[index - 1]?.end ?? item.start, end: item.end, text: '' };
   });
 }
 
 /** `index` is the place that the new item takes. `close` is the offset of the closing bracket of an empty list. */
-export function insertInList(source: Source, items: readonly Extent[], text: string, index = items.length, close = 0): Edit[] {
+export function insertInList(
+  source: Source,
+  items: readonly Extent[],
+  text: string,
+  index = items.length,
+  close = 0,
+): Edit[] {
   const [next, last] = [items[index], items.at(-1)];
   if (!last) return [insertAt(close, text)];
   const isTall = items.every((item) => startsLine(source, item)) && (items.length > 1 || hasOwnLine(source, last));
@@ -30,15 +41,21 @@ export function insertInList(source: Source, items: readonly Extent[], text: str
   if (!isTall) return [insertAt(last.end, `, ${text}`)];
   if (!hasOwnLine(source, last)) return [insertAt(last.end, `,\n${indent}${text}`)];
   const hasComma = /^\s*,/.test(source.after(last.end));
-  return [...(hasComma ? [] : [insertAt(last.end, ',')]), insertAt(source.nextLine(last.end), `${indent}${text}${hasComma ? ',' : ''}\n`)];
+  return [
+    ...(hasComma ? [] : [insertAt(last.end, ',')]),
+    insertAt(source.nextLine(last.end), `${indent}${text}${hasComma ? ',' : ''}\n`),
+  ];
 }
 
 /** Constants, then classes, then the rest, as isort has it. */
-const rankByCase = (name: string): string => `${/^[A-Z\d_]{2,}$/.test(name) ? 0 : /^[A-Z]/.test(name) ? 1 : 2}${name.toLowerCase()}`;
+const rankByCase = (name: string): string =>
+  `${/^[A-Z\d_]{2,}$/.test(name) ? 0 : /^[A-Z]/.test(name) ? 1 : 2}${name.toLowerCase()}`;
 
 /** Where `name` belongs if the names are sorted in one of the usual ways, and else at the end. */
 export function findSortedIndex(names: readonly string[], name: string): number {
-  const keyOf = [rankByCase, (one: string) => one.toLowerCase(), String].find((key) => names.every((one, index) => index === 0 || key(names[index - 1] ?? '') <= key(one)));
+  const keyOf = [rankByCase, (one: string) => one.toLowerCase(), String].find((key) =>
+    names.every((one, index) => index === 0 || key(names[index - 1] ?? '') <= key(one)),
+  );
   const index = keyOf ? names.findIndex((one) => keyOf(one) > keyOf(name)) : -1;
   return index < 0 ? names.length : index;
 }

@@ -28,47 +28,92 @@ const RESERVED: Record<Dialect['family'], string> = {
 
 /** Without a family, it refuses only what no language allows. */
 export function checkIdentifier(name: string, family?: Dialect['family']): void {
-  const spelling = !family || family === 'js' || family === 'jvm' ? /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u : /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
-  if (!spelling.test(name)) throw new AgentError('usage', `'${name}' is not an identifier`, ['give the bare name, without a path or a class']);
-  if (family && wordSet(RESERVED[family]).has(name)) throw new AgentError('usage', `'${name}' is a keyword, not an identifier`, ['choose another name']);
+  const spelling =
+    !family || family === 'js' || family === 'jvm'
+      ? /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u
+      : /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
+  if (!spelling.test(name))
+    throw new AgentError('usage', `'${name}' is not an identifier`, ['give the bare name, without a path or a class']);
+  if (family && wordSet(RESERVED[family]).has(name))
+    throw new AgentError('usage', `'${name}' is a keyword, not an identifier`, ['choose another name']);
 }
 
 const listScopes = (scope: Scope | undefined): Scope[] => (scope ? [scope, ...listScopes(scope.parent)] : []);
 
 /** `taken` holds the places where the new name already stands, and `renamed` those that are to get it. */
-function findClash(references: References, newName: string, renamed: readonly Site[], taken: readonly Site[]): Place | undefined {
+function findClash(
+  references: References,
+  newName: string,
+  renamed: readonly Site[],
+  taken: readonly Site[],
+): Place | undefined {
   const { resolver, dialect, ours, declarations } = references;
   const scopes = new Set([...ours].map(({ scope }) => scope).filter(({ kind }) => kind !== 'object'));
   const sibling = [...scopes].flatMap(({ bindings }) => bindings.get(newName) ?? [])[0];
   if (sibling) return sibling;
 
   const isRelated = (one: Scope, other: Scope): boolean =>
-    (dialect.hasSplitClasses === true && one.name === other.name) || resolver.listAncestry(one).classes.has(other) || resolver.listAncestry(other).classes.has(one);
+    (dialect.hasSplitClasses === true && one.name === other.name) ||
+    resolver.listAncestry(one).classes.has(other) ||
+    resolver.listAncestry(other).classes.has(one);
   const sharesSpace = (one: Binding, other: Binding): boolean =>
     one.scope.kind === 'class'
       ? other.scope.kind === 'class' && isRelated(one.scope, other.scope)
-      : one.scope.kind === 'module' && other.scope.kind === 'module' && (dialect.shares === 'all' || (dialect.shares === 'package' && folderOf(one.path) === folderOf(other.path)));
-  const rival = listDeclarations(taken).find((other) => declarations.some((one) => sharesSpace(one.binding, other.binding) && !(isFileLocal(one) && isFileLocal(other))));
+      : one.scope.kind === 'module' &&
+        other.scope.kind === 'module' &&
+        (dialect.shares === 'all' || (dialect.shares === 'package' && folderOf(one.path) === folderOf(other.path)));
+  const rival = listDeclarations(taken).find((other) =>
+    declarations.some((one) => sharesSpace(one.binding, other.binding) && !(isFileLocal(one) && isFileLocal(other))),
+  );
   if (rival) return rival.binding;
 
   const isBare = (use: Use | undefined): use is Use => use?.kind === 'name';
-  const hider = renamed.flatMap(({ use }) => (isBare(use) && bindingsInScope({ ...use, name: newName }, dialect)) || [])[0];
+  const hider = renamed.flatMap(
+    ({ use }) => (isBare(use) && bindingsInScope({ ...use, name: newName }, dialect)) || [],
+  )[0];
   if (hider) return hider;
   // A use of a built-in, or of a name from further out, would come to mean the renamed definition.
-  const isGlobal = (use: Use): boolean => declarations.some((one) => !isMember(one.binding) && !isFileLocal(one) && sharesSpace(one.binding, { ...one.binding, path: use.path }));
-  return taken.map(({ use }) => use).filter(isBare).find((use) => {
-    const home = bindingsInScope(use, dialect)?.[0]?.scope;
-    const around = listScopes(use.scope);
-    const passed = home ? around.slice(0, around.indexOf(home)) : around;
-    return passed.some((scope) => scopes.has(scope) && (scope.kind !== 'class' || dialect.hasImplicitSelf)) || (!home && isGlobal(use));
-  });
+  const isGlobal = (use: Use): boolean =>
+    declarations.some(
+      (one) =>
+        !isMember(one.binding) && !isFileLocal(one) && sharesSpace(one.binding, { ...one.binding, path: use.path }),
+    );
+  return taken
+    .map(({ use }) => use)
+    .filter(isBare)
+    .find((use) => {
+      const home = bindingsInScope(use, dialect)?.[0]?.scope;
+      const around = listScopes(use.scope);
+      const passed = home ? around.slice(0, around.indexOf(home)) : around;
+      return (
+        passed.some((scope) => scopes.has(scope) && (scope.kind !== 'class' || dialect.hasImplicitSelf)) ||
+        (!home && isGlobal(use))
+      );
+    });
 }
 
-export function checkNewName(references: References, newName: string, renamed: readonly Site[], taken: readonly Site[]): void {
-  const clash = findClash(references, newName, renamed, taken.filter((site) => references.isOwnLanguage(site)));
-  if (clash) throw new AgentError('usage', `the name ${newName} is already taken, at ${showPath(clash.path)}:${clash.line}`, ['choose another name, or rename that one first']);
+export function checkNewName(
+  references: References,
+  newName: string,
+  renamed: readonly Site[],
+  taken: readonly Site[],
+): void {
+  const clash = findClash(
+    references,
+    newName,
+    renamed,
+    taken.filter((site) => references.isOwnLanguage(site)),
+  );
+  if (clash)
+    throw new AgentError('usage', `the name ${newName} is already taken, at ${showPath(clash.path)}:${clash.line}`, [
+      'choose another name, or rename that one first',
+    ]);
   const home = folderOf(references.declarations[0].site.path);
   const outsider = renamed.find(({ path, context }) => context === 'code' && folderOf(path) !== home);
   if (references.dialect.family === 'go' && outsider && !/^\p{Lu}/u.test(newName))
-    throw new AgentError('usage', `${newName} would not be exported, but ${showPath(outsider.path)}:${outsider.line} uses it from another package`, ['start the name with a capital']);
+    throw new AgentError(
+      'usage',
+      `${newName} would not be exported, but ${showPath(outsider.path)}:${outsider.line} uses it from another package`,
+      ['start the name with a capital'],
+    );
 }

@@ -10,7 +10,15 @@ import type { Edit } from './source';
 function spellNewName(references: References, site: Site, newName: string): string {
   const { name, ours, dialect, resolver } = references;
   const own = site.bindings.filter((binding) => ours.has(binding));
-  const alias = own.find(({ target }) => target && target === site.use) ?? own.find(({ target }) => target?.kind === 'module' && /^\s*import [\w, ]*$/.test(site.source.before(site.offset)) && !/ as $/.test(site.source.before(site.offset)) && dialect.family === 'python');
+  const alias =
+    own.find(({ target }) => target && target === site.use) ??
+    own.find(
+      ({ target }) =>
+        target?.kind === 'module' &&
+        /^\s*import [\w, ]*$/.test(site.source.before(site.offset)) &&
+        !/ as $/.test(site.source.before(site.offset)) &&
+        dialect.family === 'python',
+    );
   if (alias?.target && alias.target.kind !== 'name' && !references.isOurs(resolver.lookUp(alias.target)))
     return site.shorthand ? `${name}: ${newName}` : `${name} as ${newName}`;
   if (!site.shorthand || own.some(({ target }) => target)) return newName;
@@ -28,20 +36,39 @@ export const renameAt = (references: References, site: Site, newName: string): E
  * Throws for a method whose name the language or a library has fixed. Gives the library's class where that may be so.
  * `uses` are the places in code that mean it.
  */
-export function findForeignBase({ resolver, declarations, dialect, name }: References, uses: readonly Site[]): string | undefined {
+export function findForeignBase(
+  { resolver, declarations, dialect, name }: References,
+  uses: readonly Site[],
+): string | undefined {
   const [{ site }] = declarations;
   const refuse = (reason: string): AgentError =>
-    new AgentError('reply', `${showPath(site.path)}:${site.line}: ${name} cannot be renamed, since ${reason}`, ['to give it a second name, add a function that calls it']);
+    new AgentError('reply', `${showPath(site.path)}:${site.line}: ${name} cannot be renamed, since ${reason}`, [
+      'to give it a second name, add a function that calls it',
+    ]);
   const methods = declarations.filter(({ binding }) => isMember(binding) && binding.kind === 'function');
-  const isEntry = /^(main|init)$/.test(name) && /^(go|c|rust|jvm)$/.test(dialect.family) && (name === 'main' || (dialect.family === 'go' && methods.length === 0));
-  if (isEntry || /^__\w+__$/.test(name) && methods.length > 0 || (methods.length > 0 && (name === dialect.constructorName || /^(toString|toJSON|equals|hashCode|valueOf)$/.test(name))))
+  const isEntry =
+    /^(main|init)$/.test(name) &&
+    /^(go|c|rust|jvm)$/.test(dialect.family) &&
+    (name === 'main' || (dialect.family === 'go' && methods.length === 0));
+  if (
+    isEntry ||
+    (/^__\w+__$/.test(name) && methods.length > 0) ||
+    (methods.length > 0 &&
+      (name === dialect.constructorName || /^(toString|toJSON|equals|hashCode|valueOf)$/.test(name)))
+  )
     throw refuse('the language calls it by that name');
-  if (dialect.family === 'go' && methods.length > 0 && /^(String|Error|Unwrap|Read|Write|Close|Len|Less|Swap|ServeHTTP|Format|Scan|(Unm|M)arshal\w+)$/.test(name))
+  if (
+    dialect.family === 'go' &&
+    methods.length > 0 &&
+    /^(String|Error|Unwrap|Read|Write|Close|Len|Less|Swap|ServeHTTP|Format|Scan|(Unm|M)arshal\w+)$/.test(name)
+  )
     throw refuse("it may satisfy a library's interface");
   const [base] = methods.flatMap(({ binding }) => resolver.listAncestry(binding.scope).foreign);
   const overrides = uses.some(({ use }) => use?.receiver?.kind === 'super' && resolver.lookUp(use).kind !== 'bindings');
   const isUnused = uses.every(({ bindings }) => bindings.length > 0);
   if (methods.length > 0 && (overrides || (base && isUnused && !/^_|^test/.test(name))))
-    throw refuse(`it ${overrides ? 'overrides' : 'has no caller here, and may override'} a method of ${base ?? 'a base'}, which is outside the repository`);
+    throw refuse(
+      `it ${overrides ? 'overrides' : 'has no caller here, and may override'} a method of ${base ?? 'a base'}, which is outside the repository`,
+    );
   return name.startsWith('_') || /^(jvm|csharp)$/.test(dialect.family) ? undefined : base;
 }

@@ -15,12 +15,29 @@ const BUILD_FOLDER = /^(\.\/)?(dist|lib|build|out)\/((esm?|cjs)\/)?/;
 
 const NO_SCOPE: Scope = { kind: 'module', path: '', bindings: new Map(), sources: [] };
 
-const moduleUse = (path: string, name: string, scope = NO_SCOPE): Use => ({ kind: 'module', name, scope, path, line: 1, column: 1 });
+const moduleUse = (path: string, name: string, scope = NO_SCOPE): Use => ({
+  kind: 'module',
+  name,
+  scope,
+  path,
+  line: 1,
+  column: 1,
+});
 
-export const memberOf = (receiver: Use, name: string): Use => ({ ...receiver, kind: 'member', name, receiver, receiverText: undefined, call: undefined });
+export const memberOf = (receiver: Use, name: string): Use => ({
+  ...receiver,
+  kind: 'member',
+  name,
+  receiver,
+  receiverText: undefined,
+  call: undefined,
+});
 
 /** A name as it would be written at the top level of a file. */
-export const topName = ({ path, top }: FileFacts, name: string): Use => ({ ...moduleUse(path, name, top), kind: 'name' });
+export const topName = ({ path, top }: FileFacts, name: string): Use => ({
+  ...moduleUse(path, name, top),
+  kind: 'name',
+});
 
 const listStrings = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(Object(value)).flatMap(listStrings);
@@ -29,12 +46,16 @@ const listStrings = (value: unknown): string[] =>
 function findPackageEntry(project: Project, { name, path }: Use): Target | undefined {
   const isRelative = name.startsWith('.');
   const manifests = isRelative ? [joinPath(folderOf(path), name, 'package.json')] : project.named('package.json');
-  for (const file of project.files(manifests.filter((one) => project.paths().has(one) && !one.includes('node_modules/')))) {
+  for (const file of project.files(
+    manifests.filter((one) => project.paths().has(one) && !one.includes('node_modules/')),
+  )) {
     const manifest: Record<string, unknown> = Object(parse(file.text.replace(/^\ufeff/, '')));
     if (!isRelative && !`${name}/`.startsWith(`${String(manifest.name)}/`)) continue;
     const below = isRelative ? '' : name.slice(String(manifest.name).length);
     const exported: unknown = Object(manifest.exports)[`.${below}`];
-    const entries = listStrings(below ? [exported, `.${below}`] : [manifest.source, exported ?? manifest.exports, manifest.main, 'index']);
+    const entries = listStrings(
+      below ? [exported, `.${below}`] : [manifest.source, exported ?? manifest.exports, manifest.main, 'index'],
+    );
     for (const entry of entries.filter((one) => !/\.d\.[cm]?ts$|\.json$/.test(one))) {
       const stem = entry.replace(/\.[cm]?js$/, '');
       for (const candidate of [entry, stem.replace(BUILD_FOLDER, 'src/'), `src/${stem}`]) {
@@ -51,7 +72,9 @@ function findByDottedName(project: Project, { name, path }: Use): Target | undef
   if (name.startsWith('.') || PYTHON_MODULES.has(name.replace(/\..*/, ''))) return undefined;
   const stem = name.replaceAll('.', '/');
   const files = [`${stem}.py`, `${stem}/__init__.py`].flatMap((end) =>
-    filesEndingWith(project, end, path).filter((file) => !project.paths().has(`${file.slice(0, -end.length)}__init__.py`)),
+    filesEndingWith(project, end, path).filter(
+      (file) => !project.paths().has(`${file.slice(0, -end.length)}__init__.py`),
+    ),
   );
   const [file] = files;
   if (!file || files.length > 1) return undefined;
@@ -78,9 +101,10 @@ export class ThoroughResolver extends Resolver {
       return locateModule(this.project, use.path, use.name, family);
     const receiver = use.receiverText ?? '';
     const specifier = LOADED_MODULE.exec(receiver);
-    const module = /^(module\.)?exports$/.test(receiver) && family === 'js'
-      ? moduleOf(use.path)
-      : specifier?.[0] === receiver && locateModule(this.project, use.path, specifier[1] ?? '');
+    const module =
+      /^(module\.)?exports$/.test(receiver) && family === 'js'
+        ? moduleOf(use.path)
+        : specifier?.[0] === receiver && locateModule(this.project, use.path, specifier[1] ?? '');
     return module && module.kind === 'module' ? this.lookUpInModule(module, use) : super.lookUp(use);
   }
 

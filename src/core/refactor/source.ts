@@ -124,3 +124,24 @@ export class Source {
     );
   }
 }
+
+/** Where whole lines go, the blank lines above and below them become one gap, or none at an end of the file. */
+export function closeGaps({ text }: Source, edits: readonly Edit[]): Edit[] {
+  const isBetweenLines = (offset: number): boolean =>
+    offset === 0 || offset === text.length || text[offset - 1] === '\n';
+  const takesLines = (edit: Edit): boolean =>
+    edit.text === '' && edit.start < edit.end && isBetweenLines(edit.start) && isBetweenLines(edit.end);
+  const runs: Extent[] = [];
+  for (const { start, end } of edits.filter(takesLines).sort((a, b) => a.start - b.start)) {
+    const last = runs.at(-1);
+    if (last && text.slice(last.end, start).trim() === '') last.end = Math.max(end, last.end);
+    else runs.push({ start, end });
+  }
+  const closed = runs.map(({ start, end }) => {
+    const above = Math.max(0, (/\n*$/.exec(text.slice(Math.max(0, start - 9), start))?.[0].length ?? 0) - 1);
+    const below = /^\n*/.exec(text.slice(end, end + 9))?.[0].length ?? 0;
+    if (end + below >= text.length) return { start: start - above, end: end + below, text: '' };
+    return { start, end: end + (start === 0 ? below : Math.min(above, below)), text: '' };
+  });
+  return [...edits.filter((edit) => !takesLines(edit)), ...closed];
+}

@@ -10,7 +10,8 @@ const withoutExtension = (path: string): string => path.replace(/(\.d)?\.\w+$/, 
 export const isIndexFile = (path: string): boolean => /^(index|__init__)$/.test(withoutExtension(baseName(path)));
 
 /** The last word of a module's name: its file's, or for an index file its folder's. */
-export const moduleWordOf = (path: string): string => (isIndexFile(path) ? baseName(folderOf(path)) : withoutExtension(baseName(path)));
+export const moduleWordOf = (path: string): string =>
+  isIndexFile(path) ? baseName(folderOf(path)) : withoutExtension(baseName(path));
 
 /** The path that leads from a folder to `path`, without a leading `./`. */
 export function relativePath(folder: string, path: string): string {
@@ -40,22 +41,31 @@ function findPythonRoot(project: Project, path: string): string {
 /** The absolute name of a Python module. */
 export function dottedNameOf(project: Project, path: string, precedent?: Precedent): string {
   // A package without `__init__.py` shows its root only in how it is imported.
-  const shown = precedent && !precedent.specifier.startsWith('.') ? joinPath(pythonStem(precedent.target), '../'.repeat(precedent.specifier.split('.').length)) : undefined;
+  const shown =
+    precedent && !precedent.specifier.startsWith('.')
+      ? joinPath(pythonStem(precedent.target), '../'.repeat(precedent.specifier.split('.').length))
+      : undefined;
   const root = shown !== undefined && isWithin(shown, path) ? shown : findPythonRoot(project, path);
   return relativePath(root, pythonStem(path)).replaceAll('/', '.');
 }
 
 function writePythonSpecifier(project: Project, importer: string, path: string, precedent?: Precedent): string {
-  const top = (file: string): string => joinPath(findPythonRoot(project, file), dottedNameOf(project, file).replace(/\..*/, ''));
+  const top = (file: string): string =>
+    joinPath(findPythonRoot(project, file), dottedNameOf(project, file).replace(/\..*/, ''));
   const isSibling = precedent && folderOf(precedent.target) === folderOf(path) && folderOf(importer) === folderOf(path);
-  if (!precedent?.specifier.startsWith('.') || (top(importer) !== top(path) && !isSibling)) return dottedNameOf(project, path, precedent);
+  if (!precedent?.specifier.startsWith('.') || (top(importer) !== top(path) && !isSibling))
+    return dottedNameOf(project, path, precedent);
   const steps = relativePath(folderOf(importer), pythonStem(path)).split('/');
-  return '.'.repeat(1 + steps.filter((step) => step === '..').length) + steps.filter((step) => !/^\.\.?$/.test(step)).join('.');
+  return (
+    '.'.repeat(1 + steps.filter((step) => step === '..').length) +
+    steps.filter((step) => !/^\.\.?$/.test(step)).join('.')
+  );
 }
 
 /** `path` with its extension and `index` written as the precedent writes them. */
 function spellScript(path: string, precedent?: Precedent): string {
-  if (familyOf(path) !== 'js' || /\.(vue|svelte)$/.test(path)) return /\.json$/.test(path) && precedent && !precedent.specifier.endsWith('.json') ? withoutExtension(path) : path;
+  if (familyOf(path) !== 'js' || /\.(vue|svelte)$/.test(path))
+    return /\.json$/.test(path) && precedent && !precedent.specifier.endsWith('.json') ? withoutExtension(path) : path;
   const written = /\.[cm]?[jt]sx?$/.exec(precedent?.specifier ?? '')?.[0];
   if (written?.includes('t')) return path;
   if (written || /\.[cm][jt]s$/.test(path)) return path.replace(/(\.d)?\.([cm]?)tsx?$/, '.$2js');

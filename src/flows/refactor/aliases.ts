@@ -13,7 +13,10 @@ export async function findAliasSites(draft: Draft, references: References): Prom
   const isOurs = (use: Use | undefined): boolean => {
     const target = use && resolver.resolve(use);
     // `const f = require('./f')`, where the module is the function.
-    const whole = target?.kind === 'module' ? resolver.project.facts(target.paths)[0]?.exported.bindings.get('=')?.[0]?.target : undefined;
+    const whole =
+      target?.kind === 'module'
+        ? resolver.project.facts(target.paths)[0]?.exported.bindings.get('=')?.[0]?.target
+        : undefined;
     return !!target && references.isOurs(whole ? resolver.resolve(whole) : target);
   };
   const words = new Set([name]);
@@ -24,16 +27,25 @@ export async function findAliasSites(draft: Draft, references: References): Prom
     const areOurs = await start.map(aliases, ({ target }) => isOurs(target));
     for (const { name: word, path } of aliases.filter((_, index) => areOurs[index])) {
       if (word !== 'default' && word !== '=') words.add(word);
-      else if (!searched.has(path) && searched.add(path)) await collect((await findImporters(draft, path, 'js')).flatMap(({ facts }) => facts.bindings));
+      else if (!searched.has(path) && searched.add(path))
+        await collect((await findImporters(draft, path, 'js')).flatMap(({ facts }) => facts.bindings));
     }
   }
   const bindingsAt = (sites: readonly Site[]): Binding[] =>
-    [...new Set(sites.flatMap(({ facts }) => facts ?? []))].flatMap(({ bindings }) => bindings.filter(({ target }) => words.has(target?.name ?? '')));
+    [...new Set(sites.flatMap(({ facts }) => facts ?? []))].flatMap(({ bindings }) =>
+      bindings.filter(({ target }) => words.has(target?.name ?? '')),
+    );
 
   await collect(bindingsAt(references.sites));
   for (const word of words) {
-    const sites = word === name ? references.sites : await readSites(draft, await draft.findHolders(word, (path) => familyOf(path) === dialect.family), word);
-    const areOurs = await start.map(sites, ({ use, bindings }) => isOurs(use) || bindings.some(({ target }) => isOurs(target)));
+    const sites =
+      word === name
+        ? references.sites
+        : await readSites(draft, await draft.findHolders(word, (path) => familyOf(path) === dialect.family), word);
+    const areOurs = await start.map(
+      sites,
+      ({ use, bindings }) => isOurs(use) || bindings.some(({ target }) => isOurs(target)),
+    );
     const own = sites.filter((_, index) => areOurs[index]);
     found.push(...own);
     await collect(bindingsAt(own));

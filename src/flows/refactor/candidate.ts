@@ -10,10 +10,15 @@ import { asShown } from '../view/gather';
 import { loadBeneath } from './draft';
 
 /** Throws for a changed file that the policy withholds, such as a likely secret. */
-export async function candidateOf({ read }: Can<'read'>, overlay: Overlay): Promise<Pick<Candidate, 'view' | 'changes' | 'doubts'>> {
+export async function candidateOf(
+  { read }: Can<'read'>,
+  overlay: Overlay,
+): Promise<Pick<Candidate, 'view' | 'changes' | 'doubts'>> {
   const { diffs, moves = [] } = overlay;
   const loaded = await loadBeneath(read, overlay, pathsOf(diffs.filter(({ before }) => before !== undefined)));
-  const refused = loaded.filter(whyUnsendable).map((file) => ({ path: file.path, reason: `needs a change, but ${whyUnsendable(file)}` }));
+  const refused = loaded
+    .filter(whyUnsendable)
+    .map((file) => ({ path: file.path, reason: `needs a change, but ${whyUnsendable(file)}` }));
   if (refused.length > 0) throw policyError(refused);
   const files = loaded.flatMap((file): ShownFile | [] => (file.fault ? [] : asShown(file, false)));
   const shown = filesByPath(files);

@@ -1,7 +1,14 @@
 // Keeps a move from closing an import cycle that would break: it defers a Python import, or else refuses.
 import { AgentError } from '../../core/errors';
 import { familyOf } from '../../core/names/dialects';
-import { deferImport, findBreak, listLoads, withPackages, type Load, type LoadedFile } from '../../core/refactor/cycles';
+import {
+  deferImport,
+  findBreak,
+  listLoads,
+  withPackages,
+  type Load,
+  type LoadedFile,
+} from '../../core/refactor/cycles';
 import { readStyle } from '../../core/refactor/imports';
 import { isIndexFile, moduleWordOf } from '../../core/refactor/specifiers';
 import { showPath } from '../../core/text/quoting';
@@ -39,7 +46,13 @@ async function defer(draft: Draft, load: Load): Promise<boolean> {
   const deferred = deferImport(module, load);
   // A test that patches the name there, or a file that imports it from there, needs it at the top.
   const word = moduleWordOf(importer);
-  if (!deferred || (await draft.now.codebase.filesHolding([`${word}.${item.local}`, `${word} import ${item.local}`], true)).some((path) => path.endsWith('.py'))) return false;
+  if (
+    !deferred ||
+    (await draft.now.codebase.filesHolding([`${word}.${item.local}`, `${word} import ${item.local}`], true)).some(
+      (path) => path.endsWith('.py'),
+    )
+  )
+    return false;
   await draft.edit(module.source, deferred.edits);
   await addImports(draft, importer, deferred.forTypes ? [deferred.forTypes] : [], readStyle(module));
   return true;
@@ -57,7 +70,8 @@ export async function avoidCycles(draft: Draft, home: string, isNew: (load: Load
     const breaks = await now.map(entries, (entry) => findBreak(now.resolver, current, entry));
     const failing = entries.filter((_, index) => breaks[index]);
     const before = await readGraph(draft, start, failing, graph);
-    for (const entry of failing) if (await start.run(() => findBreak(start.resolver, before, entry))) brokenBefore.add(entry);
+    for (const entry of failing)
+      if (await start.run(() => findBreak(start.resolver, before, entry))) brokenBefore.add(entry);
     const cycle = breaks.find((one, index) => one && !brokenBefore.has(entries[index] ?? ''));
     if (!cycle) return;
 
@@ -66,8 +80,10 @@ export async function avoidCycles(draft: Draft, home: string, isNew: (load: Load
     if (isMended) continue;
     const way = [...cycle, ...cycle.slice(0, 1)].map(({ importer }) => showPath(importer)).join(' -> ');
     const { importer = '', item } = cycle.at(-1) ?? {};
-    throw new AgentError('reply', `the move would make an import cycle, in which ${showPath(importer)} reads ${item?.local} before it exists: ${way}`, [
-      'move what the code depends on with it, or choose a file outside the cycle',
-    ]);
+    throw new AgentError(
+      'reply',
+      `the move would make an import cycle, in which ${showPath(importer)} reads ${item?.local} before it exists: ${way}`,
+      ['move what the code depends on with it, or choose a file outside the cycle'],
+    );
   }
 }

@@ -6,7 +6,7 @@ import { familyOf } from '../../core/names/dialects';
 import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
 import { UNSENDABLE } from '../../core/policy/sending';
 import type { Overlay } from '../../core/refactor/refactoring';
-import { Source, type Edit } from '../../core/refactor/source';
+import { closeGaps, Source, type Edit } from '../../core/refactor/source';
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { byPath } from '../../core/text/paths';
 import { showPath } from '../../core/text/quoting';
@@ -29,7 +29,12 @@ export const loadBeneath = (read: Read, { commit }: Overlay, paths: readonly str
   commit ? read.loadFrom(commit, paths) : read.load(paths);
 
 /** No model chooses what is written, so only the protected places are closed, unless agent.dir names them. */
-export const unboundScope = (scope: Scope): Scope => ({ ...scope, dirs: ['.', ...scope.dirs.filter((dir) => dir !== '.')], masks: [], fitsMask: () => true });
+export const unboundScope = (scope: Scope): Scope => ({
+  ...scope,
+  dirs: ['.', ...scope.dirs.filter((dir) => dir !== '.')],
+  masks: [],
+  fitsMask: () => true,
+});
 
 export class Draft {
   /** The repository as it was when the refactoring began. */
@@ -61,12 +66,18 @@ export class Draft {
     if (source) return source;
     const [file] = this.diffs.has(path) ? [] : await loadBeneath(this.fx.read, this.overlay, [path]);
     const fault = file?.fault ?? 'missing';
-    throw new AgentError(fault === 'missing' || fault === 'folder' ? 'usage' : 'policy', `${showPath(path)} ${UNSENDABLE[fault]}`);
+    throw new AgentError(
+      fault === 'missing' || fault === 'folder' ? 'usage' : 'policy',
+      `${showPath(path)} ${UNSENDABLE[fault]}`,
+    );
   }
 
   /** The files that hold a word. Each one that cannot be read is a doubt. */
   async findHolders(word: string, isWanted: (path: string) => boolean = () => true): Promise<Source[]> {
-    const [found, utf16] = await Promise.all([this.start.codebase.filesHolding([word], true), this.fx.search.filesHoldingUtf16([word])]);
+    const [found, utf16] = await Promise.all([
+      this.start.codebase.filesHolding([word], true),
+      this.fx.search.filesHoldingUtf16([word]),
+    ]);
     const paths = [...new Set([...found, ...utf16])].filter(isWanted).sort(byPath);
     const sources = await this.start.sources(paths);
     const readable = new Set(pathsOf(sources));
@@ -94,7 +105,7 @@ export class Draft {
   }
 
   async edit(source: Source, edits: readonly Edit[]): Promise<void> {
-    if (edits.length > 0) await this.write(source.path, source.apply(edits));
+    if (edits.length > 0) await this.write(source.path, source.apply(closeGaps(source, edits)));
   }
 
   async move(from: string, to: string): Promise<void> {
@@ -106,13 +117,22 @@ export class Draft {
 
   /** The line is one of `source`, or else of the file as it was when the refactoring began. */
   doubt({ path, line, source }: Omit<Doubt, 'message'>, message: string): void {
-    if (!this.doubts.some((one) => one.path === path && one.message === message)) this.doubts.push({ path, line, message, source });
+    if (!this.doubts.some((one) => one.path === path && one.message === message))
+      this.doubts.push({ path, line, message, source });
   }
 
   async finish(): Promise<Overlay> {
     const { commit, moves = [], doubts = [] } = this.overlay;
     const [first, ...rest] = this.doubts.slice(MOST_DOUBTS);
-    const summary = first ? [{ ...first, message: rest.length > 0 ? `${first.message}; and ${rest.length} more doubts in other files` : first.message }] : [];
+    const summary = first
+      ? [
+          {
+            ...first,
+            message:
+              rest.length > 0 ? `${first.message}; and ${rest.length} more doubts in other files` : first.message,
+          },
+        ]
+      : [];
     const followed: GateAnnotation[] = [];
     const all: Doubt[] = [...doubts, ...this.doubts.slice(0, MOST_DOUBTS), ...summary];
     for (const { source, ...doubt } of all) {
@@ -122,6 +142,11 @@ export class Draft {
       followed.push({ ...doubt, path, line });
     }
     const diffs = [...this.diffs.values()].filter(({ before, after }) => before !== after);
-    return { commit, diffs: diffs.sort((a, b) => byPath(a.path, b.path)), moves: [...moves, ...this.moves], doubts: followed };
+    return {
+      commit,
+      diffs: diffs.sort((a, b) => byPath(a.path, b.path)),
+      moves: [...moves, ...this.moves],
+      doubts: followed,
+    };
   }
 }

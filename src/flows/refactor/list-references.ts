@@ -23,7 +23,10 @@ function describeSite({ source, offset, path, line }: Site, kind: Reference['kin
 }
 
 /** A name with several definitions gives the references of them all, and one with none every use in code. */
-export async function listReferences(fx: RefactorFx, symbol: SymbolName): Promise<{ references: Reference[]; doubts: readonly GateAnnotation[] }> {
+export async function listReferences(
+  fx: RefactorFx,
+  symbol: SymbolName,
+): Promise<{ references: Reference[]; doubts: readonly GateAnnotation[] }> {
   const draft = new Draft(fx, { diffs: [] });
   if (symbol.path !== undefined) await draft.open(symbol.path);
   const sites = await findSites(draft, symbol);
@@ -35,14 +38,23 @@ export async function listReferences(fx: RefactorFx, symbol: SymbolName): Promis
       if ((found.get(key)?.kind ?? 'possible') === 'possible') found.set(key, describeSite(site, kind));
     }
   };
-  add(definitions.flat().map(({ site }) => site), 'definition');
+  add(
+    definitions.flat().map(({ site }) => site),
+    'definition',
+  );
   for (const definition of definitions) {
     const judged = await judgeSites(draft, sites, definition);
-    add(sitesJudged(judged, 'ours').filter(({ context }) => context !== 'comment' && context !== 'text'), 'use');
+    add(
+      sitesJudged(judged, 'ours').filter(({ context }) => context !== 'comment' && context !== 'text'),
+      'use',
+    );
     add(await findAliasSites(draft, judged.references), 'use');
     add(sitesJudged(judged, 'ambiguous'), 'possible');
   }
-  if (definitions.length === 0 && symbol.path === undefined && !/[.:]/.test(symbol.name)) add(sites.filter(isCode), 'use');
-  const references = [...found.values()].sort((a, b) => byPath(a.path, b.path) || a.line - b.line || a.column - b.column);
+  if (definitions.length === 0 && symbol.path === undefined && !/[.:]/.test(symbol.name))
+    add(sites.filter(isCode), 'use');
+  const references = [...found.values()].sort(
+    (a, b) => byPath(a.path, b.path) || a.line - b.line || a.column - b.column,
+  );
   return { references, doubts: (await draft.finish()).doubts ?? [] };
 }

@@ -23,7 +23,12 @@ export async function proposeRefactoring(
   for (const refactoring of refactorings) overlay = await applyRefactoring(fx, refactoring, overlay);
   if (overlay.diffs.length === 0) throw new AgentError('nothing', 'there is nothing to change');
   const task = { instruction, attachments: [], scope: unboundScope(await fx.read.scope()) };
-  const candidate = { ...(await candidateOf(fx, overlay)), author: 'git-agent', caveats: [], skipGate: GATES_FOR_MODELS };
+  const candidate = {
+    ...(await candidateOf(fx, overlay)),
+    author: 'git-agent',
+    caveats: [],
+    skipGate: GATES_FOR_MODELS,
+  };
   const outcome = await createEvaluator(fx, task, settings)(candidate);
   if (outcome.kind === 'refused') throw policyError(outcome.refusals);
   const { report } = outcome;

@@ -14,18 +14,27 @@ import { findSureReferences, isCode, readSites, sitesJudged } from './references
 export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameSymbol): Promise<void> {
   const { start, fx } = draft;
   checkIdentifier(newName);
-  const [judged, holders, scope] = await Promise.all([findSureReferences(draft, symbol), start.codebase.filesHolding([newName], true), fx.read.scope()]);
+  const [judged, holders, scope] = await Promise.all([
+    findSureReferences(draft, symbol),
+    start.codebase.filesHolding([newName], true),
+    fx.read.scope(),
+  ]);
   const { references } = judged;
   const { name, dialect, declarations } = references;
   checkIdentifier(newName, dialect.family);
   if (newName === name) throw new AgentError('usage', `it is already named ${name}`);
 
   // A word in a protected document is no reason to give up, but one that a program reads is.
-  const isLeft = (site: Site): boolean => /comment|text/.test(site.context) && !isWritable(unboundScope(scope), site.path, false);
+  const isLeft = (site: Site): boolean =>
+    /comment|text/.test(site.context) && !isWritable(unboundScope(scope), site.path, false);
   const [found, left] = [sitesJudged(judged, 'ours'), sitesJudged(judged, 'ours').filter(isLeft)];
   const renamed = found.filter((site) => !isLeft(site));
   const touched = new Set(pathsOf(renamed));
-  const rivals = holders.filter((path) => familyOf(path) === dialect.family && (touched.has(path) || dialect.shares || declarations.some(({ binding }) => binding.scope.kind === 'class')));
+  const rivals = holders.filter(
+    (path) =>
+      familyOf(path) === dialect.family &&
+      (touched.has(path) || dialect.shares || declarations.some(({ binding }) => binding.scope.kind === 'class')),
+  );
   const taken = await readSites(draft, await start.sources(rivals), newName);
   await start.run(() => checkNewName(references, newName, renamed, taken));
   const base = await start.run(() => findForeignBase(references, renamed.filter(isCode)));
@@ -34,9 +43,13 @@ export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameS
   const [{ site: home, binding }] = declarations;
   if (base) draft.doubt(home, `if ${name} overrides a method of ${base}, it no longer does`);
   for (const site of left) draft.doubt(site, `this file is protected, so it still says ${name}`);
-  for (const site of sitesJudged(judged, 'doubtful')) draft.doubt(site, `${name} was left here, and may mean what is now ${newName}`);
+  for (const site of sitesJudged(judged, 'doubtful'))
+    draft.doubt(site, `${name} was left here, and may mean what is now ${newName}`);
   for (const source of new Set(renamed.map((site) => site.source)))
-    await draft.edit(source, edits.filter((_, index) => renamed[index]?.source === source));
+    await draft.edit(
+      source,
+      edits.filter((_, index) => renamed[index]?.source === source),
+    );
   // Java finds a class by the name of its file.
   if (baseName(home.path) === `${name}.java` && binding.scope.kind === 'module')
     await draft.move(home.path, `${home.path.slice(0, -`${name}.java`.length)}${newName}.java`);

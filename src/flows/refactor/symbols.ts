@@ -11,8 +11,10 @@ export function parseSymbol(read: Read, typed: string): SymbolName {
   const part = partTyped(read, typed);
   if (part && 'name' in part) return part;
   const path = /^(.*[./].*?)::/.exec(typed)?.[1];
-  if (path) throw new AgentError('usage', `${showPath(path)} does not exist`, ['a path starts from the current folder']);
-  if (typed.includes('/') || part) throw new AgentError('usage', `'${typed}' is not a name`, ['write NAME, Class.NAME or PATH::NAME']);
+  if (path)
+    throw new AgentError('usage', `${showPath(path)} does not exist`, ['a path starts from the current folder']);
+  if (typed.includes('/') || part)
+    throw new AgentError('usage', `'${typed}' is not a name`, ['write NAME, Class.NAME or PATH::NAME']);
   return { name: typed };
 }
 
