@@ -29,17 +29,18 @@ export const fix = defineCommand({
   summary: 'Turn a failing check into a branch that passes it',
   usage: ['[--check CMD] [TEXT] [PATH...]'],
   description: [
-    'Runs the check on your files as they are, uncommitted work included, in a throw-away checkout. If it passes there is no request, branch or output. If not, it goes on as run --find does, from the output, with TEXT as further advice. A first argument that names a file or folder is a PATH.',
+    'Runs the check on your files as they are, uncommitted work included, in a throw-away checkout. If it passes there is no request, branch or output. If not, it finds the fault from the output and from what the failing tests run, and searches for a change that passes: from the model, with TEXT as further advice, by undoing a hunk of your latest change, and from one-step templates. The errors of a linter or compiler are worked through as a list. The search ends when nothing new comes, or after --budget seconds. A first argument that names a file or folder is a PATH.',
     "Tests and the check's own configuration are read-only, and none may be added, unless you name them outright.",
   ],
   arity: [0, Infinity],
   options: { with: WITH, attach: ATTACH, ...RUN_OPTIONS },
-  settings: ['lookups', ...RUN_SETTINGS],
+  settings: ['budget', 'lookups', ...RUN_SETTINGS],
   needs: RUN_NEEDS,
   proposes: true,
-  json: `${RUN_JSON}. Where the check passes already, branch, commit and base are null.`,
+  json: `${RUN_JSON}. report.origin says how a passing change was found. Where the check passes already, branch, commit and base are null.`,
   examples: [
     ["git agent fix --check 'npm test'", 'Make the tests pass.'],
+    ["git agent fix --budget 120 --check 'ruff check'", 'Mend what a linter reports, for two minutes at most.'],
     ['git agent fix "The limit is inclusive" src/range', 'Give advice, and confine the search.'],
   ],
   run: async (fx, { args, flags, settings }) => {

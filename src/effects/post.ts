@@ -29,4 +29,6 @@ export interface Post {
    * Undefined where it does not say or cannot be reached; the request that follows gives the reason.
    */
   window(): Promise<number | undefined>;
+  /** Ends the requests under way, and fails all later ones, as an interruption does. */
+  abort(): void;
 }

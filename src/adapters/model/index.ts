@@ -21,7 +21,9 @@ export async function interruptible<T>(signal: AbortSignal, work: () => Promise<
   }
 }
 
-export function createPost(context: Context): Post {
+export function createPost(given: Context): Post {
+  const stop = new AbortController();
+  const context = { ...given, signal: AbortSignal.any([given.signal, stop.signal]) };
   // Each request under way listens for the abort, and agent.jobs may be more than Node's ten.
   setMaxListeners(0, context.signal);
   let opening: Promise<Backend> | undefined;
@@ -41,5 +43,6 @@ export function createPost(context: Context): Post {
     complete: (prompt, options) =>
       interruptible(context.signal, async () => (await opened()).complete(prompt, options)),
     window: async () => context.settings.context ?? interruptible(context.signal, askWindow),
+    abort: () => stop.abort(),
   };
 }

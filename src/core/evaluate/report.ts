@@ -24,6 +24,8 @@ export interface Report {
   doubts: Annotation[];
   /** What the model said beside its change. */
   caveats: string[];
+  /** How `fix` found the change, and whether others passed too. */
+  origin?: string;
 }
 
 export const EMPTY_REPORT: Report = { check: null, findings: [], doubts: [], caveats: [] };
@@ -46,7 +48,8 @@ export const formatAnnotations = ({ findings, doubts }: Report): string[] => [
 ];
 
 /** The lines of a report that belong to no place in a file. */
-export const formatSummary = ({ check, caveats }: Report): string[] => [
+export const formatSummary = ({ check, caveats, origin }: Report): string[] => [
+  ...(origin ? [oneLine(origin)] : []),
   ...caveats.map((caveat) => `the model says: ${oneLine(caveat)}`),
   check ? `check ${describeCheckSummary(check)}` : 'unchecked: no check ran',
 ];

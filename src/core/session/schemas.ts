@@ -54,4 +54,5 @@ export const report: z.ZodMiniType<Report> = z.object({
   findings: annotations,
   doubts: annotations,
   caveats: z.array(z.string()),
+  origin: z.optional(z.string()),
 });

@@ -41,6 +41,8 @@ export interface Candidate {
   caveats: string[];
   /** What the tool that wrote it is unsure of. They join the report's doubts. */
   doubts?: readonly GateAnnotation[];
+  /** Under `fix`, how each of its steps was found. */
+  origins?: readonly string[];
   /** Gates that have nothing to say of it, since the tool made it exactly. */
   skipGate?: readonly GateName[];
 }

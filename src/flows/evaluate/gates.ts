@@ -74,6 +74,7 @@ export async function buildReport(
     findings: settings.strict ? [...certain, ...uncertain] : certain,
     doubts: settings.strict ? [] : uncertain,
     caveats: stored?.caveats ?? [],
+    ...(stored?.origin && { origin: stored.origin }),
   };
   return { report, check };
 }

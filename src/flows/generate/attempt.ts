@@ -20,6 +20,8 @@ export interface AttemptOptions {
   lookUp?: LookUp;
   /** Which replies that change nothing earn one more round: `echo` is one that writes the text back as it was. */
   retryIfUnchanged?: 'echo' | 'any';
+  /** Asked after each round; ends the conversation early. */
+  isEnough?: (rounds: readonly Round[]) => boolean;
   onRepair?: (text: string) => void;
 }
 
@@ -65,7 +67,7 @@ function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): strin
 export async function attempt(
   fx: Can<'syntax' | 'post'>,
   request: Request,
-  { ask, evaluate, lookUp, retryIfUnchanged, onRepair }: AttemptOptions,
+  { ask, evaluate, lookUp, retryIfUnchanged, isEnough, onRepair }: AttemptOptions,
 ): Promise<Round[]> {
   const { settings } = request;
   const dialogue = new Dialogue(request, lookUp ? settings.lookups : 0);
@@ -92,6 +94,7 @@ export async function attempt(
     const isExplained = outcome.kind === 'unchanged' && !outcome.echoed && !!outcome.remarks?.length;
     const mayRetry = !isExplained && !rounds.some(({ kind }) => kind === 'unchanged');
     rounds.push({ ...outcome, reply });
+    if (isEnough?.(rounds)) return rounds;
     const isFinal =
       outcome.kind === 'unchanged'
         ? !(mayRetry && (retryIfUnchanged === 'any' || (retryIfUnchanged === 'echo' && outcome.echoed)))

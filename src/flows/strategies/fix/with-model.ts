@@ -1,0 +1,122 @@
+// Asks the model for a fix, one batch of suspect places at a time.
+import { AgentError } from '../../../core/errors';
+import { workList } from '../../../core/fix/progress';
+import { answerOf } from '../../../core/reply';
+import type { Task } from '../../../core/task/task';
+import type { Can } from '../../../effects';
+import type { Evaluate } from '../../evaluate/evaluate';
+import { attempt, isLocalFailure, type Round } from '../../generate/attempt';
+import { keepingAsk, type Ask, type Meter } from '../../generate/converse';
+import type { LookUp } from '../../generate/dialogue';
+import { describePlace } from '../../locate/places';
+import { suspectChange, type Suspect } from '../../locate/suspects';
+import { withLogsTrimmed } from '../../task/input';
+import type { PromptConfig } from '../../task/prompt-config';
+import { requestFor } from '../../task/request';
+import type { Batch } from './batches';
+import type { Footing, Search } from './state';
+
+export interface Conversation {
+  footing: Footing;
+  batch: Batch;
+  lookUp: LookUp;
+  /** How often this batch has been shown on this footing before. */
+  lap: number;
+}
+
+export interface Answer {
+  /** Where a reply mended a part. */
+  footing?: Footing;
+  /** It offered a change that it had not offered before. */
+  isNew: boolean;
+  /** The model has explained why nothing here should change. */
+  isDeclined: boolean;
+}
+
+function describeBatch({ files, names }: Batch): string {
+  const list = (readOnly: boolean): string =>
+    files
+      .filter((file) => file.readOnly === readOnly)
+      .reverse()
+      .map((file, at) => describePlace({ ...file, names: at === 0 && !readOnly ? names : [] }))
+      .join(', ');
+  return `found ${list(false)}${list(true) ? `; read-only: ${list(true)}` : ''}`;
+}
+
+export class ModelSearch {
+  /** The rounds of each conversation. */
+  readonly conversations: Round[][] = [];
+  /** The last failure of a request. */
+  error?: AgentError;
+  /** No further request is of use: the server cannot be used, or the change needs a file that may not be written. */
+  hasEnded = false;
+  private readonly replies = new Set<string>();
+
+  constructor(
+    private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies'>,
+    private readonly search: Search,
+    private readonly given: { config: PromptConfig; task: Task; recent: readonly Suspect[]; meter: Meter },
+  ) {}
+
+  async converse({ footing, batch, lookUp, lap }: Conversation): Promise<Answer> {
+    const { fx, search } = this;
+    const { config, task, recent, meter } = this.given;
+    const answer: Answer = { isNew: false, isDeclined: false };
+    fx.ui.note(
+      lap === 0 ? describeBatch(batch) : `asking again (${lap + 1}): ${describeBatch(batch).slice('found '.length)}`,
+    );
+
+    const hint = workList(footing.failure).length > 0 || footing.progress ? [] : suspectChange(recent, batch.files);
+    const attachments = [...task.attachments, { path: 'check output', text: batch.output }, ...hint];
+    // Whole definitions cost the most to write, so they come after two laps of short replies.
+    const format = config.settings.format === 'auto' && lap % 3 === 2 ? 'whole' : config.settings.format;
+    const request = await requestFor(
+      { ...config, settings: { ...config.settings, format } },
+      { ...task, ...withLogsTrimmed(fx, { ...task, attachments }) },
+      { head: fx.read.head, files: batch.files },
+    );
+    const evaluate: Evaluate = async (step, failure) => {
+      const outcome = await search.judge(footing, { ...step, origins: ['the model'] }, failure);
+      answer.footing = await search.advance(footing, outcome);
+      // The conversation goes on from the files that it was shown, which hold the footing's change already.
+      return outcome.kind === 'evaluated' ? { ...outcome, unformatted: step.changes } : outcome;
+    };
+    const send = keepingAsk(fx, meter, { echo: false, attempt: lap });
+    let isRepeat = false;
+    const ask: Ask = async (prompt, round) => {
+      const reply = await send(prompt, round).catch((error: unknown) => {
+        throw search.isOver ? new AgentError('server', 'the budget ran out') : error;
+      });
+      const text = answerOf(reply.text).trim();
+      isRepeat = this.replies.has(text);
+      this.replies.add(text);
+      return reply;
+    };
+    const isEnough = (rounds: readonly Round[]): boolean => {
+      answer.isNew ||= !isRepeat && rounds.at(-1)?.kind !== 'unchanged';
+      return search.isOver || answer.footing !== undefined || (isRepeat && this.conversations.length > 0);
+    };
+
+    try {
+      const retryIfUnchanged = this.conversations.length === 0 ? 'any' : 'echo';
+      const rounds = await attempt(fx, request, {
+        ask,
+        evaluate,
+        lookUp,
+        retryIfUnchanged,
+        isEnough,
+        onRepair: fx.ui.note,
+      });
+      const last = rounds.at(-1);
+      this.conversations.push(rounds);
+      this.hasEnded = last?.kind === 'refused' && (this.conversations.length === 1 || !!last.isFinal);
+      answer.isDeclined = last?.kind === 'unchanged' && !!last.remarks?.length;
+    } catch (error) {
+      if (!(error instanceof AgentError) || error.kind === 'interrupted') throw error;
+      if (search.isOver) return answer;
+      [this.error, this.hasEnded] = [error, !isLocalFailure(error)];
+      fx.ui.note(`no answer from the model: ${error.message}`);
+    }
+    return answer;
+  }
+}
