@@ -2,7 +2,7 @@
 import { isTestFile } from '../locate/roles';
 import type { Binding, Use } from './facts';
 import { isCompound, isKnownWord, type Fault, type Level, type Sides } from './fault';
-import { findDefinitions } from './project';
+import { findDefinitions, mapTogether } from './project';
 import type { Resolver } from './resolver';
 import { findMisfit } from './signature';
 import type { Suspect } from './suspects';
@@ -36,7 +36,7 @@ function isOwnedBy(sides: Sides, use: Use, siblings: readonly string[]): boolean
       ({ path, scope, kind }) =>
         kind === 'function' && scope.sources.length === 0 && path !== use.path && !isTestFile(path),
     );
-  return telling.some(isCompound) && telling.slice(0, MOST_SIBLINGS).every(isDefined);
+  return telling.some(isCompound) && mapTogether(telling.slice(0, MOST_SIBLINGS), isDefined).every(Boolean);
 }
 
 function judgeUnheardOf(sides: Sides, use: Use, isForeign: boolean): Fault | undefined {

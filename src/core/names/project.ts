@@ -11,6 +11,20 @@ import { escapeRegExp, wordPattern } from './words';
  */
 export const PENDING = new Error('not loaded yet');
 
+/** Like `map`, but every item asks for what it needs before `PENDING` is thrown. */
+export function mapTogether<T, R>(items: readonly T[], rule: (item: T) => R): R[] {
+  const results = items.flatMap((item) => {
+    try {
+      return [rule(item)];
+    } catch (error) {
+      if (error !== PENDING) throw error;
+      return [];
+    }
+  });
+  if (results.length < items.length) throw PENDING;
+  return results;
+}
+
 /** Every method may throw `PENDING`. */
 export interface Project {
   paths(): ReadonlySet<string>;

@@ -68,7 +68,9 @@ export const namesGate: Gate = async ({ syntax }, { diffs, codebase }) => {
   const words = new Set([...wordsOf(known), ...libraries]);
   const isReported = ({ level, use }: Fault): boolean => level !== 'slip' || isMisspelt(use.name, words);
   const unexplained = faults.filter((fault) => !isReported(fault));
-  if (unexplained.length > 0) for (const word of wordsOf(await loadSimilar(codebase, unexplained))) words.add(word);
+  // A doubt is not worth another search where the change is refused anyway.
+  if (unexplained.length > 0 && faults.every(({ level }) => level !== 'finding'))
+    for (const word of wordsOf(await loadSimilar(codebase, unexplained))) words.add(word);
 
   const isSendable = (path: string): boolean => known.every((file) => file.path !== path || file.sendable);
   const report = (some: readonly Fault[]): GateAnnotation[] =>

@@ -25,22 +25,7 @@ export const NODE_MODULES = wordSet(`assert async_hooks buffer child_process clu
   querystring readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib
   bun vscode electron`);
 
-const CLASSES = [
-  Object,
-  Function,
-  Array,
-  String,
-  Number,
-  Date,
-  RegExp,
-  Map,
-  Set,
-  Promise,
-  Error,
-  Uint8Array,
-  DataView,
-  Symbol,
-];
+const CLASSES = [Object, Array, String, Number, Date, RegExp, Map, Set, Promise, Error, Uint8Array, DataView, Symbol];
 
 export const JAVASCRIPT_METHODS = new Set([
   ...[...CLASSES, ...CLASSES.map(({ prototype }) => prototype as object), Math, JSON, Reflect].flatMap(
