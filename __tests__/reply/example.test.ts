@@ -20,7 +20,7 @@ describe.each(['whole', 'edit', 'lines', 'diff'])("the prompt's example of %s", 
 
 test("the prompt's example of a short reply is well formed", async () => {
   const text = `${TEXT}    name = name.strip()\n`;
-  expect(await outcomeOf(builtIn('short'), { [PATH]: `${text}    breakpoint()\n` })).toEqual({
+  expect(await outcomeOf(builtIn('short'), { [PATH]: text })).toEqual({
     [PATH]: `${text.replace('Hello', 'Hi')}    print("Bye")\n`,
   });
 });

@@ -106,9 +106,7 @@ export class Dialogue {
   prompt(window = Infinity): Prompt {
     const prompt = this.build();
     if (estimatePrompt(prompt) + (prompt.minReplyTokens ?? 0) <= window) return prompt;
-    const { files, rules, format } = this;
-    this.opening = { ...this.opening, files, rules, format, mayLookUp: this.lookUpsLeft > 0 };
-    this.additions = [...this.lastCheck, ...this.lastProblems, ...replyStartHint(this.format, this.diagnoses)];
+    this.startAgain();
     return this.build();
   }
 
@@ -120,7 +118,13 @@ export class Dialogue {
     );
     this.lastProblems = [replyFeedback(problems)];
     this.additions.push(...this.lastProblems);
-    this.changeFormat(keepFormat && this.format !== 'short' ? this.format : formatAfterFailure(this.format, blamed));
+    const format = keepFormat && this.format !== 'short' ? this.format : formatAfterFailure(this.format, blamed);
+    if (this.format === 'short' && format !== 'short') {
+      // Shown the examples of both formats, a small model copies one of them.
+      this.format = format;
+      return this.startAgain();
+    }
+    this.changeFormat(format);
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
   }
 
@@ -157,6 +161,12 @@ export class Dialogue {
     if (chooseFormat(this.request.settings.format, this.files, this.instruction) === 'short')
       this.changeFormat('short');
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
+  }
+
+  private startAgain(): void {
+    const { files, rules, format } = this;
+    this.opening = { ...this.opening, files, rules, format, mayLookUp: this.lookUpsLeft > 0 };
+    this.additions = [...this.lastCheck, ...this.lastProblems, ...replyStartHint(this.format, this.diagnoses)];
   }
 
   private changeFormat(format: Format): void {
