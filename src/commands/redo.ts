@@ -22,7 +22,7 @@ export const redo = defineCommand({
   options: { ask: { describe: 'Ask the model even if the change still applies' }, ...RUN_OPTIONS },
   settings: RUN_SETTINGS,
   proposes: true,
-  needs: [...GATE_NEEDS, 'template', 'post', 'replies', 'save', 'verify'],
+  needs: [...GATE_NEEDS, 'search', 'template', 'post', 'replies', 'save', 'verify'],
   json: RUN_JSON,
   examples: [['git agent take --commit $(git agent redo docs)', 'Bring a stale proposal up to date, and commit it.']],
   run: async (fx, { args: [name], flags, settings }) => {

@@ -9,13 +9,14 @@ import { createGateEvaluator } from '../flows/evaluate/evaluate';
 import { GATE_NEEDS, type GateFx } from '../flows/evaluate/gate';
 import { evaluateReply } from '../flows/generate/candidate';
 import { replyFailure } from '../flows/generate/failures';
+import { createRefactorer } from '../flows/generate/operations';
 import { viewOfPile } from '../flows/view/gather';
 import { storeRuck } from '../flows/session/ruck';
 import { defineCommand } from './define';
 import { fileList, GATE_SETTINGS, LIST_OPTIONS, SCOPE_SETTINGS } from './shared';
 
 async function ruckFrom(
-  fx: GateFx & Can<'input' | 'state' | 'replies'>,
+  fx: GateFx & Can<'search' | 'input' | 'state' | 'replies'>,
   settings: Settings,
   source: string,
   model: string,
@@ -26,10 +27,11 @@ async function ruckFrom(
   const { shown, pile } = await fx.state.load();
   const [view, instruction] = [shown?.view ?? (await viewOfPile(fx, pile)), shown?.instruction ?? ''];
   const evaluate = createGateEvaluator(fx, { instruction }, settings);
-  const context = { instruction, view, files: view.files, changes: [] };
+  const scope = await fx.read.scope();
+  const context = { instruction, view, files: view.files, changes: [], refactorer: createRefactorer(fx, { scope }) };
   const outcome = await evaluateReply(fx, settings, evaluate, reply, context);
   if (!isPublishable(outcome)) throw replyFailure({ ...outcome, reply }, 'ruck');
-  return storeRuck(fx, await fx.read.scope(), instruction, outcome);
+  return storeRuck(fx, scope, instruction, outcome);
 }
 
 export const ruck = defineCommand({
@@ -47,7 +49,7 @@ export const ruck = defineCommand({
     ...LIST_OPTIONS,
   },
   settings: ['model', ...GATE_SETTINGS, ...SCOPE_SETTINGS],
-  needs: [...GATE_NEEDS, 'input', 'state', 'replies'],
+  needs: [...GATE_NEEDS, 'search', 'input', 'state', 'replies'],
   json: '[{index, path, status}], where status is added, modified or deleted; with --diff, {patch}',
   examples: [
     ['git agent ruck --diff', 'Read the change before you commit it.'],

@@ -8,6 +8,7 @@ import { createGateEvaluator } from '../flows/evaluate/evaluate';
 import { GATE_NEEDS } from '../flows/evaluate/gate';
 import { keepingAsk, Meter } from '../flows/generate/converse';
 import { replyFailure } from '../flows/generate/failures';
+import { createRefactorer } from '../flows/generate/operations';
 import { viewToSend } from '../flows/view/gather';
 import { viewOnto } from '../flows/view/onto';
 import { readUserInput } from '../flows/task/input';
@@ -26,7 +27,7 @@ export const send = defineCommand({
   arity: [1, 1],
   options: { attach: ATTACH, onto: ONTO, quiet: { describe: 'Print no reply' }, 'allow-empty': ALLOW_EMPTY },
   settings: MODEL_SETTINGS,
-  needs: [...GATE_NEEDS, 'input', 'state', 'template', 'post', 'replies'],
+  needs: [...GATE_NEEDS, 'search', 'input', 'state', 'template', 'post', 'replies'],
   json: `{reply, model, files, report, requests, ${USAGE_JSON}}`,
   examples: [
     ['git agent send "Add doc comments"', 'Ask for a change to the piled files.'],
@@ -41,7 +42,8 @@ export const send = defineCommand({
     const [promptConfig] = await Promise.all([loadPromptConfig(fx, settings), fx.read.committer()]);
     const meter = new Meter();
     const task = { ...words, scope: promptConfig.scope };
-    const rounds = await attempt(fx, await requestFor(promptConfig, task, view), {
+    const request = { ...(await requestFor(promptConfig, task, view)), refactorer: createRefactorer(fx, task) };
+    const rounds = await attempt(fx, request, {
       ask: keepingAsk(fx, meter, { echo: !flags.quiet && !json }),
       evaluate: createGateEvaluator(fx, task, settings),
       retryIfUnchanged: 'echo',

@@ -16,6 +16,10 @@ export interface State {
 export interface Replies {
   /** Stores a raw reply and gives its file; where that fails, it shows the reply on stderr instead. */
   keep(text: string): Promise<string | undefined>;
+  /** These three keep a reply under its prompt, from one run of a command to the next. */
+  remember(prompt: string, reply: { text: string; model: string }): void;
+  recall(prompt: string): { text: string; model: string } | undefined;
+  forget(prompt: string): void;
 }
 
 export interface Input {

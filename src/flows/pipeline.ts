@@ -8,14 +8,13 @@ import { createEvaluator, type EvaluateFx } from './evaluate/evaluate';
 import { savedAt, type Meter } from './generate/converse';
 import type { LookUp } from './generate/dialogue';
 import { replyFailure } from './generate/failures';
-import { generateByModel } from './generate/tries';
+import { generate } from './generate/generate';
 import { describeChange } from './proposal/describe';
 import { markRefusal } from './proposal/publish';
 import { previewCandidate, publishCandidate, type Proposed } from './proposal/publish-candidate';
 import type { PromptConfig } from './task/prompt-config';
-import { requestFor } from './task/request';
 
-export type PipelineFx = EvaluateFx & Can<'template' | 'post' | 'replies'>;
+export type PipelineFx = EvaluateFx & Can<'search' | 'template' | 'post' | 'replies'>;
 
 /** What locating gives: the places to show, and the means to look up more. */
 export interface Places {
@@ -42,7 +41,7 @@ export async function propose(
   const { settings } = config;
   await fx.verify.prepare();
   const evaluate = createEvaluator(fx, task, settings);
-  const rounds = await generateByModel(fx, await requestFor(config, task, view), { evaluate, lookUp, tries, meter });
+  const rounds = await generate(fx, config, task, view, { evaluate, lookUp, tries, meter });
   const best = select(rounds);
   if (best.kind === 'refused' && branch) await markRefusal(fx, settings, message ?? task.instruction);
   if (!isPublishable(best)) throw replyFailure(best);

@@ -7,9 +7,11 @@ import { newStamp } from '../../core/proposal/message';
 import type { Replies } from '../../effects/store';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
+import { createSteps } from './steps';
 import { privateFolder, replaceFile } from './stored';
 
 export const createReplies = ({ commonDir }: Repository, { ui }: Context): Replies => ({
+  ...createSteps(commonDir),
   async keep(text) {
     try {
       const folder = privateFolder(commonDir, 'replies');

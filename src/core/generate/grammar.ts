@@ -82,7 +82,7 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  { mayLookUp = false, diagnoses = false, swap = '' } = {},
+  { mayLookUp = false, diagnoses = false, swap = '', operation = '' } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
@@ -100,6 +100,7 @@ export function grammarFor(
     `${diagnosis}${mayRemove ? `(${first} | removal (gap removal)*)` : first} (gap item)* ${ending}`,
     '"NO CHANGES" (gap remark)?',
     ...(swap ? [literal(swap)] : []),
+    ...(operation ? [String.raw`operation ("\n" operation){0,3} (gap item)* gap?`] : []),
     ...(mayLookUp ? [String.raw`need ("\n" need){0,2}`] : []),
   ];
   return [
@@ -111,6 +112,7 @@ export function grammarFor(
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]{1,200} "."`,
     `item ::= ${format === 'short' ? 'hunks | ' : ''}block`,
     ...opening,
+    ...(operation ? [`operation ::= ${operation}`] : []),
     ...pathRules(files),
     // A block marked `diff` would be a way around the rules for hunks.
     `lang ::= ${format === 'short' ? '"dart" | "dockerfile" | [a-ce-zA-Z]' : '[a-zA-Z]'} [a-zA-Z0-9+#_-]{0,19}`,

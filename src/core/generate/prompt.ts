@@ -1,5 +1,6 @@
 // Builds the prompts for a change and for a question.
 import { estimateTokens, type Prompt } from '../model/exchange';
+import type { Offer } from '../operations/offer';
 import { shownText, textsAt } from '../view/extent';
 import type { Scope } from '../policy/scope';
 import { fenceFor, rewrites, type Format } from './format';
@@ -24,6 +25,7 @@ export interface Opening {
   attachments: readonly Named[];
   /** The instructions that a follow-up's files have been through. */
   earlier: readonly string[];
+  operations?: Offer;
   instruction: string;
   /** The model is told that it can ask to see more. */
   mayLookUp: boolean;
@@ -126,7 +128,7 @@ const writtenBack = (texts: readonly Named[], fence: string): string =>
 
 /** Stable text first, then the instruction and what later rounds add, so that a prefix cache holds all but the end. */
 export function buildPrompt(opening: Opening, round: Round): Prompt {
-  const { files, attachments, earlier } = opening;
+  const { files, attachments, earlier, operations } = opening;
   const writable = files.filter((file) => !file.readOnly);
   const offer = opening.format === 'short' && !opening.diagnoses ? findSwap(opening.instruction, files) : undefined;
   const user = [
@@ -134,9 +136,10 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     ...writable.flatMap(fileTags),
     ...attachments.map((attachment) => namedTag('attachment', attachment)),
     ...earlier.map((instruction) => tagged('already-done', instruction)),
-    ...reminders(opening, writable, !!offer),
+    ...reminders(opening, writable, !!(offer ?? operations)),
     tagged('instruction', opening.instruction),
     ...(offer ? [offer.hint] : []),
+    ...(operations ? [operations.text] : []),
   ].join('\n\n');
   const texts = round.files
     .filter((file) => !file.readOnly)
@@ -147,7 +150,9 @@ export function buildPrompt(opening: Opening, round: Round): Prompt {
     system: systemText(opening),
     user: [user, ...round.additions].join('\n\n'),
     opening: user.length,
-    grammar: round.constrain ? grammarFor(round.format, fence, round.files, { ...round, swap }) : undefined,
+    grammar: round.constrain
+      ? grammarFor(round.format, fence, round.files, { ...round, swap, operation: operations?.rule })
+      : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),
     ...replySize(round.format, texts),

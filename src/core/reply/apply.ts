@@ -89,7 +89,10 @@ export function applyReply(
     if (change.text === null) texts.delete(change.path);
     else texts.set(change.path, change.text);
   }
-  for (const operation of reply.operations) {
+  const refactorings = reply.operations.flatMap((operation) =>
+    operation.name === 'Refactor' ? operation.refactoring : [],
+  );
+  for (const operation of reply.operations.filter((one) => one.name === 'Replace Text')) {
     const text = texts.get(operation.path);
     const result = text === undefined ? refusal(NOT_SHOWN) : replaceText(text, operation);
     if (typeof result === 'string') write(result, operation);
@@ -107,7 +110,7 @@ export function applyReply(
   const copies = copiedExamples(result, (path) => targets.get(path)?.text ?? '', instruction);
   if (copies.length > 0) return { kind: 'unusable', problems: copies };
   const remarks = reply.remarks.length > 0 && { remarks: reply.remarks };
-  return result.length > 0
-    ? { kind: 'changes', changes: result, ...remarks }
+  return result.length + refactorings.length > 0
+    ? { kind: 'changes', changes: result, ...remarks, ...(refactorings.length > 0 && { refactorings }) }
     : { kind: 'unchanged', echoed: true, ...remarks };
 }

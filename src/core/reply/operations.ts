@@ -1,5 +1,7 @@
 // Operations: one-line orders, such as `*** Replace Text:`, which the parser returns as data and the tool carries out.
 // To add one, extend `Operation`, give it a row in `READERS`, and carry it out after the reply's edits.
+import { REFACTORING_READERS } from '../operations/parse';
+import type { Refactoring } from '../refactor/refactoring';
 import { refusal, type BadBlock } from './edit';
 import type { Parser } from './read/cursor';
 import { cleanPath } from './read/names';
@@ -14,7 +16,16 @@ export interface ReplaceText {
   fresh: string;
 }
 
-export type Operation = ReplaceText;
+/** It may reach into files that were not shown, so it is carried out after the reply has been placed. */
+export interface Refactor {
+  kind: 'operation';
+  name: 'Refactor';
+  /** Empty where the reply names none. */
+  path: string;
+  refactoring: Refactoring;
+}
+
+export type Operation = ReplaceText | Refactor;
 
 const STRING = String.raw`"(?:[^"\\\x00-\x08\x0a-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"`;
 const REPLACE_TEXT = new RegExp(`^(.{1,1000}?) (${STRING}) ?(?:->|→|=>) ?(${STRING})$`);
@@ -27,9 +38,19 @@ function readReplaceText(argument: string, shown: Shown): Operation | BadBlock {
   return { kind: 'operation', name: 'Replace Text', path: cleanPath(path, shown), old, fresh };
 }
 
+const refactorReader =
+  (read: (argument: string) => Refactoring | undefined, form: string) =>
+  (argument: string): Operation | BadBlock => {
+    const refactoring = read(argument);
+    return refactoring
+      ? { kind: 'operation', name: 'Refactor', path: refactoring.path ?? '', refactoring }
+      : refusal(`write ${form}`);
+  };
+
 /** By the operation's name in lower case. */
 const READERS = new Map<string, (argument: string, shown: Shown) => Operation | BadBlock>([
   ['replace text', readReplaceText],
+  ...Array.from(REFACTORING_READERS, ([name, { read, form }]) => [name, refactorReader(read, form)] as const),
 ]);
 
 /** An unknown operation is refused, since the rest of the reply may rely on it. */

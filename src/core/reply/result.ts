@@ -1,4 +1,6 @@
 // What a reply comes to: changed files, no change, or problems to send back to the model.
+import type { Refactoring } from '../refactor/refactoring';
+
 export type FileMode = '100644' | '100755';
 
 /** One file's state after a reply. A rename is a deletion and a creation. */
@@ -24,7 +26,7 @@ export interface Problem {
 
 export type ReplyResult =
   /** `remarks` are the sentences that the model wrote beside its edits. */
-  | { kind: 'changes'; changes: FileChange[]; remarks?: string[] }
+  | { kind: 'changes'; changes: FileChange[]; remarks?: string[]; refactorings?: Refactoring[] }
   /** The reply says NO CHANGES, or it has `echoed` the text: its edits change nothing. */
   | { kind: 'unchanged'; echoed?: boolean; remarks?: string[] }
   | { kind: 'unusable'; problems: Problem[] };

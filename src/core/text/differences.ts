@@ -1,5 +1,6 @@
 // Compares two lists of lines in near-linear time.
 import { diffArrays } from 'diff';
+import { mergeRanges, splitLines, type LineRange } from './lines';
 
 /** Lines from `start` up to `end`, counted from 0. */
 export interface Span {
@@ -78,4 +79,11 @@ export function sharedLines(before: readonly string[], after: readonly string[])
     [oldAt, freshAt] = [old.end, fresh.end];
   }
   return pairs;
+}
+
+/** The lines of `before` that a change alters. An insertion counts for the line above it. */
+export function touchedRanges(before: string, after: string): LineRange[] {
+  const lines = splitLines(before);
+  const spans = lines.length === 0 ? [] : differences(lines, splitLines(after)).map(({ old }) => old);
+  return mergeRanges(spans.map(({ start, end }) => [Math.max(1, Math.min(start + 1, end)), Math.max(1, end)]));
 }

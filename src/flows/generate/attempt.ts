@@ -42,7 +42,7 @@ const editsReadOnlyFind = (outcome: Outcome, { files }: View): boolean =>
 function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | undefined {
   if (isPublishable(outcome) && outcome.check) {
     // The model edits what it wrote, not what the formatter made of it.
-    dialogue.buildOn(outcome.unformatted ?? outcome.candidate.changes, outcome.check);
+    dialogue.buildOn(outcome.candidate.view, outcome.unformatted ?? outcome.candidate.changes, outcome.check);
     return outcome.check.summary;
   }
   if (reply.cutOff && !reply.looped) {

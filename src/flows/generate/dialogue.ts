@@ -81,6 +81,10 @@ export class Dialogue {
     return this.request.instruction;
   }
 
+  get refactorer(): Request['refactorer'] {
+    return this.request.refactorer;
+  }
+
   /** The files as the next reply finds them. */
   get files(): ShownFile[] {
     return afterChanges(this.view.files, this.changes);
@@ -129,7 +133,9 @@ export class Dialogue {
   }
 
   /** The change was kept, and has failed the check. */
-  buildOn(changes: readonly Change[], check: CheckResult): void {
+  buildOn(view: View, changes: readonly Change[], check: CheckResult): void {
+    // An operation may have brought in more files.
+    this.view = view;
     const [before, failure] = [this.files, describeCheck(check)];
     const isKnown = withoutNoise(this.evidence).includes(withoutNoise(failure));
     [this.changes, this.failure, this.diagnoses] = [changes, check, true];

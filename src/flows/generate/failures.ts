@@ -48,7 +48,7 @@ export function replyFailure(outcome: Outcome & { reply: Reply }, source?: 'send
   const problems = outcome.problems.slice(0, MOST_PROBLEMS).map(describeProblem);
   const remark = outcome.problems[0]?.reason === NO_EDIT ? shorten(answerOf(reply.text).trim(), LONGEST_REMARK) : '';
   const message = [...problems, ...(remark ? [`the model said: ${remark}`] : [])].join('\n');
-  return new AgentError('reply', message, [advice, ...mend, ...saved]);
+  return new AgentError('reply', message, [...(outcome.hints?.length ? outcome.hints : [advice]), ...mend, ...saved]);
 }
 
 export const checkFailure = (result: CheckResult, keptAs?: string): AgentError =>

@@ -1,4 +1,5 @@
 // Places a reply's edits in the files that the model was shown, with the parsers' help for code blocks.
+import type { MoveFile } from '../../core/refactor/refactoring';
 import { readReply, type ReplyResult } from '../../core/reply';
 import { applyReply, type Target } from '../../core/reply/apply';
 import type { ParsedBlock } from '../../core/reply/blocks/definitions';
@@ -50,11 +51,27 @@ export async function placeReply(
   text: string,
   files: readonly ShownFile[],
   instruction: string,
+  /** A reply that only moves files has the tool mend their importers. */
+  followsMoves = false,
 ): Promise<ReplyResult> {
   const targets = new Map<string, Target>();
   for (const file of files) targets.set(file.path, await toTarget(syntax, file));
   const reply = readReply(text, new Map([...targets].map(([path, { editable }]) => [path, editable])));
   if (reply.kind !== 'edits') return reply;
+  const moves = reply.edits.flatMap((edit): MoveFile | [] =>
+    edit.kind === 'rename' ? { kind: 'moveFile', path: edit.path, destination: edit.to } : [],
+  );
+  if (followsMoves && moves.length === reply.edits.length) {
+    const operations = moves.map(
+      (move) => ({ kind: 'operation', name: 'Refactor', path: move.path, refactoring: move, block: 1 }) as const,
+    );
+    return applyReply(
+      { ...reply, edits: [], operations: [...reply.operations, ...operations] },
+      targets,
+      new Map(),
+      instruction,
+    );
+  }
   const parsed = new Map<Whole, ParsedBlock>();
   const blocks = reply.edits.filter((edit) => edit.kind === 'whole');
   for (const block of blocks.length > MOST_BLOCKS ? [] : blocks) {

@@ -4,24 +4,26 @@ import { isSettled, isPublishable } from '../../core/evaluate/select';
 import type { Can } from '../../effects';
 import type { Request } from '../task/request';
 import { attempt, isLocalFailure, type AttemptOptions, type Round } from './attempt';
-import { keepingAsk, type Meter } from './converse';
+import { keepingAsk, type Ask, type Meter } from './converse';
 
 export interface TriesOptions extends Pick<AttemptOptions, 'evaluate' | 'lookUp'> {
   tries: number;
   meter: Meter;
+  /** Stands between each attempt and the model. */
+  wrapAsk?: (ask: Ask) => Ask;
 }
 
 /** Stops at the first accepted candidate. Gives the rounds of all attempts. */
 export async function generateByModel(
   fx: Can<'syntax' | 'post' | 'replies'>,
   request: Request,
-  { tries, meter, ...options }: TriesOptions,
+  { tries, meter, wrapAsk = (ask) => ask, ...options }: TriesOptions,
 ): Promise<Round[]> {
   const retryIfUnchanged = request.fix ? 'any' : 'echo';
   const rounds: Round[] = [];
   for (let count = 1; count <= tries; count += 1) {
     if (count > 1) fx.ui.note(`try ${count} of ${tries}`);
-    const ask = keepingAsk(fx, meter, { echo: false, attempt: count - 1 });
+    const ask = wrapAsk(keepingAsk(fx, meter, { echo: false, attempt: count - 1 }));
     try {
       rounds.push(...(await attempt(fx, request, { ...options, ask, retryIfUnchanged, onRepair: fx.ui.note })));
     } catch (error) {

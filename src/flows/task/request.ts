@@ -1,9 +1,11 @@
 // A request: a task with all else that its prompt is made from.
 import type { Templates } from '../../core/generate/prompt';
 import type { Named } from '../../core/generate/tags';
+import type { Offer } from '../../core/operations/offer';
 import type { Settings } from '../../core/settings';
 import type { View } from '../../core/task/files';
 import type { Task } from '../../core/task/task';
+import type { Refactorer } from '../generate/operations';
 import type { PromptConfig } from './prompt-config';
 
 export interface Request extends Task {
@@ -11,6 +13,10 @@ export interface Request extends Task {
   templates: Templates;
   rules: readonly Named[];
   settings: Settings;
+  /** Carries out the operations that a reply names. */
+  refactorer?: Refactorer;
+  /** The operations that the prompt offers. */
+  operations?: Offer;
 }
 
 export async function requestFor(
