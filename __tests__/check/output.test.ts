@@ -1,5 +1,6 @@
 import { requiredPrograms } from '../../src/core/check/command';
 import { DiagnosticReader, pathResolver } from '../../src/core/check/diagnostics';
+import { sandboxAdvice } from '../../src/core/check/judge';
 import { BoundedLog, LineSplitter } from '../../src/core/check/log';
 import { essenceOf } from '../../src/core/check/output';
 import { outputRedactor } from '../../src/core/check/secrets';
@@ -84,4 +85,9 @@ test.each([
   [{ 'tests/test_a.py': '' }, 'pytest'],
 ])('the likely check of %j is %s', (files, command) => {
   expect(likelyCheck(Object.keys(files), new Map(Object.entries(files)))).toBe(command);
+});
+
+test('a missing file is not blamed on the sandbox', () => {
+  expect(sandboxAdvice('FileNotFoundError: a.txt', false)).toBe('');
+  expect(sandboxAdvice('getaddrinfo ENOTFOUND db', false)).toContain('agent.sandbox');
 });

@@ -43,7 +43,7 @@ export function mayUse(failing: { path: string; text: string }, changed: string)
 
 const DENIED_WRITE = /Read-only file system|\bEROFS\b|Operation not permitted/i;
 const DENIED_NETWORK =
-  /Network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|ECONNREFUSED|Connection refused|name resolution|Name or service not known|(Could not|Couldn't) (resolve|connect)|Failed to connect|UnknownHost|fetch failed/i;
+  /Network is unreachable|\b(ENETUNREACH|EAI_AGAIN|ENOTFOUND|ECONNREFUSED)\b|Connection refused|name resolution|Name or service not known|(Could not|Couldn't) (resolve|connect)|Failed to connect|UnknownHost|fetch failed/i;
 
 /** Names the setting that would allow what the output complains of. */
 export function sandboxAdvice(output: string, hasNetwork: boolean): string {
