@@ -8,7 +8,7 @@ const MOST_DIAGNOSTICS = 2000;
 const LONGEST_LINE = 1000;
 
 /** Spares most lines of a long log the search for places. */
-const MAY_HOLD_POSITION = /(?:[:(\[]|#L|lines? )\d/;
+const MAY_HOLD_POSITION = /(?:[:([]|#L|lines? )\d/;
 /** Rust and ruff print the message first, and the place on the next line. */
 const ARROW = /^\s*(-->|┌─|╭─)/;
 const FRAME = /^\s*(at |File "|from |❯ |#\d+ )|:\d+: in \S+$| \+0x[\da-f]+$/;
