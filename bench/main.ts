@@ -5,6 +5,7 @@ import { eachParallel, eachScale } from './groups/each';
 import { edits } from './groups/edits';
 import { bulk } from './groups/bulk';
 import { engine } from './groups/engine';
+import { evidence } from './groups/evidence';
 import { find } from './groups/find';
 import { growth } from './groups/growth';
 import { peers } from './groups/peers';
@@ -22,6 +23,7 @@ const GROUPS = {
   peers,
   scale,
   find,
+  evidence,
   proposals,
   edits,
   growth,
@@ -45,10 +47,11 @@ Groups (default: all), with their timed rounds:
   peers        5  the same job by aider, which commits it, and by Codex CLI, which does not
   scale       11  run and list FILTER at 100,000 files
   find         7  find at 5,000 and at 100,000 files
+  evidence     7  what the gates that search the repository add to review, at 5,000 and at 100,000 files
   proposals   11  repo with 2,000 proposals
   edits        7  ruck --from with 100 edits on 50,000 lines, and at half and twice that
   growth       3  three hard kinds of reply, with 2,000 and with 8,000 edits
-  bulk         5  take of 200 files, prune of 500 proposals, and three check rounds
+  bulk         5  take of 200 files, prune of 500 proposals, and a further candidate for a check
   engine       1  the embedded engine's drafting and caches, with a real model
   each         3  each on 400 files, against a server that takes 0.4 s a reply
   each-scale   3  each on 1,000 and on 10,000 files
