@@ -14,7 +14,7 @@ const builtIn = { system: 'SYSTEM', removal: 'REMOVAL', whole: 'WHOLE', part: 'P
 async function attempted(replies, options = {}) {
   const { passing, output = () => 'too low', before = OLD, format, settings: own, window, ...steps } = options;
   const prompts = [];
-  const settings = { retries: 2, lookups: 1, format: 'auto', gates: true, skipGate: ['names', 'diagnostics'], ...own };
+  const settings = { retries: 2, format: 'auto', gates: true, skipGate: ['names', 'diagnostics'], ...own };
   const fx = { ...fakeEffects({ 'a.js': before }), post: { window: window ?? (async () => undefined) } };
   const runGates = createGateEvaluator(fx, { instruction: 'Raise the limit' }, settings);
   async function evaluate(written) {
@@ -93,11 +93,12 @@ test('NO CHANGES is asked about once more under fix, unless the model explains i
 });
 
 test('NEED is answered only while finding, agent.lookups times, and costs no repair', async () => {
-  const lookUp = jest.fn(async () => ({ files: shown({ 'b.js': 'let other;\n' }), rules: [], missing: [] }));
+  const answer = jest.fn(async () => ({ files: shown({ 'b.js': 'let other;\n' }), rules: [], missing: [] }));
+  const lookUp = { rounds: 1, answer };
   const found = await attempted(['NEED: b.js', withLimit('2')], { lookUp, settings: { retries: 0 } });
   expect([found.result.kind, found.prompts[1].user]).toEqual(['evaluated', expect.stringContaining('let other;')]);
   expect((await attempted(['NEED: b.js'], { lookUp })).result.kind).toBe('unusable');
-  expect(lookUp).toHaveBeenCalledTimes(2);
+  expect(answer).toHaveBeenCalledTimes(2);
   expect((await attempted(['NEED: b.js'])).prompts[0].user).not.toContain('NEED');
 });
 
@@ -110,9 +111,9 @@ test('a failure that the model has read is not sent again', async () => {
 
 test("a look-up's rules are sent once, and outlast a prompt that starts again", async () => {
   const rules = [{ path: 'lib/AGENTS.md', text: 'inner rule' }];
-  const lookUp = async () => ({ files: [], rules, missing: [] });
+  const lookUp = { rounds: 2, answer: async () => ({ files: [], rules, missing: [] }) };
   for (const size of [Infinity, 1]) {
-    const steps = { lookUp, settings: { lookups: 2 }, window: async () => size };
+    const steps = { lookUp, window: async () => size };
     const { prompts } = await attempted(['NEED: b.js', 'NEED: c.js', withLimit('2')], steps);
     expect((prompts[2].system + prompts[2].user).match(/inner rule/g)).toHaveLength(1);
   }

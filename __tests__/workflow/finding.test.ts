@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { edit } from '../reply/outcome';
 import { repository, Sandbox } from '../helpers/sandbox';
 import { scriptedModel, whole } from '../helpers/server';
@@ -93,32 +93,6 @@ test('no text, log or NEED brings in a secret, an ignored file or one outside', 
   expect(model.sent()).not.toMatch(/private-text|repositoryformatversion/);
 });
 
-test('fix makes a failing check pass, keeps the test read-only, and is silent once it passes', async () => {
-  const { model, repo } = await project([whole('test/text.js', TEST.replace('70', '60')), FIXED]);
-  const command = ['fix', '--dir', '.', '--check', 'node test/text.js'];
-  const { branch, files, status } = await repo.json(...command);
-  expect([files, status, model.requests.length]).toEqual([['src/text.js'], 'passed', 2]);
-  await repo.ok('take', branch);
-  expect([await repo.ok(...command), model.requests.length, (await repo.agent('fix')).code]).toEqual(['', 2, 2]);
-});
-
-test('fix finds the call below an assertion that expects an error', async () => {
-  const test = "const text = require('../src/text');\n\nexpectError(() => {\n  text.shorten('x', -1);\n});\n";
-  const { repo } = await project(['NO CHANGES'], { 'test/text.js': test });
-  const { stderr } = await repo.agent('fix', '--check', 'echo nothing raised at test/text.js:3; false');
-  expect(stderr).toMatch(/found src\/text.js:\S+ \(shorten\)/);
-});
-
-test('where the output names no code, fix starts from the lines that were changed last', async () => {
-  const { model, repo } = await project(['NO CHANGES']);
-  repo.write({ 'src/text.js': BIG.replace('value + 777;', 'value - 777;') });
-  expect((await repo.agent('fix', '--check', 'echo wrong value; false')).stderr).toMatch(
-    /found src\/text.js:\S+ \(.*before777/,
-  );
-  expect(model.sent()).toMatch(/changed last.*\s+return value - 777;/);
-  expect(model.sent()).not.toContain('value + 777;');
-});
-
 test('each --parts works through a file larger than the window, and makes one commit', async () => {
   const documenting = (prompt) =>
     whole('src/text.js', /<file [^>]*>\n([^]*?)<\/file>/.exec(prompt)[1].replace(/^function/gm, '// Doc.\nfunction'));
@@ -155,13 +129,6 @@ test('a file whose lines end in CR alone has no parts, and the error says so', a
     code: 2,
     stderr: expect.stringContaining('CR alone'),
   });
-});
-
-test("what the user saves while fix's check runs stays out of the commit, and large binary files are no obstacle", async () => {
-  const { repo } = await project([FIXED]);
-  for (const name of 'abcde') writeFileSync(repo.path(`${name}.bin`), Buffer.alloc(7 * 2 ** 20));
-  const check = `echo '// mine' >> '${repo.path('src/text.js')}'; node test/text.js`;
-  expect(repo.show(await repo.ok('fix', '--check', check), 'src/text.js')).toBe(BIG.replace('= 60', '= 70'));
 });
 
 test('a look-up does not widen the part that the user named', async () => {

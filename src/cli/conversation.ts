@@ -20,12 +20,14 @@ const HELP = definitions([
   ['/new', 'Forget the questions so far, and the last proposal'],
   ['/exit', 'Leave; so do /e and Ctrl-D'],
   ['!CMD', 'Run a shell command'],
-  ['TEXT', 'The same as /ask TEXT'],
+  ['TEXT', 'The same as /ask TEXT, with --find if the last /ask had it'],
 ]);
 
 /** The lines of one repl, and what they remember of each other. */
 export class Conversation {
   private memory: Memory = { turns: [] };
+  /** The last /ask had --find, so the questions that follow it have it too. */
+  private finds = false;
 
   constructor(
     private readonly wiring: Wiring,
@@ -47,6 +49,8 @@ export class Conversation {
       if (proposal === undefined) return this.refuse('there is no proposal to follow up on yet; make one with /run');
       return this.dispatch(['run', '--onto', proposal, ...rest], signal, this.memory);
     }
+    if (!line.startsWith('/') && this.finds) return this.dispatch(['ask', '--find', ...rest], signal, this.memory);
+    if (name === 'ask' || name === 'new') this.finds = rest.includes('--find');
     if (name === 'new') this.memory = { turns: [] };
     else if (words.join() === 'help') context.ui.stream(HELP);
     else return this.dispatch(words, signal, this.memory);

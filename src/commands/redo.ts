@@ -2,6 +2,7 @@
 import { formatAnnotations } from '../core/evaluate/report';
 import { unmarked } from '../core/proposal/proposal';
 import { GATE_NEEDS } from '../flows/evaluate/gate';
+import { lookUpBeyond } from '../flows/locate/look-up';
 import { previewReplay, publishReplay, replayOnHead, reviewReplay, withMessage } from '../flows/merge/replay';
 import { propose } from '../flows/pipeline';
 import { findProposal } from '../flows/proposal/proposals';
@@ -15,12 +16,12 @@ export const redo = defineCommand({
   summary: 'Make a proposal again, on HEAD',
   usage: ['[--ask] [PROPOSAL]'],
   description: [
-    'If the change still applies, it is replayed with no request. If not, or with --ask, the model gets the same instruction, the same files as they now are, and the old diff. The old proposal stays. The default is the newest one that was neither refused nor failed its check.',
+    'If the change still applies, it is replayed with no request. If not, or with --ask, the model gets the same instruction, the same files as they now are, and the old diff, and may ask to see more. The old proposal stays. The default is the newest one that was neither refused nor failed its check.',
     'It works on a fetched proposal too. From that it takes only the instruction and the names of files: the server, the check and the file policy are yours.',
   ],
   arity: [0, 1],
   options: { ask: { describe: 'Ask the model even if the change still applies' }, ...RUN_OPTIONS },
-  settings: RUN_SETTINGS,
+  settings: ['lookups', ...RUN_SETTINGS],
   proposes: true,
   needs: [...GATE_NEEDS, 'search', 'template', 'post', 'replies', 'save', 'verify'],
   json: RUN_JSON,
@@ -40,6 +41,7 @@ export const redo = defineCommand({
     if (replay) fx.ui.note(`${proposal.branch} no longer ${review ? 'fits' : 'applies'}, so the model is asked again`);
     const config = await loadPromptConfig(fx, settings);
     const { task, view } = await taskOfProposal(fx, config.scope, proposal, settings.check);
-    return proposalResult(fx, await propose(fx, config, task, { view }, options), meter);
+    const lookUp = await lookUpBeyond(fx, { ...config, scope: task.scope }, task);
+    return proposalResult(fx, await propose(fx, config, task, { view, lookUp }, options), meter);
   },
 });

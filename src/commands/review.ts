@@ -19,7 +19,7 @@ export const review = defineCommand({
   usage: ['[--ask] [--github] [PROPOSAL | COMMIT | A..B | --staged]'],
   description: [
     'Runs the gates on a change, whoever made it; by default the newest proposal. It prints PATH:LINE: error: for a finding and PATH:LINE: warning: for a doubt, and exits with 6 if there is a finding. A..B is what B has changed since it left A, and a merge is compared with its first parent.',
-    "It needs no model and runs no check. With --ask, the model's comments on the changed lines are added as doubts.",
+    "It needs no model and runs no check. With --ask, the model's comments on the changed lines are added as doubts; it may first ask to see more of the reviewed files.",
   ],
   arity: [0, 1],
   options: {
@@ -27,7 +27,7 @@ export const review = defineCommand({
     ask: { describe: "Add the model's comments" },
     github: { describe: 'Print annotations for GitHub Actions' },
   },
-  settings: [...GATE_SETTINGS, ...SERVER_SETTINGS, 'constrain', 'effort'],
+  settings: [...GATE_SETTINGS, ...SERVER_SETTINGS, 'constrain', 'effort', 'lookups'],
   needs: [...GATE_NEEDS, 'template', 'post'],
   json: `{branch, commit, base, files, report, requests, ${USAGE_JSON}}, and error too where there is a finding`,
   examples: [
@@ -44,7 +44,8 @@ export const review = defineCommand({
     if (others.length > 0) fx.ui.note(`not reviewed, since it is not UTF-8 text: ${somePaths(others)}`);
 
     const meter = new Meter();
-    const comments = flags.ask ? await askForComments(fx, diffs, { purpose: instruction, settings, meter }) : [];
+    const asking = { purpose: instruction, commit: range.commit, settings, meter };
+    const comments = flags.ask ? await askForComments(fx, diffs, asking) : [];
     const level = settings.strict ? 'findings' : 'doubts';
     const report: Report = { ...reviewed.report, [level]: [...reviewed.report[level], ...comments] };
     const { findings, doubts } = report;

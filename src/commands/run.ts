@@ -1,9 +1,7 @@
 // git agent run: from an instruction to a branch.
 import { AgentError } from '../core/errors';
 import { loadPromptConfig } from '../flows/task/prompt-config';
-import { viewByFinding } from '../flows/locate/locate';
-import { viewOfPaths } from '../flows/view/gather';
-import { withoutCreatedPaths, viewOnto } from '../flows/view/onto';
+import { locateForRun } from '../flows/locate/run';
 import { readUserInput, withLogsTrimmed } from '../flows/task/input';
 import { propose } from '../flows/pipeline';
 import { defineCommand } from './define';
@@ -18,6 +16,7 @@ export const run = defineCommand({
     "Does what pile, send and atom do, and prints only the branch's name. It leaves the session file alone, so any number can run at once. PATH is a git pathspec; a file named outright that the model may not write is refused before any request.",
     PART_HELP,
     'With --find it chooses what to send, from TEXT and the attachments, and says so on stderr. A PATH then confines the search, and the model may ask to see more, agent.lookups times.',
+    "With --onto the model sees the proposal's files and the output of its failed check, and may ask to see more of the proposal. An instruction that asks for a test, docs or a changelog entry outside agent.dir is refused before any request.",
     'The output of a failed check goes back to the model, up to agent.retries times, and the proposal is still one commit. If the check never passes, the commit is kept and described [FAIL], stdout is empty, and the exit code is 6.',
   ],
   arity: [1, Infinity],
@@ -49,14 +48,15 @@ export const run = defineCommand({
       proposeOptions(fx, flags, settings),
       loadPromptConfig(fx, settings),
     ]);
-    const typed = onto === undefined ? paths : await withoutCreatedPaths(fx, onto, paths);
-    const { view: chosen, lookUp } = finds
-      ? await viewByFinding(fx, promptConfig, words, { paths: typed, context, mayFindNothing: hasOwnFiles })
-      : { view: await viewOfPaths(fx, promptConfig.scope, typed, context), lookUp: undefined };
-    const view = onto === undefined ? chosen : await viewOnto(fx, onto, chosen);
-    const task = { ...(finds ? withLogsTrimmed(fx, words) : words), scope: promptConfig.scope };
-    // A look-up reads the working tree, which is not what a follow-up stands on.
-    const places = { view, lookUp: onto === undefined ? lookUp : undefined };
+    const { attachments, ...places } = await locateForRun(fx, promptConfig, words, {
+      paths,
+      context,
+      onto,
+      finds,
+      hasOwnFiles,
+    });
+    const input = finds ? withLogsTrimmed(fx, words) : words;
+    const task = { ...input, attachments: [...input.attachments, ...attachments], scope: promptConfig.scope, finds };
     return proposalResult(fx, await propose(fx, promptConfig, task, places, options), options.meter);
   },
 });

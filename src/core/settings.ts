@@ -32,7 +32,7 @@ export interface Settings {
   hooks: boolean;
   jobs: number;
   find: boolean;
-  lookups: number;
+  lookups?: number;
   rules?: string[];
   gates: boolean;
   skipGate?: GateName[];
@@ -122,7 +122,10 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   hooks: { ...boolean, describe: 'Run the commit-msg hook', default: false },
   jobs: { ...count, describe: 'Requests at a time', default: 4 },
   find: { ...boolean, describe: 'Find the files and parts to send, from the instruction', default: false },
-  lookups: { ...rounds, describe: 'How often the model may ask to see more while finding', default: 3 },
+  lookups: {
+    ...rounds,
+    describe: 'How often the model may ask to see more; by default 3, or 10 for a fast model with a large window',
+  },
   rules: { ...list, value: 'FILE', describe: 'Project rules to send in place of AGENTS.md, repeatable; or none' },
   gates: { ...boolean, describe: 'Judge each change by the gates; --no-gates skips them all', default: true },
   skipGate: {

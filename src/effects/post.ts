@@ -28,7 +28,12 @@ export interface Post {
    * The model's window in tokens: agent.context, else what the back end says, without a completion.
    * Undefined where it does not say or cannot be reached; the request that follows gives the reason.
    */
-  window(): Promise<number | undefined>;
+  window(model?: string): Promise<number | undefined>;
+  /**
+   * Whether a long prompt takes seconds, and not minutes. A desktop server states the window that its model was trained
+   * for, whatever the machine, so it counts as fast only where agent.context is set. The embedded engine never does.
+   */
+  readsFast(): Promise<boolean>;
   /** Ends the requests under way, and fails all later ones, as an interruption does. */
   abort(): void;
 }

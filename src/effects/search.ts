@@ -13,6 +13,8 @@ export interface Search {
   linguistMarks(paths: readonly string[]): Promise<Map<string, LinguistMarks>>;
   /** The files that hold any of these words in UTF-16, which `countKeys` takes for binary. */
   filesHoldingUtf16(words: readonly string[]): Promise<string[]>;
+  /** The files with a conflict in the index. */
+  unmergedPaths(): Promise<string[]>;
   /** A file's text, unscreened and with invalid bytes replaced, so it is never to be sent. Empty if it cannot be read. */
   peek(path: string): string;
 }

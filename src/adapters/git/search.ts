@@ -126,6 +126,11 @@ async function filesHoldingUtf16({ git }: Repository, words: readonly string[]):
   return splitNul((await git(['grep', ...flags, '-e', patterns.join('|')], { ...anyExit, env: { LC_ALL: 'C' } })).text);
 }
 
+async function unmergedPaths({ git }: Repository): Promise<string[]> {
+  const entries = splitNul((await git(['ls-files', '-z', '--unmerged'])).text);
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
+}
+
 function peek(file: string): string {
   const stats = statAt(file);
   try {
@@ -147,5 +152,6 @@ export const createSearch = (repo: Repository): Search => ({
     ),
   linguistMarks: (paths) => linguistMarks(repo, paths),
   filesHoldingUtf16: (words) => filesHoldingUtf16(repo, words),
+  unmergedPaths: () => unmergedPaths(repo),
   peek: (path) => peek(`${repo.root}/${path}`),
 });

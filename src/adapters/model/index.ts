@@ -5,6 +5,8 @@ import type { Backend } from '../../effects/configure';
 import type { Post } from '../../effects/post';
 import type { Context } from '../context';
 
+const DESKTOP_SERVERS = ['ollama', 'llama.cpp', 'lmstudio', 'mlx'];
+
 export async function openBackend(context: Context): Promise<Backend> {
   const { url } = context.settings;
   if (!url) return (await import('./embedded')).connectEmbedded(context);
@@ -29,20 +31,29 @@ export function createPost(given: Context): Post {
   let opening: Promise<Backend> | undefined;
   const opened = (): Promise<Backend> => (opening ??= openBackend(context));
 
-  async function askWindow(): Promise<number | undefined> {
-    try {
-      const backend = await opened();
-      return backend.window ? await backend.window() : (await backend.inspect()).window;
-    } catch (error) {
-      if (error instanceof AgentError && !context.signal.aborted) return undefined;
-      throw error;
-    }
-  }
+  /** Undefined where the back end cannot be reached. */
+  const askBackend = <T>(ask: (backend: Backend) => Promise<T>): Promise<T | undefined> =>
+    interruptible(context.signal, async () => {
+      try {
+        return await ask(await opened());
+      } catch (error) {
+        if (error instanceof AgentError && !context.signal.aborted) return undefined;
+        throw error;
+      }
+    });
 
   return {
     complete: (prompt, options) =>
       interruptible(context.signal, async () => (await opened()).complete(prompt, options)),
-    window: async () => context.settings.context ?? interruptible(context.signal, askWindow),
     abort: () => stop.abort(),
+    window: async (model) =>
+      context.settings.context ??
+      askBackend(async (backend) => (backend.window ? backend.window() : (await backend.inspect(model)).window)),
+    async readsFast() {
+      const { url, context: window } = context.settings;
+      if (!url || window !== undefined) return !!url;
+      const kind = await askBackend(async (backend) => (await backend.inspect()).kind);
+      return kind !== undefined && !DESKTOP_SERVERS.includes(kind);
+    },
   };
 }

@@ -73,9 +73,14 @@ export const UNCHANGED: Problem = {
   reason: 'it leaves the text as it is; make the change that the instruction asks for',
 };
 
-export const lookUpFeedback = (tags: readonly string[], missing: readonly string[], mayGoOn: boolean): string =>
+export const lookUpFeedback = (
+  tags: readonly string[],
+  missing: readonly string[],
+  mayGoOn: boolean,
+  next = 'Now follow the instruction.',
+): string =>
   [
     ...(tags.length > 0 ? ['Here is what you asked for:', ...tags] : []),
-    ...(missing.length > 0 ? [tagged('not-available', missing.join('\n'))] : []),
-    mayGoOn ? 'Now follow the instruction.' : 'Nothing more can be shown. Now follow the instruction.',
+    ...(missing.length > 0 ? [tagged('left-out', missing.join('\n'))] : []),
+    mayGoOn ? next : `Nothing more can be shown. ${next}`,
   ].join('\n\n');

@@ -107,7 +107,9 @@ export function grammarFor(
     `root ::= ${replies.join(' | ')}`,
     String.raw`gap ::= "\n" "\n"?`,
     ...(mayRemove ? ['removal ::= "*** Delete File: " path | "*** Move File: " path " -> " path'] : []),
-    ...(mayLookUp ? [String.raw`need ::= "NEED: " [^\x00-\x20]{1,200}`] : []),
+    ...(mayLookUp
+      ? [String.raw`need ::= "NEED: " ("grep " [^\n]{1,200} | ("uses " | "write ")? [^\x00-\x20]{1,200})`]
+      : []),
     // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]{1,200} "."`,
     `item ::= ${format === 'short' ? 'hunks | ' : ''}block`,

@@ -27,8 +27,8 @@ export interface Opening {
   earlier: readonly string[];
   operations?: Offer;
   instruction: string;
-  /** The model is told that it can ask to see more. */
-  mayLookUp: boolean;
+  /** Tells the model how it can ask to see more. */
+  lookUpOffer?: string;
   /** It says what is wrong before it changes anything. */
   diagnoses?: boolean;
 }
@@ -81,18 +81,17 @@ function systemText({ templates, rules, scope, format, files }: Opening): string
 const MOST_REMINDED = 5;
 export const IN_FULL = 'Only parts are shown. Write each part that you change in full, and nothing around it.';
 const KEEP_READ_ONLY = 'Never change a read-only file.';
-const LOOK_UP = 'If the code to change is not shown, reply only "NEED: " and its name or path.';
 
 /** A small model forgets a path that stands far above, and makes one up. */
 function reminders(opening: Opening, writable: readonly File[], offersSwap: boolean): string[] {
-  const { templates, files, format, mayLookUp, diagnoses = false } = opening;
+  const { templates, files, format, lookUpOffer, diagnoses = false } = opening;
   const paths = writable.map(({ path }) => JSON.stringify(path));
   const lines = [
     ...(paths.length > 0 && paths.length <= MOST_REMINDED ? [`You may change: ${paths.join(', ')}`] : []),
     ...(files.some(({ readOnly, readOnlyRanges }) => readOnly || readOnlyRanges?.length) ? [KEEP_READ_ONLY] : []),
     ...(writable.some(({ ranges }) => !ranges) ? [templates.builtIn.removal.trim()] : []),
     ...(rewrites(format) && writable.some(({ ranges }) => ranges) ? [IN_FULL] : []),
-    ...(mayLookUp ? [LOOK_UP] : []),
+    ...(lookUpOffer ? [lookUpOffer] : []),
     ...(paths.length > 0 && !offersSwap ? replyStartHint(format, diagnoses) : []),
   ];
   return lines.length > 0 ? [lines.join('\n')] : [];

@@ -56,7 +56,7 @@ interface ScoredPiece {
 const LONGEST_DEFINITION = 4000;
 const LONGEST_WINDOW = 1500;
 /** What a part's tag and surroundings add to the prompt. */
-const TAG_CHARS = 80;
+export const TAG_CHARS = 80;
 const LONGEST_BLOCK = 700;
 const MOST_QUOTED = 50;
 /** An import below this line is not part of the file's header. */
@@ -227,4 +227,12 @@ export function choosePlaces(
     const own = byValue.filter((piece) => piece.source === source && chosen.has(piece));
     return own.length > 0 ? placeOf(source, own) : [];
   });
+}
+
+/** The whole file if it fits, and else its most promising pieces that do. */
+export function fitPlace(source: Source, query: Query, weights: TermWeights, chars: number): Place | undefined {
+  if (source.text.length + TAG_CHARS <= chars) return { path: source.path, names: [] };
+  return chars > TAG_CHARS
+    ? choosePlaces([{ ...source, required: false }], query, weights, { chars, least: 0 })[0]
+    : undefined;
 }

@@ -8,24 +8,28 @@ import { pathsOf } from '../../core/task/changes';
 import { showPath } from '../../core/text/quoting';
 import { plural, somePaths } from '../../core/text/wording';
 import type { Can } from '../../effects';
-import { converse, type Meter } from '../generate/converse';
-import { USUAL_WINDOW } from '../locate/places';
+import type { Meter } from '../generate/converse';
+import { createLookUp } from '../locate/look-up';
+import { inquire } from '../locate/question';
+import { measureRoom } from '../locate/room';
 import type { CommittedDiff } from '../proposal/diffs';
 
-/** One request for each changed file, or for each half window of a large change. */
+/** One request for each changed file, or for each half window of a large change. Look-ups read `commit`. */
 export async function askForComments(
-  fx: Can<'template' | 'post'>,
+  fx: Can<'read' | 'syntax' | 'template' | 'post'>,
   diffs: readonly CommittedDiff[],
-  { purpose, settings, meter }: { purpose: string; settings: Settings; meter: Meter },
+  { purpose, commit, settings, meter }: { purpose: string; commit: string; settings: Settings; meter: Meter },
 ): Promise<Annotation[]> {
   const withheld = pathsOf(diffs.filter(({ sendable }) => !sendable));
   if (withheld.length > 0) fx.ui.warn(`not shown to the model, as a likely secret or filtered: ${somePaths(withheld)}`);
-  const [system, window = USUAL_WINDOW] = await Promise.all([fx.template.builtIn('review'), fx.post.window()]);
-  const chunks = diffs.flatMap((diff) => (diff.sendable ? chunksOf(diff, (window * CHARS_PER_TOKEN) / 2) : []));
+  const [system, room, scope] = await Promise.all([fx.template.builtIn('review'), measureRoom(fx), fx.read.scope()]);
+  const chunks = diffs.flatMap((diff) => (diff.sendable ? chunksOf(diff, (room.window * CHARS_PER_TOKEN) / 2) : []));
   const annotations: Annotation[] = [];
   for (const chunk of chunks) {
-    const completion = await converse(fx, buildReviewPrompt(system, purpose, chunk, settings.constrain), {});
-    meter.add(completion);
+    const lookUp = createLookUp(fx, { scope, settings }, { topic: chunk.text, room, commit });
+    // The grammar for comments has no NEED line.
+    const prompt = buildReviewPrompt(system, purpose, chunk, settings.constrain && !lookUp.offer);
+    const completion = await inquire(fx, prompt, { lookUp, files: [], meter });
     const { comments, stray } = commentsIn(answerOf(completion.text), chunk);
     if (stray > 0) fx.ui.note(`${showPath(chunk.path)}: left out ${plural(stray, 'comment')} on unchanged lines`);
     if (completion.cutOff) fx.ui.warn(`${showPath(chunk.path)}: the model's comments were cut off`);

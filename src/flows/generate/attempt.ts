@@ -16,7 +16,6 @@ import { problemsOf } from './failures';
 export interface AttemptOptions {
   ask: Ask;
   evaluate: Evaluate;
-  /** Present while finding. */
   lookUp?: LookUp;
   /** Which replies that change nothing earn one more round: `echo` is one that writes the text back as it was. */
   retryIfUnchanged?: 'echo' | 'any';
@@ -32,10 +31,15 @@ export type Round = Outcome & { reply: Reply };
 export const isLocalFailure = (error: unknown): error is AgentError =>
   error instanceof AgentError && ['server', 'reply'].includes(error.kind) && !(error instanceof ServerUnusable);
 
-/** The user did not choose what was found, so a model that edits a read-only find is told so, and may answer again. */
-const editsReadOnlyFind = (outcome: Outcome, { files }: View): boolean =>
+/**
+ * The user did not choose what was found, so a model that edits a read-only find is told so, and may answer again. But
+ * where a flag would allow the edit, it may belong to the change, and a second answer would be half of that. Only under
+ * `fix` does the check show that the rest is enough.
+ */
+const editsReadOnlyFind = (outcome: Outcome, { files }: View, { fix }: Request): boolean =>
   outcome.kind === 'refused' &&
   !outcome.isFinal &&
+  (fix !== undefined || !outcome.refusals.some(({ dir, mask }) => dir ?? mask)) &&
   outcome.refusals.every(({ path }) => files.some((file) => file.path === path && file.readOnly));
 
 /** Tells the model what went wrong, and gives that in a few words; undefined where another round is of no use. */
@@ -70,7 +74,7 @@ export async function attempt(
   { ask, evaluate, lookUp, retryIfUnchanged, isEnough, onRepair }: AttemptOptions,
 ): Promise<Round[]> {
   const { settings } = request;
-  const dialogue = new Dialogue(request, lookUp ? settings.lookups : 0);
+  const dialogue = new Dialogue(request, lookUp);
   const rounds: Round[] = [];
 
   for (let requests = 0; ; requests += 1) {
@@ -85,7 +89,7 @@ export async function attempt(
     }
     const needs = dialogue.lookUpsLeft > 0 && !reply.cutOff ? needsIn(answerOf(reply.text)) : [];
     if (lookUp && needs.length > 0) {
-      dialogue.show(await lookUp(needs, dialogue.view));
+      dialogue.show(await lookUp.answer(needs, dialogue.view));
       continue;
     }
 
@@ -98,7 +102,8 @@ export async function attempt(
     const isFinal =
       outcome.kind === 'unchanged'
         ? !(mayRetry && (retryIfUnchanged === 'any' || (retryIfUnchanged === 'echo' && outcome.echoed)))
-        : isSettled(outcome) || (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view)));
+        : isSettled(outcome) ||
+          (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view, request)));
     const cause = isFinal || rounds.length > settings.retries ? undefined : giveFeedback(dialogue, outcome, reply);
     if (cause === undefined) return rounds;
     onRepair?.(`repair ${rounds.length} of ${settings.retries}: ${cause}`);

@@ -28,10 +28,19 @@ export interface LookedUp {
   files: ShownFile[];
   /** The rules of their folders. */
   rules: Named[];
+  /** For each request that is not answered in full, what was left out and how to get it. */
   missing: string[];
 }
 
-export type LookUp = (needs: readonly string[], view: View) => Promise<LookedUp>;
+/** The means by which a model asks to see more. */
+export interface LookUp {
+  /** How often it may ask. */
+  rounds: number;
+  /** What it is told of that. */
+  offer?: string;
+  /** Gives each file at most once. */
+  answer(needs: readonly string[], view: View): Promise<LookedUp>;
+}
 
 /**
  * What the model has been told in one attempt. Each round only adds to the end of the last prompt, so that the model
@@ -45,6 +54,7 @@ export class Dialogue {
   /** How that change failed the check. */
   failure?: CheckResult;
   cutOffs = 0;
+  lookUpsLeft: number;
   /** True when the model must work out the cause itself, as after a failed check. */
   diagnoses: boolean;
   private opening: Opening;
@@ -60,8 +70,9 @@ export class Dialogue {
 
   constructor(
     private readonly request: Request,
-    public lookUpsLeft = 0,
+    lookUp?: LookUp,
   ) {
+    this.lookUpsLeft = lookUp?.rounds ?? 0;
     const { view, settings } = request;
     [this.view, this.rules] = [view, request.rules];
     this.diagnoses = request.fix !== undefined;
@@ -72,7 +83,7 @@ export class Dialogue {
       files: view.files,
       format: this.format,
       earlier,
-      mayLookUp: lookUpsLeft > 0,
+      lookUpOffer: lookUp?.offer,
       diagnoses: this.diagnoses,
     };
   }
@@ -171,7 +182,8 @@ export class Dialogue {
 
   private startAgain(): void {
     const { files, rules, format } = this;
-    this.opening = { ...this.opening, files, rules, format, mayLookUp: this.lookUpsLeft > 0 };
+    const lookUpOffer = this.lookUpsLeft > 0 ? this.opening.lookUpOffer : undefined;
+    this.opening = { ...this.opening, files, rules, format, lookUpOffer };
     this.additions = [...this.lastCheck, ...this.lastProblems, ...replyStartHint(this.format, this.diagnoses)];
   }
 

@@ -1,9 +1,9 @@
 // The locate step: finds the places for an instruction, and builds the model's view of them.
 import { pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
-import { CHARS_PER_TOKEN } from '../../core/model/exchange';
+import { BRIEF_OFFER } from '../../core/generate/needs';
 import type { ContextBudget } from '../../core/locate/places';
-import { shownText, widenParts } from '../../core/view/extent';
+import { widenParts } from '../../core/view/extent';
 import { isWritable } from '../../core/policy/scope';
 import type { ShownFile, View } from '../../core/task/files';
 import type { Can } from '../../effects';
@@ -11,13 +11,16 @@ import type { LookUp } from '../generate/dialogue';
 import type { PromptConfig } from '../task/prompt-config';
 import { choose } from '../view/choose';
 import { asShown, contextFiles, withContext } from '../view/gather';
-import { LONGEST_LOG } from '../task/input';
 import type { UserInput } from '../../core/task/task';
 import { noMatch, refuseUnwritable, sendable } from '../view/sendable';
-import { lookUpFor, type LookUpLimits } from './look-up';
-import { describePlace, unwritableBestPlace, placesIn, USUAL_WINDOW, type FoundPlace } from './places';
-import { rankFiles, type FindFx, type SearchQuery } from './rank';
+import { chooseAmply } from './ample';
+import { describeExcerpts, type Excerpt } from './excerpts';
+import { charsToAdd, createLookUp, topicOf } from './look-up';
+import { unwritableBestPlace, placesIn } from './places';
+import { rankFiles, type FindFx, type Ranking, type SearchQuery } from './rank';
+import { measureRoom, SMALL_WINDOW } from './room';
 import { refuseSkippedTarget } from './skipped';
+import { pointToResolve, warnUnwritable } from './unwritable';
 
 export interface SearchScope extends Pick<SearchQuery, 'suspects'> {
   /** Typed paths, which confine the search. */
@@ -29,22 +32,36 @@ export interface SearchScope extends Pick<SearchQuery, 'suspects'> {
   mayFindNothing?: boolean;
 }
 
-/** Past this, a larger window brings more noise than help. */
-const LARGEST_USEFUL_WINDOW = 48_000;
 /** A writable file replaces a better, unwritable one only if it scores at least this share of it. */
 const CLOSE_SECOND = 0.75;
 /** A function up to this many characters is treated as a wrapper, so its callees are shown too. */
 const LONGEST_WRAPPER = 400;
 
-/** A slow model reads all that it is sent, and a small one changes it all, so a small window gets few guesses. */
-function contextBudgetFor(window: number, taken: number): ContextBudget {
-  const chars = Math.min(window, LARGEST_USEFUL_WINDOW) * CHARS_PER_TOKEN;
-  return {
-    chars: Math.max(500, Math.min(chars / 5, chars * 0.7 - taken)),
-    ...(window <= USUAL_WINDOW * 4
-      ? { least: 0.45, leastGuess: 0.97, longestCaller: LONGEST_WRAPPER }
-      : { least: 0.2 }),
-  };
+/** A slow model reads all that it is sent, and a small one changes it all, so it gets the best place and few guesses. */
+async function chooseSparingly(
+  fx: FindFx,
+  ranking: Ranking,
+  { window, chars }: { window: number; chars: number },
+  required: ReadonlySet<string>,
+  mayWrite: (path: string) => boolean,
+): Promise<Excerpt[]> {
+  const budget: ContextBudget =
+    window <= SMALL_WINDOW
+      ? { chars, least: 0.45, leastGuess: 0.97, longestCaller: LONGEST_WRAPPER }
+      : { chars, least: 0.2 };
+  const writable = ranking.files.filter(({ file }) => mayWrite(file.path));
+  // Of what may not be written, only a place that rivals the best is read, such as the test that fails.
+  const readable = ranking.files.filter(
+    ({ file, score, lines }) => !mayWrite(file.path) && (lines.length > 0 || score >= (writable[0]?.score ?? 0) * 0.9),
+  );
+  return [
+    ...(await placesIn(fx, { ...ranking, files: writable }, budget, required)),
+    ...(await placesIn(
+      fx,
+      { ...ranking, files: readable.slice(0, 1) },
+      { chars: chars / 3, least: 0.9, longestCaller: 0 },
+    )),
+  ];
 }
 
 /** Finds what to show for an instruction, says what that is, and gives the means to look up more. */
@@ -53,15 +70,16 @@ export async function viewByFinding(
   promptConfig: PromptConfig,
   { instruction, attachments }: UserInput,
   { paths: typed, context, protects, mayFindNothing, suspects }: SearchScope,
-): Promise<{ view: View; lookUp: LookUp }> {
-  const { scope, settings } = promptConfig;
+): Promise<{ view: View; lookUp: LookUp; within?: ReadonlySet<string> }> {
+  const { scope } = promptConfig;
   const { paths, named, parts } = await choose(fx, typed);
   refuseUnwritable(scope, named, named);
   if (typed.length > 0 && paths.length === 0) throw noMatch(typed);
-  const [outright, extra, window = USUAL_WINDOW] = await Promise.all([
+  const [outright, extra, room] = await Promise.all([
     fx.read.load([...named]).then((files) => sendable(fx, files, named)),
     contextFiles(fx, context),
-    settings.context ?? fx.post.window(),
+    measureRoom(fx),
+    typed.length === 0 && pointToResolve(fx, instruction),
   ]);
   const given = outright
     .filter(({ path }) => parts.has(path))
@@ -69,7 +87,7 @@ export async function viewByFinding(
   const skipped = new Set(pathsOf([...given, ...extra.filter(({ path, ranges }) => !ranges && !named.has(path))]));
   const within = typed.length > 0 ? new Set(paths) : undefined;
   const required = new Set(pathsOf(outright).filter((path) => !skipped.has(path)));
-  const text = [instruction, ...attachments.map((attachment) => attachment.text)].join('\n');
+  const text = topicOf({ instruction, attachments });
   const ranking = await rankFiles(fx, { text, within, required, suspects });
   // A file that the user named is the target, whatever else the text speaks of.
   if (named.size === 0 && !mayFindNothing) await refuseSkippedTarget(fx, ranking, instruction);
@@ -95,35 +113,35 @@ export async function viewByFinding(
     ]);
   }
 
-  const taken = [...given, ...extra].reduce(
-    (sum, file) => sum + shownText(file).length,
-    Math.min(text.length, LONGEST_LOG),
-  );
-  const budget = contextBudgetFor(window, taken);
-  const places = await placesIn(fx, { ...ranking, files: writable }, budget, required);
-  // Of what may not be written, only a place that rivals the best is read, such as the test that fails.
-  const readable = ranked.filter(
-    ({ file, score, lines }) => !mayWrite(file.path) && (lines.length > 0 || score >= (writable[0]?.score ?? 0) * 0.9),
-  );
-  const readOnlyPlaces = await placesIn(
-    fx,
-    { ...ranking, files: readable.slice(0, 1) },
-    { chars: budget.chars / 3, least: 0.9, longestCaller: 0 },
-  );
-  const list = (some: readonly FoundPlace[]): string => some.map(describePlace).join(', ');
+  const chars = charsToAdd(room, text, [...given, ...extra]);
+  const excerpts = room.isAmple
+    ? await chooseAmply(
+        fx,
+        { ...ranking, files: ranked },
+        {
+          instruction,
+          chars,
+          required: new Set([...required, ...pathsOf(writable.slice(0, 1).map(({ file }) => file))]),
+          mayShow: (path) => scope.fitsMask(path) && !skipped.has(path) && (within?.has(path) ?? true),
+          wantsChangelog: !protects,
+        },
+      )
+    : await chooseSparingly(fx, { ...ranking, files: ranked }, { ...room, chars }, required, mayWrite);
+  const places = excerpts.filter(({ file }) => mayWrite(file.path));
+  const readOnlyPlaces = excerpts.filter(({ file }) => !mayWrite(file.path));
   if (places.length > 0)
-    fx.ui.note(`found ${list(places)}${readOnlyPlaces.length > 0 ? `; read-only: ${list(readOnlyPlaces)}` : ''}`);
+    fx.ui.note(
+      `found ${describeExcerpts(places)}${readOnlyPlaces.length > 0 ? `; read-only: ${describeExcerpts(readOnlyPlaces)}` : ''}`,
+    );
+  if (!protects) warnUnwritable(fx, scope, pathsOf(readOnlyPlaces.map(({ file }) => file)));
 
-  const show: LookUpLimits['show'] = ({ file, ranges }): ShownFile => ({
-    ...asShown(file, !mayWrite(file.path)),
-    ranges,
-  });
-  const found = [...readOnlyPlaces, ...places.toReversed()].map(show).map((file) => {
-    const guarded = extra.find(({ path, ranges }) => ranges && path === file.path);
-    return guarded ? widenParts(guarded, file) : file;
+  const found = [...readOnlyPlaces, ...places.toReversed()].map(({ file, ranges }): ShownFile => {
+    const shown = { ...asShown(file, !mayWrite(file.path)), ranges };
+    const guarded = extra.find((other) => other.ranges && other.path === file.path);
+    return guarded ? widenParts(guarded, shown) : shown;
   });
   // The best place goes last, next to the instruction, where a small model attends most.
   const files = withContext(extra, [...found, ...given]);
-  const lookUp = lookUpFor(fx, promptConfig, { text, within, chars: budget.chars, show });
-  return { view: { head: fx.read.head, files }, lookUp };
+  const lookUp = createLookUp(fx, promptConfig, { topic: text, room, within, mayWrite, briefOffer: BRIEF_OFFER });
+  return { view: { head: fx.read.head, files }, lookUp, within };
 }

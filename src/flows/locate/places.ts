@@ -10,11 +10,8 @@ import type { FindFx, RankedFile, Ranking } from './rank';
 
 export type FoundPlace = Place & RankedFile;
 
-/** The window that finding assumes where none is known. */
-export const USUAL_WINDOW = 8192;
-
 /** Parsing takes most of a search's time, so only this many files are cut at their definitions. */
-const FILES_PARSED = 5;
+export const FILES_PARSED = 5;
 
 /** Cuts the ranked files down to the places that the budget has room for. */
 export async function placesIn(
@@ -40,9 +37,13 @@ export async function placesIn(
 }
 
 const MOST_NAMES = 3;
+const MOST_RANGES = 6;
 
 export function describePlace({ path, ranges, names }: Place): string {
-  const where = ranges?.map((range, at) => (at === 0 ? showPart(path, range) : range.join('-'))).join(',');
+  const where = ranges
+    ?.slice(0, MOST_RANGES + 1)
+    .map((range, at) => (at === 0 ? showPart(path, range) : at < MOST_RANGES ? range.join('-') : '…'))
+    .join(',');
   const some = [...names.slice(0, MOST_NAMES), ...(names.length > MOST_NAMES ? ['…'] : [])];
   return where === undefined ? showPath(path) : where + (names.length > 0 ? ` (${some.join(', ')})` : '');
 }

@@ -59,7 +59,7 @@ const TESTS_READ = 2;
 const LINES_ABOVE = 12;
 const SUSPICION = 0.3;
 
-const isSendable = (file: Inspected<LoadedFile>): file is LoadedFile => !file.fault && !file.withheld;
+export const isSendable = (file: Inspected<LoadedFile>): file is LoadedFile => !file.fault && !file.withheld;
 
 /** The files that may be sent without --force. */
 export const loadSendable = async ({ read }: Can<'read'>, paths: readonly string[]): Promise<LoadedFile[]> =>

@@ -13,7 +13,7 @@ import { filesByPath, pathsOf } from '../../core/task/changes';
 import { firstLine, shorten, somePaths } from '../../core/text/wording';
 import type { Can } from '../../effects';
 import { converse, type Meter } from '../generate/converse';
-import { USUAL_WINDOW } from '../locate/places';
+import { USUAL_WINDOW } from '../locate/room';
 import { RECENT_SUBJECTS } from '../proposal/describe';
 import { diffsIn } from '../proposal/diffs';
 

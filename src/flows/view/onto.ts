@@ -1,5 +1,7 @@
 // Builds the view of a follow-up, from the proposal beneath it.
 import { filesByPath, pathsOf } from '../../core/task/changes';
+import type { Named } from '../../core/generate/tags';
+import { scopeRefusal } from '../../core/policy/scope';
 import { followParts, joinParts } from '../../core/view/extent';
 import type { ShownFile, View } from '../../core/task/files';
 import { somePaths } from '../../core/text/wording';
@@ -7,7 +9,7 @@ import type { Can } from '../../effects';
 import { beneathSnapshot } from '../proposal/base';
 import { asShown } from './gather';
 import { changesOf, findProposal, stepsOf, type Step } from '../proposal/proposals';
-import { sendable } from './sendable';
+import { refuseUnwritable, sendable } from './sendable';
 
 /** Narrows a file to the parts that the proposal's last request on it showed, as they stand after its change. */
 async function asLastShown({ read }: Can<'read'>, steps: readonly Step[], file: ShownFile): Promise<ShownFile> {
@@ -26,7 +28,7 @@ async function asLastShown({ read }: Can<'read'>, steps: readonly Step[], file: 
  * One that the proposal lacks is read-only, since no snapshot can go beneath its commits.
  */
 export async function viewOnto(fx: Can<'read'>, name: string, chosen: View): Promise<View> {
-  const proposal = await findProposal(fx, name);
+  const [proposal, scope] = await Promise.all([findProposal(fx, name), fx.read.scope()]);
   const [steps, changes] = await Promise.all([stepsOf(fx, proposal), changesOf(fx, proposal)]);
   const changed = filesByPath(changes);
   const others = chosen.files.filter(({ path }) => !changed.has(path));
@@ -51,14 +53,22 @@ export async function viewOnto(fx: Can<'read'>, name: string, chosen: View): Pro
   const files: ShownFile[] = [];
   for (const file of committed.values()) {
     const own = working.get(file.path);
-    const whole = asShown(file, own?.readOnly ?? false);
+    const whole = asShown(file, own?.readOnly ?? !!scopeRefusal(scope, file.path));
     const earlier = changed.has(file.path) ? await asLastShown(fx, steps, whole) : undefined;
     const wanted = own && { ...followParts(own, file.text, true), mode: file.mode, dirty: false };
     files.push(wanted && earlier?.ranges ? joinParts(earlier, wanted) : (wanted ?? earlier ?? whole));
   }
   files.push(...lacking.map((file) => ({ ...file, readOnly: true, dirty: false })));
+  if (files.every(({ readOnly }) => readOnly)) refuseUnwritable(scope, changed.keys(), new Set(changed.keys()));
   const instructions = [...new Set(steps.map(({ instruction }) => instruction))];
   return { head: chosen.head, onto: { commit: proposal.commit, base: proposal.base, instructions }, files };
+}
+
+/** What the check printed, if the proposal failed it in this clone. */
+export function failedCheckOf({ read }: Can<'read'>, { onto }: View): Named[] {
+  const check = onto && read.report(onto.commit)?.check;
+  if (!check || check.passed) return [];
+  return [{ path: 'the check fails on these files', text: `${check.summary}\n${check.output ?? ''}`.trim() }];
 }
 
 /** Drops the typed paths that only the proposal has, since a follow-up shows them anyway. */

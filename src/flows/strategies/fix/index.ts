@@ -9,7 +9,7 @@ import type { Task, UserInput } from '../../../core/task/task';
 import type { Can } from '../../../effects';
 import { checkAsItStands } from '../../check/baseline';
 import { createEvaluator } from '../../evaluate/evaluate';
-import { USUAL_WINDOW } from '../../locate/places';
+import { USUAL_WINDOW } from '../../locate/room';
 import { latelyChanged } from '../../locate/suspects';
 import type { PipelineFx, ProposeOptions } from '../../pipeline';
 import type { Proposed } from '../../proposal/publish-candidate';

@@ -81,7 +81,10 @@ async function findByWords(
   const current = (files: readonly ShownFile[]): ShownFile[] => files.map((file) => onFooting(footing, file));
   return {
     view: { ...view, files: current(view.files) },
-    lookUp: (needs, shown) => lookUp(needs, shown).then((answer) => ({ ...answer, files: current(answer.files) })),
+    lookUp: {
+      ...lookUp,
+      answer: (needs, shown) => lookUp.answer(needs, shown).then((more) => ({ ...more, files: current(more.files) })),
+    },
   };
 }
 

@@ -1,0 +1,20 @@
+// Says how much a model can be shown, from its window and its speed.
+import type { Can } from '../../effects';
+
+/** The window that finding assumes where none is known. */
+export const USUAL_WINDOW = 8192;
+/** Up to this window a model is taken to be a small one. */
+export const SMALL_WINDOW = 32_768;
+
+export interface Room {
+  /** In tokens. */
+  window: number;
+  /** The window is large, and the model reads tens of thousands of tokens in seconds. */
+  isAmple: boolean;
+}
+
+/** `model` overrides agent.model. */
+export async function measureRoom({ post }: Can<'post'>, model?: string): Promise<Room> {
+  const window = (await post.window(model)) ?? USUAL_WINDOW;
+  return { window, isAmple: window > SMALL_WINDOW && (await post.readsFast()) };
+}
