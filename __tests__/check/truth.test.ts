@@ -98,3 +98,11 @@ describe('each', () => {
     },
   );
 });
+
+test('doctor and setup suggest the likely check, and set none', async () => {
+  const { model, repo } = await project({ 'Cargo.toml': '' }, 'OK');
+  const suggestion = "git config agent.check 'cargo test'";
+  expect(await repo.ok('doctor')).toContain(suggestion);
+  expect((await repo.agent('setup', model.url)).stderr).toContain(suggestion);
+  expect(repo.git('config', '--list')).not.toContain('agent.check=');
+});
