@@ -20,7 +20,7 @@ test('only these commands may post, write a branch or write working files', () =
     'resolve',
     'message',
   ]);
-  expect(holders('save')).toEqual(['run', 'fix', 'each', 'redo', 'atom', 'meld', 'prune', 'resolve']);
+  expect(holders('save')).toEqual(['run', 'fix', 'each', 'redo', 'atom', 'meld', 'prune', 'rename', 'move', 'resolve']);
   expect(holders('worktree')).toEqual(['take']);
 });
 

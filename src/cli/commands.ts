@@ -13,10 +13,13 @@ import { helpOver } from '../commands/help';
 import { list } from '../commands/list';
 import { meld } from '../commands/meld';
 import { message } from '../commands/message';
+import { move } from '../commands/move';
 import { path } from '../commands/path';
 import { pile } from '../commands/pile';
 import { prune } from '../commands/prune';
 import { redo } from '../commands/redo';
+import { refs } from '../commands/refs';
+import { rename } from '../commands/rename';
 import { repl } from '../commands/repl';
 import { repo } from '../commands/repo';
 import { resolve } from '../commands/resolve';
@@ -38,6 +41,6 @@ export const COMMANDS: readonly Command[] = [
   ...[run, fix, each, redo, repl],
   ...[find, list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
   ...[status, repo, diff, review, check, take, meld, prune],
-  ...[resolve, message],
+  ...[refs, rename, move, resolve, message],
   ...[setup, doctor, completionOver(all), helpOver(all)],
 ];
