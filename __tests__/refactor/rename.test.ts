@@ -262,6 +262,20 @@ test.each([
     'toll',
     refusal('reply', /JSONEncoder/),
   ],
+  [
+    'a name that is put together',
+    { 'a.py': 'class A:\n    def on_fee(self, x): getattr(self, f"on_{x}")\n' },
+    'on_fee',
+    'toll',
+    refusal('reply', /a\.py:2: a name that starts with on_/),
+  ],
+  [
+    'a fixture that a parameter asks for',
+    { 'a.py': '@pytest.fixture\ndef fee(): pass\ndef test(fee): pass\n' },
+    'fee',
+    'toll',
+    refusal('reply', /a\.py:3: this parameter/),
+  ],
   ['a name beside it', { 'a.py': 'fee = 1\ntoll = 2\n' }, 'fee', 'toll', refusal('usage', /taken, at a\.py:2/)],
   [
     'a local that would hide it',

@@ -11,14 +11,20 @@ const user = (index: number): [string, string] => [
   `src/users/user${index}.js`,
   [
     "import { postage } from '../fees.js';",
-    ...Array.from({ length: 100 }, (_, n) => `export const price${n} = (weight) => ${n % 20 ? 'Math.ceil' : 'postage'}(weight);`),
+    ...Array.from(
+      { length: 100 },
+      (_, n) => `export const price${n} = (weight) => ${n % 20 ? 'Math.ceil' : 'postage'}(weight);`,
+    ),
     '',
   ].join('\n'),
 ];
 
 export const rename: Group = async ({ runs = 7 }) => {
   const users = Object.fromEntries(Array.from({ length: USERS }, (_, index) => user(index)));
-  const place = await generatedRepository(5000, { 'src/fees.js': 'export const postage = (weight) => weight * 2;\n', ...users });
+  const place = await generatedRepository(5000, {
+    'src/fees.js': 'export const postage = (weight) => weight * 2;\n',
+    ...users,
+  });
   const { renaming } = await interleave(
     {
       renaming: {

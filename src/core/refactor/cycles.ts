@@ -1,5 +1,7 @@
 // Plays the loading of modules through, to find an import cycle in which a name is read before it exists.
-import { listLeadingImports, readStyle, removeImports, writeImport } from './imports';
+import { lineage } from '../text/paths';
+import { readStyle, writeImport } from './import-style';
+import { listLeadingImports, removeImports } from './imports';
 import {
   isInAny,
   listTopUses,
@@ -10,10 +12,9 @@ import {
   type Layout,
   type Module,
 } from './layout';
-import { locateImport } from './redirect';
+import { locateImport } from './relocation';
 import type { ThoroughResolver } from './resolver';
 import { covers, insertAt, type Edit, type Source } from './source';
-import { lineage } from '../text/paths';
 
 /** An import that runs when its file is loaded. */
 export interface Load {
@@ -121,6 +122,21 @@ export function findBreak(
   return visitAll(withPackages(resolver, entry));
 }
 
+/** In order among the imports that open a function, or else above its first statement and that one's comments. */
+function insertLocalImport(source: Source, opening: number, line: string): Edit {
+  const text = `${source.indentAt(opening)}${line}\n`;
+  const lineAt = (offset: number): string => source.after(offset).trim();
+  const isImport = (offset: number): boolean => /^(from|import) [^(\\]*$/.test(lineAt(offset));
+  let at = source.lineStart(opening);
+  if (isImport(at)) {
+    while (isImport(at) && lineAt(at) < line) at = source.nextLine(at);
+    return insertAt(at, text);
+  }
+  while (lineAt(source.lineStart(at - 1)).startsWith('#') && !/['"]{3}/.test(lineAt(source.lineStart(at - 1))))
+    at = source.lineStart(at - 1);
+  return insertAt(at, `${text}\n`);
+}
+
 /** Moves a Python import into the functions that use it. Undefined if the module needs it while it loads. */
 export function deferImport(
   module: Module,
@@ -141,12 +157,7 @@ export function deferImport(
   if (uses.length === 0 || uses.some((offset) => runsAtLoad(layout, offset)) || openings.length < bodies.size)
     return undefined;
   const line = writeImport([item], readStyle(module));
-  const local = openings.map((offset) =>
-    insertAt(
-      source.lineStart(offset),
-      `${source.indentAt(offset)}${line}\n${/^(from|import) /.test(source.after(offset)) ? '' : '\n'}`,
-    ),
-  );
+  const local = openings.map((offset) => insertLocalImport(source, offset, line));
   const forTypes = uses.some((offset) => !isInAny(layout.bodies, offset)) ? { ...item, isType: true } : undefined;
   return { edits: [...removeImports(module, statement, [item]), ...local], forTypes };
 }

@@ -1,6 +1,6 @@
 // Adds names to, and removes them from, what a module lists as its exports.
 import type { Binding } from '../names/facts';
-import type { Style } from './imports';
+import type { Style } from './import-style';
 import type { ExportItem, Module } from './layout';
 import { findSortedIndex, insertInList, removeFromList, wholeLines } from './lists';
 import { covers, insertAt, replaceExtent, type Edit } from './source';

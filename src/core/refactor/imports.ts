@@ -1,6 +1,7 @@
-// Writes, adds and removes imports in the order and the style of their file.
-import { PYTHON_MODULES } from '../names/builtins/python';
+// Adds and removes imports in the order and the style of their file.
 import { NODE_MODULES } from '../names/builtins/javascript';
+import { PYTHON_MODULES } from '../names/builtins/python';
+import { PYTHON_WIDTH, readStyle, writeImport, writeItem, type Style } from './import-style';
 import {
   isPython,
   isWholeModule,
@@ -13,78 +14,6 @@ import {
 } from './layout';
 import { findSortedIndex, insertInList, removeFromList, wholeLines } from './lists';
 import { covers, insertAt, replaceExtent, type Edit } from './source';
-
-const PYTHON_WIDTH = 88;
-
-export interface Style {
-  isPython: boolean;
-  isCommonJs: boolean;
-  quote: string;
-  semicolon: string;
-  /** What stands inside braces. */
-  padding: string;
-}
-
-/** Undefined for a file that neither imports nor exports. */
-export function isCommonJs({ source, layout }: LaidOut): boolean | undefined {
-  if (
-    /\.(m[jt]s|tsx?)$/.test(source.path) ||
-    layout.statements.some(({ code }) => /^(im|ex)port\b/.test(source.after(code.start)))
-  )
-    return false;
-  return source.path.endsWith('.cjs') || /\brequire\(|\bexports\b/.test(source.text) || undefined;
-}
-
-/** Each trait comes from the first of the modules that shows it. */
-export function readStyle(...modules: [LaidOut, ...LaidOut[]]): Style {
-  const first = <T>(read: (module: LaidOut) => T | undefined): T | undefined =>
-    modules.map(read).find((one) => one !== undefined);
-  const sample = first(({ source, layout }) => {
-    const line = [...layout.imports, ...layout.exportLists][0];
-    return line && source.slice(line);
-  });
-  const text = modules.map(({ source }) => source.text).join('\n');
-  return {
-    isPython: isPython(modules[0]),
-    isCommonJs: first(isCommonJs) ?? false,
-    quote: /['"]/.exec((sample ?? '') + text.replace(/\/\*[^]*?\*\/|(\/\/|#).*|"""[^]*?"""/g, ''))?.[0] ?? "'",
-    semicolon: (sample ? sample.endsWith(';') : /;$/m.test(text)) ? ';' : '',
-    padding: /\b(import|export|const) \{\w/.test(text) ? '' : ' ',
-  };
-}
-
-function writeItem({ name, local }: Import, style: Style, isMarkedType = false): string {
-  return `${isMarkedType ? 'type ' : ''}${name === local || !local ? name : `${name}${style.isCommonJs && !style.isPython ? ':' : ' as'} ${local}`}`;
-}
-
-function writePythonImport(items: readonly Import[], style: Style, indent: string): string {
-  const [{ specifier, name, local }] = items as [Import];
-  if (name === '*' && local) return `import ${specifier}${local === specifier ? '' : ` as ${local}`}`;
-  const names = items.map((item) =>
-    item.isExport && item.name === item.local ? `${item.name} as ${item.local}` : writeItem(item, style),
-  );
-  const line = `from ${specifier} import ${names.join(', ')}`;
-  if (indent.length + line.length <= PYTHON_WIDTH || names.length === 1) return line;
-  return `from ${specifier} import (\n${names.map((one) => `${indent}    ${one},\n`).join('')}${indent})`;
-}
-
-/** One statement for items that have one specifier. */
-export function writeImport(items: readonly Import[], style: Style, indent = ''): string {
-  if (style.isPython) return writePythonImport(items, style, indent);
-  const [{ specifier, isExport }] = items as [Import];
-  const isType = items.every((item) => item.isType);
-  const isBare = ({ name }: Import): boolean => name === '*' || (name === 'default' && !isExport && !style.isCommonJs);
-  const named = items.filter((item) => !isBare(item)).map((item) => writeItem(item, style, item.isType && !isType));
-  const bare = items
-    .filter(isBare)
-    .map(({ name, local }) => (name === 'default' || style.isCommonJs ? local : local ? `* as ${local}` : '*'));
-  const clause = [...bare, ...(named.length > 0 ? [`{${style.padding}${named.join(', ')}${style.padding}}`] : [])].join(
-    ', ',
-  );
-  const path = style.quote + specifier + style.quote;
-  if (style.isCommonJs) return `const ${clause} = require(${path})${style.semicolon}`;
-  return `${isExport ? 'export' : 'import'} ${isType ? 'type ' : ''}${clause} from ${path}${style.semicolon}`;
-}
 
 const isListed = (module: LaidOut, item: Import): boolean =>
   item.name !== '*' && (isPython(module) || item.name !== 'default' || item.isExport === true);
@@ -123,7 +52,12 @@ function mergeImport(
     statement.items.some((item) => isListed(module, item) && (style.isPython || !item.isExport === !wanted.isExport)) &&
     (style.isPython || statement.isType === !!wanted.isType);
   const statement = peers.find(fits);
-  if (!statement || !isListed(module, wanted) || hasOneNamePerLine(peers)) return undefined;
+  if (
+    !statement ||
+    !isListed(module, wanted) ||
+    hasOneNamePerLine([...new Set([...listLeadingImports(module), ...peers])])
+  )
+    return undefined;
   const items = statement.items.filter((item) => isListed(module, item));
   const index = findSortedIndex(
     items.map(({ name }) => name),

@@ -70,8 +70,8 @@ function readBodies(root: SyntaxNode): Layout['bodies'] {
     const body = select(node, 'body');
     if (!body) return [];
     const [first, second] = body.type === 'block' ? partsOf(body) : [];
-    const opening = isDocstring(first) ? second : first;
-    return { ...extentOf(body), opening: opening?.startIndex };
+    const opening = (isDocstring(first) ? second : first)?.startIndex;
+    return { ...extentOf(body), opening };
   });
 }
 

@@ -1,8 +1,8 @@
 // The layout of a Python or JavaScript module: its statements, imports and lists of exports, by their offsets.
 import { dialectNamed } from '../names/dialects';
 import type { FileFacts, Use } from '../names/facts';
-import { bindingsInScope } from '../names/resolver';
 import { partsOf } from '../names/readers/grammar';
+import { bindingsInScope } from '../names/resolver';
 import type { SyntaxNode } from '../syntax/language';
 import { languageOf } from '../syntax/languages';
 import { wholeLines } from './lists';

@@ -108,5 +108,10 @@ export function judgeMention(references: References, site: Site): Verdict {
     (isHome || !resolver.dialectOf(references.declarations[0].binding).builtins.has(name));
   if (isProse && !isHistory(path) && (isOwned || isDocComment || (isCode && isSole))) return 'ours';
   const isWholeString = context !== 'comment' && /['"]$/.test(before) && /^['"]/.test(after);
-  return isCode || isOwned || (isWholeString && (isHome || rivals.length === 0)) ? 'doubtful' : 'other';
+  return isCode ||
+    isOwned ||
+    (context === 'comment' && !isForeign && references.isBoundIn(site)) ||
+    (isWholeString && (isHome || rivals.length === 0))
+    ? 'doubtful'
+    : 'other';
 }

@@ -16,7 +16,7 @@ import {
   type Module,
   type NameUse,
 } from './layout';
-import { listModuleUses, locateImport, type Relocation } from './redirect';
+import { listModuleUses, locateImport, type Relocation } from './relocation';
 import { topName } from './resolver';
 import type { Selection } from './selection';
 import { covers, type Edit } from './source';
@@ -101,6 +101,16 @@ export function checkAssignments(from: Module, { statements, names }: Selection)
     );
 }
 
+/** A module for compatibility writes `bytes = bytes`, so that the built-in can be imported from it. */
+function passesOnBuiltIn({ resolver }: Relocation, { facts }: Module, name: string): boolean {
+  const target = resolver.resolve(topName(facts, name));
+  const [binding] = target.kind === 'bindings' ? target.bindings : [];
+  return (
+    !!binding &&
+    resolver.project.files([binding.path])[0]?.text.split('\n')[binding.line - 1]?.trim() === `${name} = ${name}`
+  );
+}
+
 /** `extra` are imports of the source that others take through it. */
 export function findNeeds(
   move: Relocation,
@@ -143,7 +153,7 @@ export function findNeeds(
     const here = uses.filter((use) => use.name === name);
     if (here.some(({ offset }) => runsAtLoad(from.layout, offset))) needs.atLoad.add(name);
     if (!own) {
-      if (theirs && dialectNamed(from.facts.language).builtins.has(name) && !name.startsWith('__'))
+      if (theirs && dialectNamed(from.facts.language).builtins.has(name) && !passesOnBuiltIn(move, to, name))
         throw refuse(name, theirs);
       const isLent = !dialectNamed(from.facts.language).builtins.has(name) && !theirs && !implied.includes(name);
       for (const item of isLent ? imports.filter(isWildcard) : [])

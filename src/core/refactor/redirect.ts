@@ -1,11 +1,11 @@
 // Points one file's imports, and its uses of a module's members, at the file that they have moved to.
-import { rootOf, type Use } from '../names/facts';
+import { rootOf } from '../names/facts';
 import { folderOf } from '../text/paths';
-import { listLeadingImports, readStyle, removeImports, writeImport } from './imports';
+import { readStyle, writeImport } from './import-style';
+import { listLeadingImports, removeImports } from './imports';
 import {
   isInAny,
   isPython,
-  isWholeModule,
   isWildcard,
   listTopUses,
   type Import,
@@ -13,27 +13,9 @@ import {
   type ImportStatement,
   type Module,
 } from './layout';
-import { REFLECTION } from './mentions';
-import { fileOfModule, locateModule, type ThoroughResolver } from './resolver';
-import { covers, insertAt, replaceExtent, type Edit, type Extent } from './source';
-import { dottedNameOf, isIndexFile, moduleWordOf, rebaseSpecifier, writeSpecifier } from './specifiers';
-
-export interface Relocation {
-  /** It sees both files. */
-  resolver: ThoroughResolver;
-  from: string;
-  to: string;
-  /** The names that leave, as importers know them. Absent where the whole file goes. */
-  names?: ReadonlySet<string>;
-  /** Those of them that a wildcard passes on. */
-  publicNames?: readonly string[];
-  /** The local name in the destination of what is exported under another. */
-  locals?: ReadonlyMap<string, string>;
-  /** Those that are only types. */
-  typeNames?: ReadonlySet<string>;
-  /** Each import stays on its line, so that modules load in the same order. */
-  keepsOrder?: boolean;
-}
+import { importModuleLike, listModuleUses, locateImport, type ModuleUse, type Relocation } from './relocation';
+import { insertAt, replaceExtent, type Edit } from './source';
+import { dottedNameOf, isIndexFile, moduleWordOf, writeSpecifier } from './specifiers';
 
 export interface Redirection {
   edits: Edit[];
@@ -41,72 +23,6 @@ export interface Redirection {
   additions: Import[];
   /** Uses of a moved name that cannot be mended. */
   stuck: number[];
-}
-
-export const joinSpecifier = (specifier: string, name: string): string =>
-  specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`;
-
-/** The file that an import reads from, and the file that it binds as a whole, if it does. */
-export function locateImport(
-  { project }: ThoroughResolver,
-  path: string,
-  item: Import,
-): { file?: string; module?: string } {
-  const target = locateModule(project, path, item.specifier);
-  const file = fileOfModule(target);
-  if (item.name === '*') return { file, module: isWholeModule(item) ? file : undefined };
-  const isPackage = /\.pyi?$/.test(path) && target.kind === 'module' && target.folder !== undefined;
-  return {
-    file,
-    module: isPackage ? fileOfModule(locateModule(project, path, joinSpecifier(item.specifier, item.name))) : undefined,
-  };
-}
-
-/** The import of the module at `to` as a whole, written as `item` imports the one at `from`. */
-export function importModuleLike(
-  { resolver, from, to }: Relocation,
-  importer: string,
-  item: Import,
-  local: string,
-): Import {
-  const written = item.name === '*' ? item.specifier : joinSpecifier(item.specifier, item.name);
-  const specifier = writeSpecifier(resolver.project, importer, to, { specifier: written, target: from });
-  if (item.name === '*')
-    return { ...item, specifier, local: item.local === item.specifier && item.local.includes('.') ? specifier : local };
-  const [, parent = '', name = ''] = /^(.*?)(\w+)$/.exec(specifier) ?? [];
-  if (!parent || !name) return { ...item, specifier: dottedNameOf(resolver.project, to), name: '*', local };
-  return { ...item, specifier: /^\.+$/.test(parent) ? parent : parent.slice(0, -1), name, local };
-}
-
-interface ModuleUse extends Extent {
-  use: Use;
-  /** The member that is taken from it. */
-  member?: string;
-}
-
-/** The expressions that stand for the module at `path`, such as `mod` or `pkg.mod`. */
-export function listModuleUses(
-  resolver: ThoroughResolver,
-  { source, facts, layout }: Module,
-  path: string,
-  isWanted: (member: string | undefined, use: Use) => boolean,
-): ModuleUse[] {
-  return facts.uses.flatMap((use) => {
-    const offset = source.offsetOf(use);
-    if (use.kind === 'module' || rootOf(use).kind !== 'name' || use.call) return [];
-    const [start, end] = [source.offsetOf(rootOf(use)), offset + use.name.length];
-    const [taken = '', member] =
-      /^(?:\??\.|\[['"]|\s*,\s*['"])([\p{L}\p{N}_$]+)/u.exec(source.text.slice(end, end + 200)) ?? [];
-    const isMember =
-      /^[?.[]/.test(taken) ||
-      REFLECTION.test(source.text.slice(Math.max(0, start - 40), end + taken.length - (member?.length ?? 0)));
-    const found = { start, end, use, member: isMember ? member : undefined };
-    return isWanted(found.member, use) &&
-      !isInAny(layout.imports, offset) &&
-      fileOfModule(resolver.containerOf(use)) === path
-      ? found
-      : [];
-  });
 }
 
 class Redirector {
@@ -307,17 +223,3 @@ class Redirector {
 }
 
 export const redirectImports = (module: Module, move: Relocation): Redirection => new Redirector(module, move).result;
-
-/** Respells the relative imports inside `extents` for the file at `to`. */
-export function rebaseSpecifiers(
-  { resolver, from, to }: Relocation,
-  module: Module,
-  extents: readonly Extent[],
-): Edit[] {
-  const { source, layout } = module;
-  const specifiers = isPython(module) ? layout.imports.map(({ specifierAt }) => specifierAt) : layout.paths;
-  if (folderOf(from) === folderOf(to)) return [];
-  return specifiers
-    .filter((at) => source.text[at.start] === '.' && extents.some((extent) => covers(extent, at.start)))
-    .map((at) => replaceExtent(at, rebaseSpecifier(resolver.project, source.slice(at), from, to)));
-}

@@ -32,6 +32,40 @@ export const renameAt = (references: References, site: Site, newName: string): E
   text: spellNewName(references, site, newName),
 });
 
+/** Throws where a program finds the definition by a name that it puts together, or that a parameter spells. */
+export function checkDynamicUses({ resolver, declarations, sites, name }: References): void {
+  const [{ binding, site }] = declarations;
+  const hints = ['describe the change to git agent run, which can change both sides'];
+  const isFixture = /@[\w.]*fixture\b.*\n(\s*@.*\n)*\s*(async )?def $/.test(
+    site.source.text.slice(Math.max(0, site.offset - 300), site.offset),
+  );
+  const asker = isFixture
+    ? sites.find(({ bindings }) => bindings.some(({ scope }) => scope.kind === 'function'))
+    : undefined;
+  if (asker)
+    throw new AgentError(
+      'reply',
+      `${showPath(asker.path)}:${asker.line}: this parameter may ask for the fixture ${name} by its name`,
+      hints,
+    );
+  const owners = binding.scope.kind === 'class' ? [...resolver.listAncestry(binding.scope).classes] : [binding.scope];
+  for (const { path, text } of resolver.project.files([...new Set(owners.map((scope) => scope.path))])) {
+    if (!/\b(getattr|globals|send)\(|\bthis\[/.test(text)) continue;
+    const built = [...text.matchAll(/['"`](\w{2,})(?:['"]\s*\+|[$#]?\{|%s)/g)].find(
+      ([, prefix = '']) =>
+        name.startsWith(prefix) &&
+        name !== prefix &&
+        /_$|^[a-z]+\p{Lu}$/u.test(prefix.endsWith('_') ? prefix : name.slice(0, prefix.length + 1)),
+    );
+    if (built)
+      throw new AgentError(
+        'reply',
+        `${showPath(path)}:${text.slice(0, built.index).split('\n').length}: a name that starts with ${built[1]} is put together here, and may be ${name}`,
+        hints,
+      );
+  }
+}
+
 /**
  * Throws for a method whose name the language or a library has fixed. Gives the library's class where that may be so.
  * `uses` are the places in code that mean it.

@@ -1,10 +1,10 @@
 // Name resolution for refactoring. A gate may pass over what it cannot place, but a rename must follow it.
 import { parse } from 'jsonc-parser';
-import type { FileFacts, Scope, Use } from '../names/facts';
+import { PYTHON_MODULES } from '../names/builtins/python';
 import { familyOf } from '../names/dialects';
+import type { FileFacts, Scope, Use } from '../names/facts';
 import { findModule } from '../names/modules';
 import { filesEndingWith, joinPath } from '../names/modules/paths';
-import { PYTHON_MODULES } from '../names/builtins/python';
 import type { Project } from '../names/project';
 import { Resolver } from '../names/resolver';
 import { moduleOf, UNKNOWN, type Target } from '../names/target';

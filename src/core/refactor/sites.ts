@@ -103,3 +103,5 @@ export function findUseBefore({ source, facts }: Pick<Site, 'source' | 'facts'>,
   const start = offset - (/[\p{L}\p{N}_$]*$/u.exec(source.before(offset))?.[0].length ?? 0);
   return start < offset ? facts?.uses.find((use) => source.offsetOf(use) === start) : undefined;
 }
+
+export const isCode = ({ context }: Site): boolean => context === 'code' || context === 'unread';

@@ -9,12 +9,12 @@ import {
   type ListAt,
 } from '../../core/refactor/parameters';
 import type { AddParameter } from '../../core/refactor/refactoring';
-import type { Site } from '../../core/refactor/sites';
+import { isCode, type Site } from '../../core/refactor/sites';
 import type { Edit } from '../../core/refactor/source';
 import { showPath } from '../../core/text/quoting';
 import { findAliasSites } from './aliases';
 import type { Draft } from './draft';
-import { findSureReferences, isCode, sitesJudged } from './references';
+import { findSureReferences, sitesJudged } from './references';
 
 export async function addParameter(
   draft: Draft,

@@ -3,9 +3,9 @@ import { familyOf } from '../../core/names/dialects';
 import type { Binding, Use } from '../../core/names/facts';
 import type { References } from '../../core/refactor/references';
 import type { Site } from '../../core/refactor/sites';
+import { readSites } from './definitions';
 import type { Draft } from './draft';
 import { findImporters } from './modules';
-import { readSites } from './references';
 
 export async function findAliasSites(draft: Draft, references: References): Promise<Site[]> {
   const { start } = draft;

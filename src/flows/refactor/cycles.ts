@@ -9,7 +9,7 @@ import {
   type Load,
   type LoadedFile,
 } from '../../core/refactor/cycles';
-import { readStyle } from '../../core/refactor/imports';
+import { readStyle } from '../../core/refactor/import-style';
 import { isIndexFile, moduleWordOf } from '../../core/refactor/specifiers';
 import { showPath } from '../../core/text/quoting';
 import type { Draft } from './draft';

@@ -6,7 +6,7 @@ import { familyOf } from '../../core/names/dialects';
 import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
 import { UNSENDABLE } from '../../core/policy/sending';
 import type { Overlay } from '../../core/refactor/refactoring';
-import { closeGaps, Source, type Edit } from '../../core/refactor/source';
+import { closeGaps, type Edit, type Source } from '../../core/refactor/source';
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { byPath } from '../../core/text/paths';
 import { showPath } from '../../core/text/quoting';

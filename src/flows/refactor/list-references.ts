@@ -1,11 +1,12 @@
 // Lists the definitions and uses of a name, for `refs`.
+import type { GateAnnotation } from '../../core/evaluate/gate';
 import type { SymbolName } from '../../core/refactor/refactoring';
-import type { Site } from '../../core/refactor/sites';
+import { isCode, type Site } from '../../core/refactor/sites';
 import { byPath } from '../../core/text/paths';
 import { findAliasSites } from './aliases';
+import { findSites, listDefinitions } from './definitions';
 import { Draft, type RefactorFx } from './draft';
-import { findSites, isCode, judgeSites, listDefinitions, sitesJudged } from './references';
-import type { GateAnnotation } from '../../core/evaluate/gate';
+import { judgeSites, sitesJudged } from './references';
 
 export interface Reference {
   path: string;

@@ -49,12 +49,13 @@ async function mendMentions(
 /** A path from the root, or from the file that holds it, is sure. The bare name of the file is a doubt. */
 export async function mendPathMentions(draft: Draft, from: string, to: string): Promise<void> {
   const name = baseName(from);
-  const hasNamesake = (await draft.now.codebase.paths()).some((path) => baseName(path) === name);
+  const namesakes = (await draft.now.codebase.paths()).filter((path) => baseName(path) === name);
+  const hasNamesake = namesakes.length > 0;
   await mendMentions(draft, name, (source, offset) => {
     const folder = /[\p{L}\p{N}_./@-]*$/u.exec(source.before(offset))?.[0] ?? '';
     const extent = { start: offset - folder.length, end: offset + name.length };
     if (/^(\.\w|[-/])/.test(source.after(extent.end)) || /[^/]$/.test(folder)) return undefined;
-    // The moved file's own paths have been respelled already.
+    if (namesakes.includes(joinPath(folderOf(source.path), folder, name))) return undefined;
     const base = ['.', folderOf(source.path)].find(
       (one) => !folder.startsWith('/') && joinPath(one, folder, name) === from,
     );
@@ -68,13 +69,11 @@ export async function mendPathMentions(draft: Draft, from: string, to: string): 
   });
 }
 
-/** `fate` tells where a member of the old module is now. Without it, the whole module has moved. */
-export async function mendDottedMentions(
-  draft: Draft,
-  from: string,
-  to: string,
-  fate?: (member: string, source: Source) => 'moved' | 'both' | undefined,
-): Promise<void> {
+/** Where a member of the old module is now, for the file that speaks of it. Undefined where it stays. */
+export type Fate = (member: string, holder: Source) => 'moved' | 'both' | undefined;
+
+/** Without `fate`, the whole module has moved. */
+export async function mendDottedMentions(draft: Draft, from: string, to: string, fate?: Fate): Promise<void> {
   if (from === to) return;
   await mendMentions(draft, from, (source, offset) => {
     const [before, after] = [source.before(offset), source.after(offset + from.length)];

@@ -1,15 +1,16 @@
 // Renames a definition and its uses.
 import { AgentError } from '../../core/errors';
+import { familyOf } from '../../core/names/dialects';
 import { isWritable } from '../../core/policy/scope';
 import { checkIdentifier, checkNewName } from '../../core/refactor/new-name';
 import type { RenameSymbol } from '../../core/refactor/refactoring';
-import { findForeignBase, renameAt } from '../../core/refactor/rename';
-import type { Site } from '../../core/refactor/sites';
+import { checkDynamicUses, findForeignBase, renameAt } from '../../core/refactor/rename';
+import { isCode, type Site } from '../../core/refactor/sites';
 import { pathsOf } from '../../core/task/changes';
 import { baseName } from '../../core/text/paths';
-import { familyOf } from '../../core/names/dialects';
+import { readSites } from './definitions';
 import { unboundScope, type Draft } from './draft';
-import { findSureReferences, isCode, readSites, sitesJudged } from './references';
+import { findSureReferences, sitesJudged } from './references';
 
 export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameSymbol): Promise<void> {
   const { start, fx } = draft;
@@ -37,6 +38,7 @@ export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameS
   );
   const taken = await readSites(draft, await start.sources(rivals), newName);
   await start.run(() => checkNewName(references, newName, renamed, taken));
+  await start.run(() => checkDynamicUses(references));
   const base = await start.run(() => findForeignBase(references, renamed.filter(isCode)));
   const edits = await start.map(renamed, (site) => renameAt(references, site, newName));
 

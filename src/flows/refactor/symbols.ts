@@ -4,8 +4,8 @@ import type { Overlay, SymbolName } from '../../core/refactor/refactoring';
 import { showPath } from '../../core/text/quoting';
 import type { Read } from '../../effects/read';
 import { partTyped } from '../view/parts';
+import { chooseDefinition, findSites, listDefinitions } from './definitions';
 import { Draft, type RefactorFx } from './draft';
-import { chooseDefinition, findSites, listDefinitions } from './references';
 
 export function parseSymbol(read: Read, typed: string): SymbolName {
   const part = partTyped(read, typed);
