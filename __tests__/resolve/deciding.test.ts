@@ -63,6 +63,7 @@ describe('what is certain', () => {
       '#include <z.h>\n#include <a.h>\n',
       '#include <z.h>\n#include <b.h>\n#include <a.h>\n',
     ],
+    ['new.js', undefined, fn('a', 1), fn('b', 2), fn('a', 1) + fn('b', 2)],
     ['A.java', java('a'), java('a', 'b'), java('a', 'c'), java('a', 'b', 'c')],
     [
       'new.py',

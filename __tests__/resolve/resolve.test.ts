@@ -97,7 +97,7 @@ test('a dropped change is a doubt, and under --strict the hunk stays marked', as
 
 test('the check and the formatter see the whole merge', async () => {
   const model = await scriptedModel('ours');
-  const theirs = { ...THEIRS, ...limit(3), 'new.bin': '\0' };
+  const theirs = { ...THEIRS, ...limit(3), 'new.bin': '\0', '.env': 'KEY=1\n' };
   const repo = stopAt(
     diverged({ ...BASE, ...limit(1) }, { ...OURS, ...limit(2) }, theirs, model.env),
     'merge',
@@ -115,6 +115,7 @@ test('the check and the formatter see the whole merge', async () => {
     BOTH.replace('def b', 'def B'),
     'LIMIT = 2\n',
   ]);
+  expect(repo.git('ls-tree', '--name-only', passed.branch)).toBe('lib\nnew.bin\nsrc');
   expect(await result(repo, '--check', 'false')).toMatchObject({ code: 6, status: 'failed' });
 });
 
@@ -127,4 +128,12 @@ test('the file policy holds, and a PATH narrows the work', async () => {
   const dry = await repo.agent('resolve', '--dry-run', 'limit.py', { cwd: 'src' });
   expect(dry).toMatchObject({ code: 0, stdout: expect.stringContaining('-LIMIT = 3') });
   expect([repo.branches(), model.sent().includes('timeout')]).toEqual([['topic'], false]);
+});
+
+test('a resolution with a finding is marked again', async () => {
+  const model = await scriptedModel('```\necho((1)\n```');
+  const version = (n) => ({ 'a.swift': `echo(${n})\n` });
+  const repo = stopAt(diverged(version(1), version(2), version(3), model.env), 'merge', 'topic');
+  const left = [{ line: 1, reason: expect.stringContaining('never closed') }];
+  expect(await result(repo)).toMatchObject({ code: 6, branch: null, left });
 });

@@ -90,7 +90,9 @@ export function readMarkedFile(
   const [lines, ours, theirs] = [toLines(text), toLines(stages.ours), toLines(stages.theirs)];
   const base = toLines(stages.base ?? '');
   const { hunks, strays } = findHunks(lines, { ours, base, theirs });
-  const shared = stages.base === undefined ? sharedLines(ours, theirs).map(([at]) => ours[at] ?? '') : base;
+  // A bracket or a blank line that both have may belong to different things.
+  const listShared = (): Lines => sharedLines(ours, theirs).flatMap(([at]) => ours[at]?.match(/^.*\p{L}.*$/u) ?? []);
+  const shared = stages.base === undefined ? listShared() : base;
   const merge = (has: (version: string) => boolean): boolean =>
     has(stages.ours) === has(stages.base ?? stages.ours) ? has(stages.theirs) : has(stages.ours);
   return {

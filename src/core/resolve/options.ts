@@ -22,7 +22,9 @@ export function listOptions(conflict: Conflict): Option[] {
   const { ours, base, theirs, isEdited } = conflict;
   const merged = [weave(conflict), weaveTokens(conflict)].flatMap((lines) => (lines ? [lines] : []));
   // Two additions each need the lines that they share, but the user's own lines must not be doubled.
-  const joins = isEquivalent(base, []) && !isEdited ? [joinWhole, joinDiffering] : [joinDiffering];
+  const fitting = isEquivalent(base, []) && !isEdited ? [joinWhole, joinDiffering] : [joinDiffering];
+  // Where the changes to old lines merge, one side after the other would only double those lines.
+  const joins = merged.length > 0 && !isEquivalent(base, []) ? [] : fitting;
   return [
     { name: 'ours', lines: ours },
     { name: 'theirs', lines: theirs },
@@ -32,29 +34,19 @@ export function listOptions(conflict: Conflict): Option[] {
   ];
 }
 
-const wordsOf = (lines: Lines): Set<string> => new Set(lines.join(' ').match(/\p{L}{3,}/gu));
-
-/** Two additions that share most of their words are rival versions of one text. */
-function areRivals({ ours, theirs }: Conflict): boolean {
-  const [ourWords, theirWords] = [wordsOf(ours), wordsOf(theirs)];
-  const shared = [...ourWords].filter((word) => theirWords.has(word));
-  return shared.length >= Math.min(ourWords.size, theirWords.size) * 0.6;
-}
-
 /** Lines that a side adds beside the other's change mostly need that change too. */
 export const addsLines = (base: Lines, side: Lines): boolean =>
   differences(base, side).some(({ old, fresh }) => fresh.end - fresh.start > old.end - old.start);
 
 /** The resolution that the shape of the conflict speaks for, where there is one. */
 export function findLikely(path: string, conflict: Conflict): Lines | undefined {
-  const { ours, base, theirs, isEdited } = conflict;
-  const isProse = roleOf(path) === 'prose';
-  if (isEquivalent(base, [])) return isProse && !isEdited && !areRivals(conflict) ? joinWhole(ours, theirs) : undefined;
+  const { ours, base, theirs } = conflict;
+  if (isEquivalent(base, [])) return undefined;
   const byTokens = weaveTokens(conflict);
   const holdingBoth = [ours, theirs].find(
     (side) => byTokens && sameLines(side, byTokens) && droppedSides(conflict, side).length === 0,
   );
   if (holdingBoth) return holdingBoth;
-  if (isProse || addsLines(base, ours) || addsLines(base, theirs)) return undefined;
+  if (roleOf(path) === 'prose' || addsLines(base, ours) || addsLines(base, theirs)) return undefined;
   return weave(conflict) ?? [ours, theirs].find((side) => isEquivalent(side, []));
 }

@@ -53,6 +53,14 @@ function applyPolicy(
   };
 }
 
+/** What the merge has staged. A likely secret stays out of a snapshot, which may be pushed. */
+async function listStaged({ read }: Fx): ReturnType<typeof read.mergedCleanly> {
+  const staged = await read.mergedCleanly();
+  const screened = await read.screen(pathsOf(staged));
+  const secrets = new Set(pathsOf(screened.filter((file) => !file.fault && file.withheld === 'secret')));
+  return staged.filter(({ path }) => !secrets.has(path));
+}
+
 async function decideFile(
   fx: Fx,
   { strict }: Settings,
@@ -98,7 +106,7 @@ export async function resolveConflicts(
 
   async function propose(): Promise<Proposed | undefined> {
     const readable = files.filter((file) => 'conflicts' in file);
-    const inSnapshot = [...(await read.mergedCleanly()), ...asChanges(readable)];
+    const inSnapshot = [...(await listStaged(fx)), ...asChanges(readable)];
     const snapshot = await snapshotOn(fx, read.head, inSnapshot);
     await fx.save.hold(snapshot);
     const done = new Set(pathsOf([...open, ...readable.filter(isResolved)]));
