@@ -23,15 +23,19 @@ const TINY_CHARS = 300;
 /** A name as only code spells it: called, or qualified. */
 const CODE_NAME = /[\w$]{2,}(?=\()|[a-z_$][\w$]+(?=\.[a-z_$][\w$])/gi;
 
+const ADDS = /\b(?:add|document|comment|docstring|implement|write|create)/i;
+
 /**
- * A small model changes lines well as hunks, but adds a definition or an import well only when it writes the text whole.
- * An instruction that names code which the files lack asks for such an addition.
+ * A small model changes lines well as hunks, but adds a definition, a comment or an import well only when it writes
+ * the text whole. An instruction asks for an addition if it says so, or names code which the files lack. A wrong guess
+ * here only costs time.
  */
 export function chooseFormat(setting: Settings['format'], files: readonly File[], instruction: string): Format {
   if (setting !== 'auto') return setting;
   const size = files.flatMap(({ readOnly, text, ranges }) => (readOnly ? [] : textsAt(text, ranges))).join('').length;
   const isNew = (name: string): boolean => !files.some(({ path, text }) => path.includes(name) || text.includes(name));
-  return size <= (instruction.match(CODE_NAME)?.some(isNew) ? SMALL_FILE_CHARS : TINY_CHARS) ? 'whole' : 'short';
+  const adds = ADDS.test(instruction) || instruction.match(CODE_NAME)?.some(isNew);
+  return size <= (adds ? SMALL_FILE_CHARS : TINY_CHARS) ? 'whole' : 'short';
 }
 
 export function formatAfterFailure(format: Format, failed: readonly File[]): Format {

@@ -47,12 +47,23 @@ function rulesForFile(id: string, runs: readonly string[][]): string[] {
   return [`${id} ::= "@@\\n" added* (${starts.join(' | ') || 'added'})`, ...quotations];
 }
 
+/**
+ * After a sign, a small model often counts one space too many. So where the shown lines are indented in whole steps,
+ * an added line is too. Only a line of a block comment, which starts with `*`, may stand between steps.
+ */
+function addedRule(lines: readonly string[]): string {
+  const widths = lines.flatMap((line) => /^ *(?=[^\s*])/.exec(line)?.[0].length ?? []);
+  const step = [4, 2].find((size) => widths.some(Boolean) && widths.every((width) => width % size === 0));
+  const text = step ? String.raw`"${' '.repeat(step)}"* (([^ \n] | " *") [^\n]*)?` : String.raw`[^\n]*`;
+  return String.raw`added ::= "+" ${text} "\n"`;
+}
+
 /** Defines `hunks`: a block of hunks for one of the writable files. */
 export function hunkRules(files: readonly File[], fence: string): string[] {
   const writable = files.filter(({ readOnly }) => !readOnly);
   const runs = writable.map(editableRuns);
   const all = runs.flat(2);
-  const added = String.raw`added ::= "+" [^\n]* "\n"`;
+  const added = addedRule(all);
   const open = (path: string): string => literal(`File: ${path}\n${fence}diff\n`);
   if (writable.length === 0 || all.length > MOST_LINES || all.join('').length > MOST_CHARS) {
     const hunk = String.raw`("@@\n" (added | ([- ] [^\n]*)? "\n")+)+`;

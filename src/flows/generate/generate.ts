@@ -2,6 +2,7 @@
 import type { View } from '../../core/task/files';
 import type { Task } from '../../core/task/task';
 import type { Can } from '../../effects';
+import { measureRoom } from '../locate/room';
 import type { RefactorFx } from '../refactor/draft';
 import type { PromptConfig } from '../task/prompt-config';
 import { requestFor } from '../task/request';
@@ -20,9 +21,10 @@ export async function generate(
   view: View,
   options: TriesOptions,
 ): Promise<Round[]> {
+  const isAmple = task.finds === true && (await measureRoom(fx)).isAmple;
   const request = {
     ...(await requestFor(config, task, view)),
-    operations: await offerFor(fx, task, view, false),
+    operations: await offerFor(fx, task, view, isAmple),
     refactorer: createRefactorer(fx, task),
   };
   if (!task.finds) return generateByModel(fx, request, options);

@@ -13,14 +13,14 @@ import { codebaseWith } from '../evaluate/codebase';
 const MOST_HOLDERS = 100;
 const MOST_PARSED = 8;
 
-/** `isRoomy` is for a model that reads fast, and is offered every operation. */
+/** `isAmple` is for a model that reads fast, and is offered every operation. */
 export async function offerFor(
   fx: Can<'read' | 'syntax'>,
   { instruction, finds, commit, fix }: Task,
   view: View,
-  isRoomy: boolean,
+  isAmple: boolean,
 ): Promise<Offer | undefined> {
-  const kinds = (isRoomy ? ALL_KINDS : hintedKinds(instruction)).filter((kind) => finds || kind !== 'moveFile');
+  const kinds = (isAmple ? ALL_KINDS : hintedKinds(instruction)).filter((kind) => finds || kind !== 'moveFile');
   if (kinds.length === 0 || fix) return undefined;
   const words = wordsOf(instruction);
   const codebase = codebaseWith(fx, [], view.onto?.commit ?? commit);

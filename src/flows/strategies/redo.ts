@@ -55,7 +55,7 @@ export async function taskOfProposal(
     if (!ranges) return shown;
     const moved = old && !old.fault ? followRanges(old.text, file.text, ranges, true) : [];
     if (moved.length > 0) return { ...shown, ranges: moved };
-    if (shown.readOnly) return [];
+    if (shown.readOnly || !changes.some(({ path }) => path === oldPath)) return [];
     throw new AgentError(
       'nothing',
       `the part of ${showPath(file.path)} that ${proposal.branch} was made from is gone`,
