@@ -14,6 +14,8 @@ const FILES_SHOWN = 8;
 /** Tests and docs that rank lower than this mostly repeat the code's words. Those that matter are chosen apart. */
 const RANKS_OF_ANY_ROLE = 3;
 const LARGEST_SHARE = 100_000;
+/** Less would buy only stray lines. */
+const SMALLEST_SHARE = 1000;
 /** Cutting a file up to this size saves little, and may cut away the place. */
 const ALWAYS_WHOLE = 16_000;
 /** A file's chance of holding the place falls much faster than its score. */
@@ -37,5 +39,6 @@ export function shareRoom(ranked: readonly Sized[], total: number): Map<string, 
     room -= claim.share;
     weights -= claim.weight;
   }
-  return new Map(claims.map(({ path, share }) => [path, share]));
+  const useful = claims.filter(({ share, size }) => share >= Math.min(size, SMALLEST_SHARE));
+  return new Map(useful.map(({ path, share }) => [path, share]));
 }
