@@ -10,6 +10,7 @@ import { find } from './groups/find';
 import { growth } from './groups/growth';
 import { peers } from './groups/peers';
 import { proposals, startup } from './groups/reading';
+import { rename } from './groups/rename';
 import { run } from './groups/run';
 import { scale } from './groups/scale';
 import { size } from './groups/size';
@@ -24,6 +25,7 @@ const GROUPS = {
   scale,
   find,
   evidence,
+  rename,
   proposals,
   edits,
   growth,
@@ -48,6 +50,7 @@ Groups (default: all), with their timed rounds:
   scale       11  run and list FILTER at 100,000 files
   find         7  find at 5,000 and at 100,000 files
   evidence     7  what the gates that search the repository add to review, at 5,000 and at 100,000 files
+  rename       7  rename at 5,000 files, with no language server
   proposals   11  repo with 2,000 proposals
   edits        7  ruck --from with 100 edits on 50,000 lines, and at half and twice that
   growth       3  three hard kinds of reply, with 2,000 and with 8,000 edits

@@ -27,6 +27,45 @@ function cloneOf(origin) {
 }
 
 const RECIPES = {
+  async 'A feature with its test'(repo, script) {
+    const code = `${SUM}const product = (a, b) => a * b;\nmodule.exports = { sum, product };\n`;
+    const oldTest = "const { equal } = require('node:assert');\nequal(require('../src/sum').sum(2, 3), 5);\n";
+    const newTest = `${oldTest}equal(require('../src/sum').product(2, 3), 6);\n`;
+    const model = await scriptedModel(
+      'NEED: test/sum.test.js',
+      whole('src/sum.js', code) + whole('test/sum.test.js', newTest),
+    );
+    repo.commit({ 'src/sum.js': `${SUM}module.exports = { sum };\n`, 'test/sum.test.js': oldTest });
+    const narrow = await repo.sh(script.replace('--dir src --dir test ', ''), { env: model.env });
+    expect([narrow.code, model.requests]).toEqual([5, []]);
+    expect(narrow.stderr).toContain('--dir src --dir test');
+    await run(repo, script, model.env);
+    expect([repo.show('main', 'src/sum.js'), repo.show('main', 'test/sum.test.js')]).toEqual([code, newTest]);
+  },
+  async 'Resolve a merge'(repo, script) {
+    const [half, twice] = ['const half = (a) => a / 2;\n', 'const twice = (a) => a * 2;\n'];
+    repo.git('checkout', '-qb', 'topic');
+    repo.commit({ 'src/sum.js': SUM + twice }).git('checkout', '-q', 'main');
+    await run(repo.commit({ 'src/sum.js': SUM + half }), script);
+    expect(repo.show('main', 'src/sum.js')).toBe(SUM + half + twice);
+    expect(repo.git('rev-parse', 'main^2')).toBe(repo.git('rev-parse', 'topic'));
+  },
+  async 'Draft every commit message'(repo, script) {
+    const model = await scriptedModel('Mark sum as done');
+    const env = { ...model.env, GIT_EDITOR: 'true' };
+    await run(repo.write({ 'src/sum.js': DONE }), `${script}git commit -qa; git commit -q --allow-empty -m Mine`, env);
+    expect(repo.git('log', '-2', '--format=%s')).toBe('Mine\nMark sum as done');
+    expect(model.sent()).toContain('+// done');
+  },
+  async 'Rename across the repository'(repo, script, model) {
+    const user = "const { sum } = require('../src/sum');\nrequire('node:assert').equal(sum(2, 3), 5);\n";
+    repo.commit({ 'src/sum.js': `${SUM}module.exports = { sum };\n`, 'test/sum.test.js': user });
+    expect((await run(repo, script)).stdout).toMatch(/^test\/sum.test.js:2:\d+:/m);
+    expect([repo.show('main', 'test/sum.test.js'), model.requests]).toEqual([
+      user.replace(/\bsum(?=[ (])/g, 'total'),
+      [],
+    ]);
+  },
   async 'Review before a push'(origin, script) {
     const clone = cloneOf(origin);
     await run(clone, script);
