@@ -58,7 +58,8 @@ export const gitIn =
       cwd: options.cwd ?? cwd,
       env: { ...env, ...PLAIN_PATHSPECS, ...options.env },
       extendEnv: false,
-      input,
+      // execa would take a string such as 'ignore' for a stream setting.
+      input: typeof input === 'string' ? Buffer.from(input) : input,
       stdin: interactive ? 'inherit' : input === undefined ? 'ignore' : 'pipe',
       stdout: interactive === 'asks' ? 2 : interactive ? 'inherit' : 'pipe',
       encoding: 'buffer',
