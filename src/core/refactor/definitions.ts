@@ -19,11 +19,18 @@ export const isMember = (binding: Binding): boolean =>
 /** Java and Rust let a field and a method have one name. */
 export const separatesMethods = ({ path }: { path: string }): boolean => /^(jvm|rust)$/.test(familyOf(path) ?? '');
 
-const listOwners = (scope: Scope | undefined): string[] =>
-  scope ? [...listOwners(scope.parent), ...(scope.name ? [scope.name] : [])] : [];
+/** A function's scope has no name, so it takes that of the last function defined at or above `line`. */
+function nameScope({ kind, name, parent }: Scope, line: number): string | undefined {
+  if (kind !== 'function') return name;
+  const earlier = [...(parent?.bindings.values() ?? [])].flat().filter((one) => one.kind === 'function' && one.line <= line);
+  return earlier.sort((a, b) => a.line - b.line).at(-1)?.name;
+}
 
-/** As in `Class.method`. */
-export const qualifyName = ({ scope, name }: Binding): string => [...listOwners(scope), name].join('.');
+const listOwners = (scope: Scope | undefined, line: number): string[] =>
+  scope ? [...listOwners(scope.parent, line), nameScope(scope, line) ?? []].flat() : [];
+
+/** As in `Class.method`, or `outer.inner`. */
+export const qualifyName = ({ scope, name, line }: Binding): string => [...listOwners(scope, line), name].join('.');
 
 /** Leaves out imports, and the members of a class's constructor. */
 export const listDeclarations = (sites: readonly Site[]): Declaration[] =>
@@ -38,13 +45,13 @@ export const isLocal = ({ binding }: Declaration): boolean => /function|block/.t
 const withoutExtension = (path: string): string => path.replace(/(\.d)?\.\w+$/, '');
 const isStub = (path: string): boolean => /\.(pyi|d\.[cm]?ts)$/.test(path);
 
-/** In C, a name that other files cannot see. */
-export const isFileLocal = ({ site }: Declaration): boolean =>
-  familyOf(site.path) === 'c' &&
-  !/\.(h\w*|inc)$/.test(site.path) &&
-  /\b(static|typedef|define)\b[^;{}]*$/.test(
-    site.source.text.slice(Math.max(0, site.offset - 200), site.offset).replace(/\/\*.*?\*\/|\/\/.*|#.*\n/g, ';'),
-  );
+/** Other files cannot see it: it is static in a C source file, or private in Java or Kotlin. */
+export function isFileLocal({ site: { path, source, offset } }: Declaration): boolean {
+  if (familyOf(path) === 'jvm') return /\bprivate\b[^;{}]*$/.test(source.before(offset));
+  if (familyOf(path) !== 'c' || /\.(h\w*|inc)$/.test(path)) return false;
+  const code = source.text.slice(Math.max(0, offset - 200), offset).replace(/\/\*.*?\*\/|\/\/.*|#.*\n/g, ';');
+  return /\b(static|typedef|define)\b[^;{}]*$/.test(code);
+}
 
 function areTopLevelsLinked(a: Declaration, b: Declaration): boolean {
   const family = familyOf(a.site.path);

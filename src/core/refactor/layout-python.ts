@@ -9,7 +9,7 @@ import {
   type Layout,
   type Statement,
 } from './layout';
-import { extentOf, isAnnotationString, listAncestors } from './sites';
+import { extentOf, findNode, isAnnotationString, listAncestors } from './sites';
 import type { Source } from './source';
 
 const IMPORTS = ['import_statement', 'import_from_statement', 'future_import_statement'];
@@ -77,15 +77,9 @@ function readBodies(root: SyntaxNode): Layout['bodies'] {
 
 export function readPythonLayout(root: SyntaxNode, source: Source): Layout {
   const imports = root.descendantsOfType(IMPORTS).map(readImport);
-  const quoted = root
-    .descendantsOfType(['type', 'call'])
-    .filter(
-      (node) =>
-        node.type === 'type' ||
-        /^[\w.]*(cast|TypeVar|ForwardRef)\(/.test(source.text.slice(node.startIndex, node.startIndex + 30)),
-    )
-    .flatMap((node) => node.descendantsOfType(['string']))
-    .filter(isAnnotationString);
+  const typingCalls = Array.from(source.text.matchAll(/\b(cast|TypeVar|ForwardRef)\(/g), ({ index }) => listAncestors(findNode(root, source, index)).find(({ type }) => type === 'call') ?? []).flat();
+  const types = root.descendantsOfType(['type']);
+  const quoted = [...types, ...typingCalls].flatMap((node) => (/['"]/.test(node.text) ? node.descendantsOfType(['string']) : [])).filter(isAnnotationString);
   const isPostponed = imports.some(
     ({ specifier, items }) => specifier === '__future__' && items.some(({ name }) => name === 'annotations'),
   );
@@ -94,7 +88,7 @@ export function readPythonLayout(root: SyntaxNode, source: Source): Layout {
     imports,
     exportLists: partsOf(root).flatMap(readExportList),
     bodies: readBodies(root),
-    annotations: [...quoted, ...(isPostponed ? root.descendantsOfType(['type']) : [])].map(extentOf),
+    annotations: [...quoted, ...(isPostponed ? types : [])].map(extentOf),
     quotedNames: quoted.flatMap(({ text, startIndex }) =>
       Array.from(text.matchAll(/(?<![\w.])[A-Za-z_]\w*/g), (found) => ({
         name: found[0],

@@ -107,7 +107,9 @@ export function judgeMember(references: References, use: Use, site: Site, target
   const isOtherClass = container.kind === 'instance' && target.kind !== 'unknown' && site.facts?.language === 'java';
   const fits = (binding: Binding): boolean => isMember(binding) && references.fits(binding, use, site);
   if (container.kind === 'module' || isLibrary || isOtherClass || ![...ours].some(fits)) return 'other';
-  if (namesakes.some(fits) || dialect.methods.has(name) || dialect.universal.has(name)) return 'ambiguous';
+  if (references.isOutOfReach(site.path)) return 'other';
+  const isRival = (one: Binding): boolean => fits(one) && (one.path === site.path || !references.hidden.has(one));
+  if (namesakes.some(isRival) || dialect.methods.has(name) || dialect.universal.has(name)) return 'ambiguous';
   if (receiver && comesFromLibrary(resolver, receiver)) return 'ambiguous';
   return !isDistinctive(name) && favoursLibrary(references, site) ? 'ambiguous' : 'ours';
 }

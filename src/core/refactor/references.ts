@@ -113,7 +113,7 @@ export class References {
     return (binding.kind === 'function') === isMethod || (binding.kind !== 'function' && /^\p{Lu}/u.test(this.name));
   }
 
-  /** The definition is static in another C file, and something else has the name. */
+  /** The definition is local to another file, and something else has the name. */
   isOutOfReach(path: string): boolean {
     return this.namesakes.length > 0 && this.declarations.every((one) => isFileLocal(one) && one.site.path !== path);
   }

@@ -3,7 +3,8 @@ import { rootOf, type Use } from '../names/facts';
 import { folderOf } from '../text/paths';
 import { isInAny, isPython, isWholeModule, type Import, type Module } from './layout';
 import { REFLECTION } from './mentions';
-import { fileOfModule, locateModule, type ThoroughResolver } from './resolver';
+import { UNKNOWN } from '../names/target';
+import { fileOfModule, findSubmodule, locateModule, type ThoroughResolver } from './resolver';
 import { covers, replaceExtent, type Edit, type Extent } from './source';
 import { dottedNameOf, rebaseSpecifier, writeSpecifier } from './specifiers';
 
@@ -36,11 +37,7 @@ export function locateImport(
   const target = locateModule(project, path, item.specifier);
   const file = fileOfModule(target);
   if (item.name === '*') return { file, module: isWholeModule(item) ? file : undefined };
-  const isPackage = /\.pyi?$/.test(path) && target.kind === 'module' && target.folder !== undefined;
-  return {
-    file,
-    module: isPackage ? fileOfModule(locateModule(project, path, joinSpecifier(item.specifier, item.name))) : undefined,
-  };
+  return { file, module: fileOfModule(findSubmodule(project, target, item.name) ?? UNKNOWN) };
 }
 
 /** The import of the module at `to` as a whole, written as `item` imports the one at `from`. */

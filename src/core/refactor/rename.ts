@@ -1,7 +1,7 @@
 // Writes a new name at each place that means the renamed definition, and finds what forbids a rename.
 import { AgentError } from '../errors';
 import { showPath } from '../text/quoting';
-import { isMember } from './definitions';
+import { isMember, type Declaration } from './definitions';
 import type { References } from './references';
 import type { Site } from './sites';
 import type { Edit } from './source';
@@ -66,43 +66,36 @@ export function checkDynamicUses({ resolver, declarations, sites, name }: Refere
   }
 }
 
+const listMethods = ({ declarations }: References): Declaration[] => declarations.filter(({ binding }) => isMember(binding) && binding.kind === 'function');
+
+const fixedNameError = ({ declarations: [{ site }], name }: References, reason: string): AgentError =>
+  new AgentError('reply', `${showPath(site.path)}:${site.line}: ${name} cannot be renamed, since ${reason}`, ['to give it a second name, add a function that calls it']);
+
+/** Throws for a name that the language or its standard library calls. */
+export function checkFixedName(references: References): void {
+  const { name, dialect } = references;
+  const { family } = dialect;
+  const isMethod = listMethods(references).length > 0;
+  const isEntry = name === 'main' ? /^(go|c|rust|jvm)$/.test(family) : name === 'init' && family === 'go' && !isMethod;
+  const isHook = isMethod && (name === dialect.constructorName || /^(__\w+__|toString|toJSON|equals|hashCode)$/.test(name));
+  if (isEntry || isHook) throw fixedNameError(references, 'the language calls it by that name');
+  if (family === 'go' && isMethod && /^(String|Error|Unwrap|Read|Write|Close|Len|Less|Swap|ServeHTTP|Format|Scan|(Unm|M)arshal\w+)$/.test(name))
+    throw fixedNameError(references, "it may satisfy a library's interface");
+}
+
 /**
- * Throws for a method whose name the language or a library has fixed. Gives the library's class where that may be so.
+ * Throws for a method that overrides a library's, and gives the library's class where that is only possible.
  * `uses` are the places in code that mean it.
  */
-export function findForeignBase(
-  { resolver, declarations, dialect, name }: References,
-  uses: readonly Site[],
-): string | undefined {
-  const [{ site }] = declarations;
-  const refuse = (reason: string): AgentError =>
-    new AgentError('reply', `${showPath(site.path)}:${site.line}: ${name} cannot be renamed, since ${reason}`, [
-      'to give it a second name, add a function that calls it',
-    ]);
-  const methods = declarations.filter(({ binding }) => isMember(binding) && binding.kind === 'function');
-  const isEntry =
-    /^(main|init)$/.test(name) &&
-    /^(go|c|rust|jvm)$/.test(dialect.family) &&
-    (name === 'main' || (dialect.family === 'go' && methods.length === 0));
-  if (
-    isEntry ||
-    (/^__\w+__$/.test(name) && methods.length > 0) ||
-    (methods.length > 0 &&
-      (name === dialect.constructorName || /^(toString|toJSON|equals|hashCode|valueOf)$/.test(name)))
-  )
-    throw refuse('the language calls it by that name');
-  if (
-    dialect.family === 'go' &&
-    methods.length > 0 &&
-    /^(String|Error|Unwrap|Read|Write|Close|Len|Less|Swap|ServeHTTP|Format|Scan|(Unm|M)arshal\w+)$/.test(name)
-  )
-    throw refuse("it may satisfy a library's interface");
+export function findForeignBase(references: References, uses: readonly Site[]): string | undefined {
+  const { resolver, dialect, name } = references;
+  const methods = listMethods(references);
   const [base] = methods.flatMap(({ binding }) => resolver.listAncestry(binding.scope).foreign);
   const overrides = uses.some(({ use }) => use?.receiver?.kind === 'super' && resolver.lookUp(use).kind !== 'bindings');
   const isUnused = uses.every(({ bindings }) => bindings.length > 0);
-  if (methods.length > 0 && (overrides || (base && isUnused && !/^_|^test/.test(name))))
-    throw refuse(
-      `it ${overrides ? 'overrides' : 'has no caller here, and may override'} a method of ${base ?? 'a base'}, which is outside the repository`,
-    );
-  return name.startsWith('_') || /^(jvm|csharp)$/.test(dialect.family) ? undefined : base;
+  if (methods.length > 0 && (overrides || (base && isUnused && !/^_|^test/.test(name)))) {
+    const what = `a method of ${base ?? 'a base'}, which is outside the repository`;
+    throw fixedNameError(references, overrides ? `it overrides ${what}` : `it has no caller here, and may override ${what}`);
+  }
+  return /^_|^test/.test(name) || /^(jvm|csharp)$/.test(dialect.family) ? undefined : base;
 }

@@ -1,14 +1,16 @@
 // Name resolution for refactoring. A gate may pass over what it cannot place, but a rename must follow it.
 import { parse } from 'jsonc-parser';
 import { PYTHON_MODULES } from '../names/builtins/python';
-import { familyOf } from '../names/dialects';
+import { familyOf, type Dialect } from '../names/dialects';
 import type { FileFacts, Scope, Use } from '../names/facts';
 import { findModule } from '../names/modules';
 import { filesEndingWith, joinPath } from '../names/modules/paths';
+import { pythonModuleAt } from '../names/modules/python';
 import type { Project } from '../names/project';
 import { Resolver } from '../names/resolver';
 import { moduleOf, UNKNOWN, type Target } from '../names/target';
-import { folderOf } from '../text/paths';
+import { dottedExtension } from '../syntax/file-types';
+import { baseName, folderOf } from '../text/paths';
 
 const LOADED_MODULE = /^\(?(?:await\s+)?(?:require|import|[\w.]*import_module)\(\s*['"]([^'"]+)['"]\s*\)\)?/;
 const BUILD_FOLDER = /^(\.\/)?(dist|lib|build|out)\/((esm?|cjs)\/)?/;
@@ -81,8 +83,29 @@ function findByDottedName(project: Project, { name, path }: Use): Target | undef
   return { kind: 'module', paths: [file], folder: file.endsWith('__init__.py') ? folderOf(file) : undefined };
 }
 
-/** What `specifier` means in the file at `path`. It parses nothing. */
+/** A module inside a Python package, by its dotted name from there. */
+export const findSubmodule = (project: Project, parent: Target, name: string): Target | undefined =>
+  parent.kind === 'module' && parent.folder !== undefined ? pythonModuleAt(project, joinPath(parent.folder, ...name.split('.'))) : undefined;
+
+const located = new WeakMap<Project, Map<string, Target>>();
+
+/** What `specifier` means in the file at `path`. It parses nothing, and files that lie side by side share its answer. */
 export function locateModule(project: Project, path: string, specifier: string, family = familyOf(path)): Target {
+  const known = located.get(project) ?? new Map<string, Target>();
+  located.set(project, known);
+  const key = [family, folderOf(path), dottedExtension(path), specifier].join('\0');
+  const target = known.get(key) ?? searchModule(project, path, specifier, family);
+  known.set(key, target);
+  return target;
+}
+
+function searchModule(project: Project, path: string, specifier: string, family: Dialect['family'] | undefined): Target {
+  // The search for a Python root is slow in a large repository, so it is made only for the first word.
+  const [, top, rest] = (family === 'python' && /^(\w+)\.(.+)/.exec(specifier)) || [];
+  const root = top ? locateModule(project, path, top, family) : UNKNOWN;
+  const below = rest ? findSubmodule(project, root, rest) : undefined;
+  if (below?.kind === 'module') return below;
+  if (root.kind === 'foreign' && project.named(`${top}.py`).length === 0 && !project.folders().some((folder) => baseName(folder) === top)) return root;
   const use = moduleUse(path, specifier);
   const found = family ? findModule(project, family, use) : UNKNOWN;
   if (found.kind === 'module') return found;

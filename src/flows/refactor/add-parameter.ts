@@ -14,14 +14,14 @@ import type { Edit } from '../../core/refactor/source';
 import { showPath } from '../../core/text/quoting';
 import { findAliasSites } from './aliases';
 import type { Draft } from './draft';
-import { findSureReferences, sitesJudged } from './references';
+import { findReferences, requireSure, sitesJudged } from './references';
 
 export async function addParameter(
   draft: Draft,
   { parameter: text, argument, callers, ...symbol }: AddParameter,
 ): Promise<void> {
-  // Where no call changes, it does not matter which are this function's.
-  const judged = await findSureReferences(draft, symbol, argument === undefined);
+  const judged = await findReferences(draft, symbol);
+  if (argument !== undefined) requireSure(draft, judged);
   const { references } = judged;
   const { declarations, dialect, name } = references;
   const parameter = parseParameter(

@@ -62,25 +62,25 @@ export function ambiguityError(
   return new AgentError('reply', [`${message}:`, ...lines.slice(0, MOST_PLACES), ...more].join('\n'), hints);
 }
 
-/** The one definition of a name, with its references. Throws where some cannot be told from a namesake's. */
-export async function findSureReferences(draft: Draft, symbol: SymbolName, mayBeUnsure = false): Promise<Judged> {
+/** The one definition of a name, with a verdict on each place that holds the name. */
+export async function findReferences(draft: Draft, symbol: SymbolName): Promise<Judged> {
   if (symbol.path !== undefined) await draft.open(symbol.path);
   const sites = await findSites(draft, symbol);
   const definition = await chooseDefinition(draft, sites, symbol);
-  const [{ binding }] = definition;
-  draft.requireReadable(binding.path);
-  const judged = await judgeSites(draft, sites, definition);
+  draft.requireReadable(definition[0].site.path);
+  return judgeSites(draft, sites, definition);
+}
+
+/** Throws where uses cannot be told from a namesake's. */
+export function requireSure({ fx }: Draft, judged: Judged): void {
   const unsure = sitesJudged(judged, 'ambiguous');
-  if (unsure.length === 0 || mayBeUnsure) return judged;
+  if (unsure.length === 0) return;
+  const [{ binding }] = judged.references.declarations;
   const language = serverLanguageOf(binding.path);
-  const server = language && !draft.fx.languages.serverFor(binding.path) ? SERVERS[language] : undefined;
+  const server = language && !fx.languages.serverFor(binding.path) ? SERVERS[language] : undefined;
   const remedy = server && (server.packages ? `git agent setup languages ${language}` : `put ${server.name} on PATH`);
-  throw ambiguityError(
-    `cannot tell whether these places mean ${binding.path}::${qualifyName(binding)} or a namesake`,
-    unsure,
-    [
-      ...(remedy ? [`a language server can tell by types: ${remedy}`] : []),
-      `${remedy ? 'or ' : ''}declare the type of the object at each of those places, or describe the change to git agent run --find`,
-    ],
-  );
+  throw ambiguityError(`cannot tell whether these places mean ${showPath(binding.path)}::${qualifyName(binding)} or a namesake`, unsure, [
+    ...(remedy ? [`a language server can tell by types: ${remedy}`] : []),
+    `${remedy ? 'or ' : ''}declare the type of the object at each of those places, or describe the change to git agent run --find`,
+  ]);
 }

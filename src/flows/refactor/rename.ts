@@ -2,21 +2,31 @@
 import { AgentError } from '../../core/errors';
 import { familyOf } from '../../core/names/dialects';
 import { isWritable } from '../../core/policy/scope';
+import { isHistory } from '../../core/refactor/mentions';
 import { checkIdentifier, checkNewName } from '../../core/refactor/new-name';
 import type { RenameSymbol } from '../../core/refactor/refactoring';
-import { checkDynamicUses, findForeignBase, renameAt } from '../../core/refactor/rename';
+import { checkDynamicUses, checkFixedName, findForeignBase, renameAt } from '../../core/refactor/rename';
 import { isCode, type Site } from '../../core/refactor/sites';
 import { pathsOf } from '../../core/task/changes';
 import { baseName } from '../../core/text/paths';
 import { readSites } from './definitions';
 import { unboundScope, type Draft } from './draft';
-import { findSureReferences, sitesJudged } from './references';
+import { findReferences, requireSure, sitesJudged } from './references';
+
+/** A build sets a C macro with `-DNAME`, where the name is no word of its own. */
+async function renameInFlags(draft: Draft, name: string, newName: string): Promise<void> {
+  for (const { path } of await draft.findHolders(`D${name}`, (one) => !isHistory(one))) {
+    const source = await draft.open(path);
+    const flags = source.findWord(`D${name}`).filter((offset) => /[-/]/.test(source.text.charAt(offset - 1)));
+    await draft.edit(source, flags.map((offset) => ({ start: offset + 1, end: offset + 1 + name.length, text: newName })));
+  }
+}
 
 export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameSymbol): Promise<void> {
   const { start, fx } = draft;
   checkIdentifier(newName);
   const [judged, holders, scope] = await Promise.all([
-    findSureReferences(draft, symbol),
+    findReferences(draft, symbol),
     start.codebase.filesHolding([newName], true),
     fx.read.scope(),
   ]);
@@ -24,6 +34,8 @@ export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameS
   const { name, dialect, declarations } = references;
   checkIdentifier(newName, dialect.family);
   if (newName === name) throw new AgentError('usage', `it is already named ${name}`);
+  checkFixedName(references);
+  requireSure(draft, judged);
 
   // A word in a protected document is no reason to give up, but one that a program reads is.
   const isLeft = (site: Site): boolean =>
@@ -52,6 +64,7 @@ export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameS
       source,
       edits.filter((_, index) => renamed[index]?.source === source),
     );
+  if (/#\s*define\s+$/.test(home.source.before(home.offset))) await renameInFlags(draft, name, newName);
   // Java finds a class by the name of its file.
   if (baseName(home.path) === `${name}.java` && binding.scope.kind === 'module')
     await draft.move(home.path, `${home.path.slice(0, -`${name}.java`.length)}${newName}.java`);
