@@ -1,7 +1,7 @@
 // Works out what moved code needs from its old file, and what the code that stays needs from it.
 import { AgentError } from '../errors';
 import { dialectNamed } from '../names/dialects';
-import type { Binding } from '../names/facts';
+import type { Binding, Use } from '../names/facts';
 import { showPath } from '../text/quoting';
 import { listExportedNames } from './exports';
 import {
@@ -14,7 +14,7 @@ import {
   type Import,
   type ImportItem,
   type Module,
-  type NameUse,
+  type NameUse, type Statement,
 } from './layout';
 import { listModuleUses, locateImport, type Relocation } from './relocation';
 import { topName } from './resolver';
@@ -111,110 +111,119 @@ function passesOnBuiltIn({ resolver }: Relocation, { facts }: Module, name: stri
   );
 }
 
-/** `extra` are imports of the source that others take through it. */
-export function findNeeds(
-  move: Relocation,
-  from: Module,
-  to: Module,
-  { statements, names }: Selection,
-  extra: readonly string[],
-  precedent?: Precedent,
-): Needs {
-  const { resolver } = move;
-  const needs: Needs = { imports: [], borrowed: [], atLoad: new Set(), edits: [] };
-  const uses = listTopUses(from).filter(({ offset, name }) => isInAny(statements, offset) && !names.has(name));
-  const [imports, present] = [listTopImports(from), listTopImports(to)];
-  const code = statements.map((one) => from.source.slice(one)).join('');
-  const implied = !isPython(from) && /\.[jt]sx$/.test(move.from) && /<\/|\/>/.test(code) ? ['React'] : [];
-  const refuse = (name: string, binding: Binding): AgentError =>
-    new AgentError('reply', `the moved code uses ${name}, which means something else at ${placeOf(binding)}`, [
-      'rename one of the two first',
-    ]);
-  const identify = (module: Module, item: Import): string => {
-    const { file, module: whole } = locateImport(resolver, module.source.path, item);
-    return item.local.includes('.') || item.local === item.specifier
-      ? variableOf(item)
-      : (whole ?? `${file ?? item.specifier} ${item.name}`);
-  };
-  const textOf = ({ source, layout }: Module, binding: Binding): string =>
-    source.slice(layout.statements.find((one) => covers(one, source.offsetOf(binding)))?.code ?? { start: 0, end: 0 });
-  const isSame = (name: string, own: Binding, theirs: Binding): boolean => {
-    const [a, b] = [from, to].map(({ facts }) => resolver.resolve(topName(facts, name)));
-    if (a?.kind === 'bindings' && b?.kind === 'bindings' && a.bindings[0] === b.bindings[0]) return true;
-    // Each module has its own logger or the like, made by the same line. Two equal containers are still two.
-    return (
-      textOf(from, own) === textOf(to, theirs) &&
-      (own.kind !== 'variable' || /logger|\bDisplay\(|TypeVar\(|=\s*(['"\d]|True|False)/i.test(textOf(from, own)))
-    );
-  };
+const clashError = (name: string, binding: Binding): AgentError =>
+  new AgentError('reply', `the moved code uses ${name}, which means something else at ${placeOf(binding)}`, ['rename one of the two first']);
 
-  for (const name of new Set([...uses.map((use) => use.name), ...implied, ...extra])) {
-    const [own, theirs] = [from.facts.top.bindings.get(name)?.[0], to.facts.top.bindings.get(name)?.[0]];
-    const here = uses.filter((use) => use.name === name);
-    if (here.some(({ offset }) => runsAtLoad(from.layout, offset))) needs.atLoad.add(name);
-    if (!own) {
-      if (theirs && dialectNamed(from.facts.language).builtins.has(name) && !passesOnBuiltIn(move, to, name))
-        throw refuse(name, theirs);
-      const isLent = !dialectNamed(from.facts.language).builtins.has(name) && !theirs && !implied.includes(name);
-      for (const item of isLent ? imports.filter(isWildcard) : [])
-        if (locateImport(resolver, move.from, item).file !== move.to)
-          needs.imports.push({
-            ...item,
-            specifier: rebaseSpecifier(resolver.project, item.specifier, move.from, move.to),
-          });
-      continue;
-    }
-    const bound = imports.filter((item) => variableOf(item) === name);
-    const isImported = bound.length === from.facts.top.bindings.get(name)?.length;
-    const spelled = bound.filter(({ local }) => here.some(({ offset }) => from.source.text.startsWith(local, offset)));
-    if (!isImported) {
-      if (theirs && !isSame(name, own, theirs)) throw refuse(name, theirs);
-      if (theirs) continue;
-      needs.imports.push(importName(move, from, name, move.to, move.from, precedent));
+const statementOf = ({ source, layout }: Module, binding: Binding): string =>
+  source.slice(layout.statements.find((one) => covers(one, source.offsetOf(binding)))?.code ?? { start: 0, end: 0 });
+
+/** Values of which two made by the same line are as good as one. Two equal containers are still two. */
+const INTERCHANGEABLE = /logger|TypeVar\(|=\s*(['"\d]|True|False)/i;
+
+class NeedFinder {
+  readonly needs: Needs = { imports: [], borrowed: [], atLoad: new Set(), edits: [] };
+
+  constructor(
+    private readonly move: Relocation,
+    private readonly from: Module,
+    private readonly to: Module,
+    private readonly statements: readonly Statement[],
+    private readonly precedent?: Precedent,
+  ) {}
+
+  /** `uses` are those of the name in the moved code. */
+  add(name: string, uses: readonly NameUse[]): void {
+    const { move, from, to, needs } = this;
+    const [own = [], [theirs] = []] = [from.facts.top.bindings.get(name), to.facts.top.bindings.get(name)];
+    const items = listTopImports(from).filter((item) => variableOf(item) === name);
+    if (uses.some(({ offset }) => runsAtLoad(from.layout, offset))) needs.atLoad.add(name);
+    if (own.length === 0) return void (uses.length > 0 && this.addUnbound(name, theirs));
+    if (items.length === own.length) {
+      // Of `import a.b` and `import a.c`, only those that are written are needed.
+      const spelled = items.filter(({ local }) => uses.some(({ offset }) => from.source.text.startsWith(local, offset)));
+      for (const item of spelled.length > 0 ? spelled : items) this.addImported(item, uses, theirs);
+    } else if (!theirs) {
+      needs.imports.push(importName(move, from, name, move.to, move.from, this.precedent));
       needs.borrowed.push(name);
-    }
-    for (const item of isImported ? (spelled.length > 0 ? spelled : bound) : []) {
-      const { file, module } = locateImport(resolver, move.from, item);
-      if (module === move.to) {
-        for (const { start, end, member } of listModuleUses(resolver, from, move.to, (_, use) =>
-          isInAny(statements, from.source.offsetOf(use)),
-        )) {
-          if (!member || from.source.text[end] !== '.') throw refuse(name, own);
-          needs.edits.push({ start, end: end + 1, text: '' });
-          if (runsAtLoad(from.layout, start)) needs.atLoad.add(member);
-        }
-      } else if (file === move.to && !module) {
-        const local = isPython(to)
-          ? item.name
-          : (to.facts.exported.bindings.get(item.name)?.[0]?.target?.name ?? item.name);
-        if (local !== name)
-          needs.edits.push(
-            ...here.map(({ offset, use }) => ({
-              start: offset,
-              end: offset + name.length,
-              text: use?.isShorthand ? `${name}: ${local}` : local,
-            })),
-          );
-        if (needs.atLoad.has(name)) needs.atLoad.add(local);
-      } else {
-        const twin = present.find((one) => variableOf(one) === name && identify(to, one) === identify(from, item));
-        if (theirs && !twin && !isSame(name, own, theirs)) throw refuse(name, theirs);
-        const isLacking =
-          !theirs ||
-          (twin && ((twin.isType && !item.isType) || (item.local.includes('.') && twin.local !== item.local)));
-        if (isLacking)
-          needs.imports.push({
-            ...item,
-            specifier: rebaseSpecifier(resolver.project, item.specifier, move.from, move.to),
-          });
-      }
+    } else if (!this.meansTheSame(theirs)) throw clashError(name, theirs);
+  }
+
+  private copyImport(item: Import): void {
+    const { resolver, from, to } = this.move;
+    this.needs.imports.push({ ...item, specifier: rebaseSpecifier(resolver.project, item.specifier, from, to) });
+  }
+
+  /** A built-in, or a name from a wildcard import. */
+  private addUnbound(name: string, theirs: Binding | undefined): void {
+    const { move, from, to } = this;
+    const isBuiltIn = dialectNamed(from.facts.language).builtins.has(name);
+    if (theirs && isBuiltIn && !name.startsWith('__') && !passesOnBuiltIn(move, to, name)) throw clashError(name, theirs);
+    for (const item of isBuiltIn || theirs ? [] : listTopImports(from).filter(isWildcard))
+      if (locateImport(move.resolver, move.from, item).file !== move.to) this.copyImport(item);
+  }
+
+  private meansTheSame(theirs: Binding): boolean {
+    const { move, from, to } = this;
+    const [a, b] = [from, to].map(({ facts }) => move.resolver.resolve(topName(facts, theirs.name)));
+    if (a?.kind === 'bindings' && b?.kind === 'bindings' && a.bindings[0] === b.bindings[0]) return true;
+    const [own] = from.facts.top.bindings.get(theirs.name) ?? [];
+    const text = statementOf(to, theirs);
+    return !!own && statementOf(from, own) === text && (own.kind === 'variable' ? INTERCHANGEABLE.test(text) : !/^from \.|['"]\./.test(text));
+  }
+
+  private respell(uses: readonly NameUse[], local: string): void {
+    for (const { name, offset, use } of uses) {
+      this.needs.edits.push({ start: offset, end: offset + name.length, text: use?.isShorthand ? `${name}: ${local}` : local });
+      if (runsAtLoad(this.from.layout, offset)) this.needs.atLoad.add(local);
     }
   }
-  const futures = imports.filter(
-    ({ specifier, name }) =>
-      specifier === '__future__' &&
-      (to.layout.statements.length === 0 ||
-        (name === 'annotations' && from.layout.annotations.some(({ start }) => isInAny(statements, start)))),
-  );
-  return { ...needs, imports: [...futures, ...needs.imports] };
+
+  /** In the destination itself, `destination.a` is just `a`. */
+  private dropQualifiers(): void {
+    const { move, from, needs } = this;
+    const isMoved = (_: unknown, use: Use): boolean => isInAny(this.statements, from.source.offsetOf(use));
+    for (const { start, end, member, use } of listModuleUses(move.resolver, from, move.to, isMoved)) {
+      if (!member || from.source.text[end] !== '.')
+        throw new AgentError('reply', `${placeOf(use)}: the moved code uses its destination as a whole`, ['choose another file']);
+      needs.edits.push({ start, end: end + 1, text: '' });
+      if (runsAtLoad(from.layout, start)) needs.atLoad.add(member);
+    }
+  }
+
+  private identify({ source }: Module, item: Import): string {
+    const { file, module } = locateImport(this.move.resolver, source.path, item);
+    return item.local === item.specifier && item.name === '*' ? variableOf(item) : (module ?? `${file ?? item.specifier} ${item.name}`);
+  }
+
+  private addImported(item: Import, uses: readonly NameUse[], theirs: Binding | undefined): void {
+    const { move, from, to } = this;
+    const { file, module } = locateImport(move.resolver, move.from, item);
+    if (module === move.to) return this.dropQualifiers();
+    if (file === move.to && !module) {
+      const local = isPython(to) ? undefined : to.facts.exported.bindings.get(item.name)?.[0]?.target?.name;
+      return this.respell(uses, local ?? item.name);
+    }
+    if (!theirs) return this.copyImport(item);
+    const twin = listTopImports(to).find((one) => variableOf(one) === theirs.name && this.identify(to, one) === this.identify(from, item));
+    if (twin && ((twin.isType && !item.isType) || twin.local !== item.local)) return this.copyImport(item);
+    if (twin || this.meansTheSame(theirs)) return;
+    // The destination has another use for the alias, so the moved code takes the real name.
+    const isFree = (module: Module): boolean => !module.facts.bindings.some(({ name }) => name === item.name);
+    if (/^(\*|default)$/.test(item.name) || ![from, to].every(isFree)) throw clashError(theirs.name, theirs);
+    this.copyImport({ ...item, local: item.name });
+    this.respell(uses, item.name);
+  }
+}
+
+/** `extra` are imports of the source that others take through it. */
+export function findNeeds(move: Relocation, from: Module, to: Module, { statements, names }: Selection, extra: readonly string[], precedent?: Precedent): Needs {
+  const finder = new NeedFinder(move, from, to, statements, precedent);
+  const uses = listTopUses(from).filter(({ offset, name }) => isInAny(statements, offset) && !names.has(name));
+  const hasJsx = /\.[jt]sx$/.test(move.from) && statements.some((one) => /<\/|\/>/.test(from.source.slice(one)));
+  for (const name of new Set([...uses.map((use) => use.name), ...(hasJsx ? ['React'] : []), ...extra]))
+    finder.add(name, uses.filter((use) => use.name === name));
+  const isAnnotated = from.layout.annotations.some(({ start }) => isInAny(statements, start));
+  const isNew = to.layout.statements.every(({ kind }) => kind === 'preamble');
+  const futures = listTopImports(from).filter(({ specifier, name }) => specifier === '__future__' && (isNew || (name === 'annotations' && isAnnotated)));
+  return { ...finder.needs, imports: [...futures, ...finder.needs.imports] };
 }
