@@ -121,7 +121,10 @@ const CASES = {
       ),
     },
   ],
-  'one of two nested functions': ['a.py::b.fee', { 'a.py': lines('def a():', '    def fee(): pass', 'def b():', '    def «fee»(): pass', '    return «fee»') }],
+  'one of two nested functions': [
+    'a.py::b.fee',
+    { 'a.py': lines('def a():', '    def fee(): pass', 'def b():', '    def «fee»(): pass', '    return «fee»') },
+  ],
   'CRLF, a BOM and letters beyond ASCII': [
     'fee',
     {
@@ -152,7 +155,10 @@ const CASES = {
       'other.c': lines('static int fee(void) { return 0; }', 'int other(void) { return fee(); }'),
     },
   ],
-  'C: a macro that the build sets': ['FEE', { 'a.h': lines('#ifndef «FEE»', '#define «FEE» 1', '#endif'), Makefile: 'CFLAGS = -D«FEE»=2\n' }],
+  'C: a macro that the build sets': [
+    'FEE',
+    { 'a.h': lines('#ifndef «FEE»', '#define «FEE» 1', '#endif'), Makefile: 'CFLAGS = -D«FEE»=2\n' },
+  ],
   'Java: a method beside a field of its name': [
     'Road.fee',
     {

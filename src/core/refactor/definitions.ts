@@ -22,7 +22,9 @@ export const separatesMethods = ({ path }: { path: string }): boolean => /^(jvm|
 /** A function's scope has no name, so it takes that of the last function defined at or above `line`. */
 function nameScope({ kind, name, parent }: Scope, line: number): string | undefined {
   if (kind !== 'function') return name;
-  const earlier = [...(parent?.bindings.values() ?? [])].flat().filter((one) => one.kind === 'function' && one.line <= line);
+  const earlier = [...(parent?.bindings.values() ?? [])]
+    .flat()
+    .filter((one) => one.kind === 'function' && one.line <= line);
   return earlier.sort((a, b) => a.line - b.line).at(-1)?.name;
 }
 

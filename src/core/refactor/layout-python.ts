@@ -77,9 +77,14 @@ function readBodies(root: SyntaxNode): Layout['bodies'] {
 
 export function readPythonLayout(root: SyntaxNode, source: Source): Layout {
   const imports = root.descendantsOfType(IMPORTS).map(readImport);
-  const typingCalls = Array.from(source.text.matchAll(/\b(cast|TypeVar|ForwardRef)\(/g), ({ index }) => listAncestors(findNode(root, source, index)).find(({ type }) => type === 'call') ?? []).flat();
+  const typingCalls = Array.from(
+    source.text.matchAll(/\b(cast|TypeVar|ForwardRef)\(/g),
+    ({ index }) => listAncestors(findNode(root, source, index)).find(({ type }) => type === 'call') ?? [],
+  ).flat();
   const types = root.descendantsOfType(['type']);
-  const quoted = [...types, ...typingCalls].flatMap((node) => (/['"]/.test(node.text) ? node.descendantsOfType(['string']) : [])).filter(isAnnotationString);
+  const quoted = [...types, ...typingCalls]
+    .flatMap((node) => (/['"]/.test(node.text) ? node.descendantsOfType(['string']) : []))
+    .filter(isAnnotationString);
   const isPostponed = imports.some(
     ({ specifier, items }) => specifier === '__future__' && items.some(({ name }) => name === 'annotations'),
   );

@@ -111,7 +111,9 @@ export function judgeMention(references: References, site: Site): Verdict {
   return isCode ||
     isOwned ||
     (context === 'comment' && !isForeign && references.isBoundIn(site)) ||
-    (isWholeString && (references.isBoundIn(site) || (references.isMember && references.isOwnLanguage(site) && (isHome || rivals.length === 0))))
+    (isWholeString &&
+      (references.isBoundIn(site) ||
+        (references.isMember && references.isOwnLanguage(site) && (isHome || rivals.length === 0))))
     ? 'doubtful'
     : 'other';
 }

@@ -14,7 +14,8 @@ import {
   type Import,
   type ImportItem,
   type Module,
-  type NameUse, type Statement,
+  type NameUse,
+  type Statement,
 } from './layout';
 import { listModuleUses, locateImport, type Relocation } from './relocation';
 import { topName } from './resolver';
@@ -46,14 +47,16 @@ export const isOnlyType = ({ source, facts }: Module, name: string): boolean =>
     .get(name)
     ?.every((binding) => /\b(type|interface)\s+$/.test(source.before(source.offsetOf(binding)))) === true;
 
-/** An import of the repository's own code by one of the modules, to take the style from. */
+/** A typical import of the repository's own code by the first of the modules that has any, to take the style from. */
 export function findPrecedent({ resolver }: Relocation, ...modules: Module[]): Precedent | undefined {
   const all = modules.flatMap(({ source, layout }) => {
     const own = layout.imports.flatMap(({ items: [item] }) => {
       const target = item && locateImport(resolver, source.path, item).file;
       return target && !target.endsWith('.json') ? { specifier: item.specifier, target } : [];
     });
-    return own.find(({ specifier }) => /^\.+[\w/]/.test(specifier)) ?? own[0] ?? [];
+    const relative = own.filter(({ specifier }) => specifier.startsWith('.'));
+    const usual = relative.length * 2 >= own.length ? relative : own.filter((one) => !relative.includes(one));
+    return usual.find(({ specifier }) => /\w/.test(specifier)) ?? usual[0] ?? [];
   });
   return all[0];
 }
@@ -112,7 +115,9 @@ function passesOnBuiltIn({ resolver }: Relocation, { facts }: Module, name: stri
 }
 
 const clashError = (name: string, binding: Binding): AgentError =>
-  new AgentError('reply', `the moved code uses ${name}, which means something else at ${placeOf(binding)}`, ['rename one of the two first']);
+  new AgentError('reply', `the moved code uses ${name}, which means something else at ${placeOf(binding)}`, [
+    'rename one of the two first',
+  ]);
 
 const statementOf = ({ source, layout }: Module, binding: Binding): string =>
   source.slice(layout.statements.find((one) => covers(one, source.offsetOf(binding)))?.code ?? { start: 0, end: 0 });
@@ -140,7 +145,9 @@ class NeedFinder {
     if (own.length === 0) return void (uses.length > 0 && this.addUnbound(name, theirs));
     if (items.length === own.length) {
       // Of `import a.b` and `import a.c`, only those that are written are needed.
-      const spelled = items.filter(({ local }) => uses.some(({ offset }) => from.source.text.startsWith(local, offset)));
+      const spelled = items.filter(({ local }) =>
+        uses.some(({ offset }) => from.source.text.startsWith(local, offset)),
+      );
       for (const item of spelled.length > 0 ? spelled : items) this.addImported(item, uses, theirs);
     } else if (!theirs) {
       needs.imports.push(importName(move, from, name, move.to, move.from, this.precedent));
@@ -157,7 +164,8 @@ class NeedFinder {
   private addUnbound(name: string, theirs: Binding | undefined): void {
     const { move, from, to } = this;
     const isBuiltIn = dialectNamed(from.facts.language).builtins.has(name);
-    if (theirs && isBuiltIn && !name.startsWith('__') && !passesOnBuiltIn(move, to, name)) throw clashError(name, theirs);
+    if (theirs && isBuiltIn && !name.startsWith('__') && !passesOnBuiltIn(move, to, name))
+      throw clashError(name, theirs);
     for (const item of isBuiltIn || theirs ? [] : listTopImports(from).filter(isWildcard))
       if (locateImport(move.resolver, move.from, item).file !== move.to) this.copyImport(item);
   }
@@ -168,12 +176,20 @@ class NeedFinder {
     if (a?.kind === 'bindings' && b?.kind === 'bindings' && a.bindings[0] === b.bindings[0]) return true;
     const [own] = from.facts.top.bindings.get(theirs.name) ?? [];
     const text = statementOf(to, theirs);
-    return !!own && statementOf(from, own) === text && (own.kind === 'variable' ? INTERCHANGEABLE.test(text) : !/^from \.|['"]\./.test(text));
+    return (
+      !!own &&
+      statementOf(from, own) === text &&
+      (own.kind === 'variable' ? INTERCHANGEABLE.test(text) : !/^from \.|['"]\./.test(text))
+    );
   }
 
   private respell(uses: readonly NameUse[], local: string): void {
     for (const { name, offset, use } of uses) {
-      this.needs.edits.push({ start: offset, end: offset + name.length, text: use?.isShorthand ? `${name}: ${local}` : local });
+      this.needs.edits.push({
+        start: offset,
+        end: offset + name.length,
+        text: use?.isShorthand ? `${name}: ${local}` : local,
+      });
       if (runsAtLoad(this.from.layout, offset)) this.needs.atLoad.add(local);
     }
   }
@@ -184,7 +200,9 @@ class NeedFinder {
     const isMoved = (_: unknown, use: Use): boolean => isInAny(this.statements, from.source.offsetOf(use));
     for (const { start, end, member, use } of listModuleUses(move.resolver, from, move.to, isMoved)) {
       if (!member || from.source.text[end] !== '.')
-        throw new AgentError('reply', `${placeOf(use)}: the moved code uses its destination as a whole`, ['choose another file']);
+        throw new AgentError('reply', `${placeOf(use)}: the moved code uses its destination as a whole`, [
+          'choose another file',
+        ]);
       needs.edits.push({ start, end: end + 1, text: '' });
       if (runsAtLoad(from.layout, start)) needs.atLoad.add(member);
     }
@@ -192,7 +210,9 @@ class NeedFinder {
 
   private identify({ source }: Module, item: Import): string {
     const { file, module } = locateImport(this.move.resolver, source.path, item);
-    return item.local === item.specifier && item.name === '*' ? variableOf(item) : (module ?? `${file ?? item.specifier} ${item.name}`);
+    return item.local === item.specifier && item.name === '*'
+      ? variableOf(item)
+      : (module ?? `${file ?? item.specifier} ${item.name}`);
   }
 
   private addImported(item: Import, uses: readonly NameUse[], theirs: Binding | undefined): void {
@@ -204,7 +224,9 @@ class NeedFinder {
       return this.respell(uses, local ?? item.name);
     }
     if (!theirs) return this.copyImport(item);
-    const twin = listTopImports(to).find((one) => variableOf(one) === theirs.name && this.identify(to, one) === this.identify(from, item));
+    const twin = listTopImports(to).find(
+      (one) => variableOf(one) === theirs.name && this.identify(to, one) === this.identify(from, item),
+    );
     if (twin && ((twin.isType && !item.isType) || twin.local !== item.local)) return this.copyImport(item);
     if (twin || this.meansTheSame(theirs)) return;
     // The destination has another use for the alias, so the moved code takes the real name.
@@ -216,14 +238,26 @@ class NeedFinder {
 }
 
 /** `extra` are imports of the source that others take through it. */
-export function findNeeds(move: Relocation, from: Module, to: Module, { statements, names }: Selection, extra: readonly string[], precedent?: Precedent): Needs {
+export function findNeeds(
+  move: Relocation,
+  from: Module,
+  to: Module,
+  { statements, names }: Selection,
+  extra: readonly string[],
+  precedent?: Precedent,
+): Needs {
   const finder = new NeedFinder(move, from, to, statements, precedent);
   const uses = listTopUses(from).filter(({ offset, name }) => isInAny(statements, offset) && !names.has(name));
   const hasJsx = /\.[jt]sx$/.test(move.from) && statements.some((one) => /<\/|\/>/.test(from.source.slice(one)));
   for (const name of new Set([...uses.map((use) => use.name), ...(hasJsx ? ['React'] : []), ...extra]))
-    finder.add(name, uses.filter((use) => use.name === name));
+    finder.add(
+      name,
+      uses.filter((use) => use.name === name),
+    );
   const isAnnotated = from.layout.annotations.some(({ start }) => isInAny(statements, start));
   const isNew = to.layout.statements.every(({ kind }) => kind === 'preamble');
-  const futures = listTopImports(from).filter(({ specifier, name }) => specifier === '__future__' && (isNew || (name === 'annotations' && isAnnotated)));
+  const futures = listTopImports(from).filter(
+    ({ specifier, name }) => specifier === '__future__' && (isNew || (name === 'annotations' && isAnnotated)),
+  );
   return { ...finder.needs, imports: [...futures, ...finder.needs.imports] };
 }

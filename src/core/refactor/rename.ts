@@ -66,10 +66,13 @@ export function checkDynamicUses({ resolver, declarations, sites, name }: Refere
   }
 }
 
-const listMethods = ({ declarations }: References): Declaration[] => declarations.filter(({ binding }) => isMember(binding) && binding.kind === 'function');
+const listMethods = ({ declarations }: References): Declaration[] =>
+  declarations.filter(({ binding }) => isMember(binding) && binding.kind === 'function');
 
 const fixedNameError = ({ declarations: [{ site }], name }: References, reason: string): AgentError =>
-  new AgentError('reply', `${showPath(site.path)}:${site.line}: ${name} cannot be renamed, since ${reason}`, ['to give it a second name, add a function that calls it']);
+  new AgentError('reply', `${showPath(site.path)}:${site.line}: ${name} cannot be renamed, since ${reason}`, [
+    'to give it a second name, add a function that calls it',
+  ]);
 
 /** Throws for a name that the language or its standard library calls. */
 export function checkFixedName(references: References): void {
@@ -77,9 +80,14 @@ export function checkFixedName(references: References): void {
   const { family } = dialect;
   const isMethod = listMethods(references).length > 0;
   const isEntry = name === 'main' ? /^(go|c|rust|jvm)$/.test(family) : name === 'init' && family === 'go' && !isMethod;
-  const isHook = isMethod && (name === dialect.constructorName || /^(__\w+__|toString|toJSON|equals|hashCode)$/.test(name));
+  const isHook =
+    isMethod && (name === dialect.constructorName || /^(__\w+__|toString|toJSON|equals|hashCode)$/.test(name));
   if (isEntry || isHook) throw fixedNameError(references, 'the language calls it by that name');
-  if (family === 'go' && isMethod && /^(String|Error|Unwrap|Read|Write|Close|Len|Less|Swap|ServeHTTP|Format|Scan|(Unm|M)arshal\w+)$/.test(name))
+  if (
+    family === 'go' &&
+    isMethod &&
+    /^(String|Error|Unwrap|Read|Write|Close|Len|Less|Swap|ServeHTTP|Format|Scan|(Unm|M)arshal\w+)$/.test(name)
+  )
     throw fixedNameError(references, "it may satisfy a library's interface");
 }
 
@@ -95,7 +103,10 @@ export function findForeignBase(references: References, uses: readonly Site[]): 
   const isUnused = uses.every(({ bindings }) => bindings.length > 0);
   if (methods.length > 0 && (overrides || (base && isUnused && !/^_|^test/.test(name)))) {
     const what = `a method of ${base ?? 'a base'}, which is outside the repository`;
-    throw fixedNameError(references, overrides ? `it overrides ${what}` : `it has no caller here, and may override ${what}`);
+    throw fixedNameError(
+      references,
+      overrides ? `it overrides ${what}` : `it has no caller here, and may override ${what}`,
+    );
   }
   return /^_|^test/.test(name) || /^(jvm|csharp)$/.test(dialect.family) ? undefined : base;
 }

@@ -85,7 +85,9 @@ function findByDottedName(project: Project, { name, path }: Use): Target | undef
 
 /** A module inside a Python package, by its dotted name from there. */
 export const findSubmodule = (project: Project, parent: Target, name: string): Target | undefined =>
-  parent.kind === 'module' && parent.folder !== undefined ? pythonModuleAt(project, joinPath(parent.folder, ...name.split('.'))) : undefined;
+  parent.kind === 'module' && parent.folder !== undefined
+    ? pythonModuleAt(project, joinPath(parent.folder, ...name.split('.')))
+    : undefined;
 
 const located = new WeakMap<Project, Map<string, Target>>();
 
@@ -99,13 +101,23 @@ export function locateModule(project: Project, path: string, specifier: string, 
   return target;
 }
 
-function searchModule(project: Project, path: string, specifier: string, family: Dialect['family'] | undefined): Target {
+function searchModule(
+  project: Project,
+  path: string,
+  specifier: string,
+  family: Dialect['family'] | undefined,
+): Target {
   // The search for a Python root is slow in a large repository, so it is made only for the first word.
   const [, top, rest] = (family === 'python' && /^(\w+)\.(.+)/.exec(specifier)) || [];
   const root = top ? locateModule(project, path, top, family) : UNKNOWN;
   const below = rest ? findSubmodule(project, root, rest) : undefined;
   if (below?.kind === 'module') return below;
-  if (root.kind === 'foreign' && project.named(`${top}.py`).length === 0 && !project.folders().some((folder) => baseName(folder) === top)) return root;
+  if (
+    root.kind === 'foreign' &&
+    project.named(`${top}.py`).length === 0 &&
+    !project.folders().some((folder) => baseName(folder) === top)
+  )
+    return root;
   const use = moduleUse(path, specifier);
   const found = family ? findModule(project, family, use) : UNKNOWN;
   if (found.kind === 'module') return found;

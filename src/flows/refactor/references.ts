@@ -79,8 +79,12 @@ export function requireSure({ fx }: Draft, judged: Judged): void {
   const language = serverLanguageOf(binding.path);
   const server = language && !fx.languages.serverFor(binding.path) ? SERVERS[language] : undefined;
   const remedy = server && (server.packages ? `git agent setup languages ${language}` : `put ${server.name} on PATH`);
-  throw ambiguityError(`cannot tell whether these places mean ${showPath(binding.path)}::${qualifyName(binding)} or a namesake`, unsure, [
-    ...(remedy ? [`a language server can tell by types: ${remedy}`] : []),
-    `${remedy ? 'or ' : ''}declare the type of the object at each of those places, or describe the change to git agent run --find`,
-  ]);
+  throw ambiguityError(
+    `cannot tell whether these places mean ${showPath(binding.path)}::${qualifyName(binding)} or a namesake`,
+    unsure,
+    [
+      ...(remedy ? [`a language server can tell by types: ${remedy}`] : []),
+      `${remedy ? 'or ' : ''}declare the type of the object at each of those places, or describe the change to git agent run --find`,
+    ],
+  );
 }

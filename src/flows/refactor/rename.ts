@@ -18,7 +18,10 @@ async function renameInFlags(draft: Draft, name: string, newName: string): Promi
   for (const { path } of await draft.findHolders(`D${name}`, (one) => !isHistory(one))) {
     const source = await draft.open(path);
     const flags = source.findWord(`D${name}`).filter((offset) => /[-/]/.test(source.text.charAt(offset - 1)));
-    await draft.edit(source, flags.map((offset) => ({ start: offset + 1, end: offset + 1 + name.length, text: newName })));
+    await draft.edit(
+      source,
+      flags.map((offset) => ({ start: offset + 1, end: offset + 1 + name.length, text: newName })),
+    );
   }
 }
 
