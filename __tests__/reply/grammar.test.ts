@@ -64,3 +64,14 @@ describe('the grammar for short replies', () => {
     expect(pattern.test(`File: a.go\n\`\`\`diff\n@@\n${hunk}\`\`\``)).toBe(allowed);
   });
 });
+
+test.each([
+  ['+        deeper()', true],
+  ['+     * in a comment', true],
+  ['+', true],
+  ['+     one_too_many()', false],
+  ['+!    signed_twice()', false],
+])('where the file is indented by fours, whether the grammar allows %j is %s', (added, allowed) => {
+  const pattern = patternOf('short', { path: 'a.py', text: 'def a():\n    b()\n', readOnly: false });
+  expect(pattern.test(`File: a.py\n\`\`\`diff\n@@\n     b()\n${added}\n\`\`\``)).toBe(allowed);
+});

@@ -23,7 +23,7 @@ const TINY_CHARS = 300;
 /** A name as only code spells it: called, or qualified. */
 const CODE_NAME = /[\w$]{2,}(?=\()|[a-z_$][\w$]+(?=\.[a-z_$][\w$])/gi;
 
-const ADDS = /\b(?:add|document|comment|docstring|implement|write|create)/i;
+const ADDS = /\b(?:add|document|implement|write|create|comments?|docstrings?)\b/i;
 
 /**
  * A small model changes lines well as hunks, but adds a definition, a comment or an import well only when it writes

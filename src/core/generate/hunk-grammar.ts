@@ -49,12 +49,13 @@ function rulesForFile(id: string, runs: readonly string[][]): string[] {
 
 /**
  * After a sign, a small model often counts one space too many. So where the shown lines are indented in whole steps,
- * an added line is too. Only a line of a block comment, which starts with `*`, may stand between steps.
+ * an added line is too. Only a line of a block comment, which starts with `*`, may stand between steps. Nor may the
+ * line start with a second sign, such as the `!` of a context diff.
  */
 function addedRule(lines: readonly string[]): string {
   const widths = lines.flatMap((line) => /^ *(?=[^\s*])/.exec(line)?.[0].length ?? []);
   const step = [4, 2].find((size) => widths.some(Boolean) && widths.every((width) => width % size === 0));
-  const text = step ? String.raw`"${' '.repeat(step)}"* (([^ \n] | " *") [^\n]*)?` : String.raw`[^\n]*`;
+  const text = step ? String.raw`(("${' '.repeat(step)}"+ [^ \n] | [^ !+\n] | "${' '.repeat(step)}"* " *") [^\n]*)?` : String.raw`[^\n]*`;
   return String.raw`added ::= "+" ${text} "\n"`;
 }
 
