@@ -9,3 +9,9 @@ test('AGENTS.md may be a link to a file of the repository that may be sent', asy
   expect(stdout.match(/Use tabs\.|Private\.|Outside\./g)).toEqual(['Use tabs.']);
   expect(stderr.match(/skipped the template/g)).toHaveLength(2);
 });
+
+test('the file behind such a link is read-only, as AGENTS.md is', async () => {
+  const repo = repository({ 'a.py': 'x = 1\n', 'CLAUDE.md': 'Use tabs.\n' });
+  const { stdout } = await repo.sh('ln -s CLAUDE.md AGENTS.md; git agent pile add --json .');
+  expect(JSON.parse(stdout).filter(({ readOnly }) => !readOnly)).toMatchObject([{ path: 'a.py' }]);
+});

@@ -1,6 +1,6 @@
 // Reads the built-in prompt texts, and the repository's own templates and rules.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { AgentError, messageOf } from '../core/errors';
 import { byPath } from '../core/text/paths';
@@ -13,6 +13,7 @@ import type { Context } from './context';
 import { kindAt } from './disk';
 import { inspectFiles } from './git/inspect';
 import type { Repository } from './git/repository';
+import { followLink } from './rules-link';
 
 const INSTRUCTIONS = /^llm\/code_instructions_/;
 const EXAMPLES = /^llm\/code_examples_/;
@@ -55,15 +56,6 @@ async function ownTemplates(repo: Repository, context: Context): Promise<Named[]
   );
 }
 
-/** What a link such as AGENTS.md -> CLAUDE.md leads to, if that is in the working tree. Any other path stays as it is. */
-function followLink({ root }: Repository, path: string): string {
-  const file = join(root, path);
-  if (kindAt(file) !== 'symlink' || !existsSync(file)) return path;
-  const names = relative(realpathSync(root), realpathSync(file)).split(sep);
-  const leaves = isAbsolute(names.join(sep)) || names.some((name) => ['..', '.git', ''].includes(name.toLowerCase()));
-  return leaves ? path : names.join('/');
-}
-
 async function rulesIn(
   repo: Repository,
   context: Context,
@@ -71,7 +63,7 @@ async function rulesIn(
   required: boolean,
 ): Promise<Named | undefined> {
   if (!required && !kindAt(join(repo.root, path))) return undefined;
-  const [file] = await inspectFiles(repo, [followLink(repo, path)], true);
+  const [file] = await inspectFiles(repo, [followLink(repo.root, path)], true);
   if (file && required && (file.fault || file.withheld)) {
     const kind = !file.fault || file.fault === 'symlink' ? 'policy' : 'usage';
     throw new AgentError(kind, `agent.rules names ${showPath(path)}, which ${whyUnsendable(file)}`, [

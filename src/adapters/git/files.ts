@@ -8,6 +8,7 @@ import { makeScope, type Scope } from '../../core/policy/scope';
 import type { Files } from '../../effects/read';
 import type { Context } from '../context';
 import { kindAt } from '../disk';
+import { linkedRulesMatcher } from '../rules-link';
 import { filesHoldingText, findWords } from './grep';
 import { inspectFiles, screenFiles } from './inspect';
 import { treeEntries } from './objects';
@@ -48,7 +49,9 @@ async function scopeOf(repo: Repository, { settings }: Context): Promise<Scope> 
     (configIsTrue(repo.config, 'core.sparsecheckout') && (await treeEntries(repo, repo.head, ['src'])).has('src'));
   const hooks = configValue(repo.config, 'core.hookspath')?.replace(/^~(?=\/)/, homedir());
   const dirs = settings.dir ?? [(await hasSource()) ? 'src' : '.'];
-  return makeScope(dirs, settings.mask, hooks && fromRoot(repo.root, resolve(repo.root, hooks)), settings.rules);
+  const scope = makeScope(dirs, settings.mask, hooks && fromRoot(repo.root, resolve(repo.root, hooks)), settings.rules);
+  const isLinked = linkedRulesMatcher(repo.root, settings.rules);
+  return { ...scope, isRules: (path) => scope.isRules(path) || isLinked(path) };
 }
 
 export function createFiles(repo: Repository, context: Context): Files {

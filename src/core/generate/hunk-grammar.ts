@@ -55,7 +55,9 @@ function rulesForFile(id: string, runs: readonly string[][]): string[] {
 function addedRule(lines: readonly string[]): string {
   const widths = lines.flatMap((line) => /^ *(?=[^\s*])/.exec(line)?.[0].length ?? []);
   const step = [4, 2].find((size) => widths.some(Boolean) && widths.every((width) => width % size === 0));
-  const text = step ? String.raw`(("${' '.repeat(step)}"+ [^ \n] | [^ !+\n] | "${' '.repeat(step)}"* " *") [^\n]*)?` : String.raw`[^\n]*`;
+  const text = step
+    ? String.raw`(("${' '.repeat(step)}"+ [^ \n] | [^ !+\n] | "${' '.repeat(step)}"* " *") [^\n]*)?`
+    : String.raw`[^\n]*`;
   return String.raw`added ::= "+" ${text} "\n"`;
 }
 
