@@ -112,6 +112,12 @@ test('ask --find sends the code and prints only the answer; in the repl the next
   expect(prompt(-1)).toBe('What does payFare give?');
 });
 
+test('a search for a word that names a stream setting is a search like any other', async () => {
+  const { repo, prompt } = await project(8192, 'NEED: uses ignore', 'Nothing.');
+  await repo.write({ 'src/skip.js': 'ignore(1);\n' }).ok('ask', '--find', 'What does payFare give?');
+  expect(prompt(1)).toContain('ignore(1)');
+});
+
 test('during a merge, an instruction about the conflict is sent to resolve', async () => {
   const { model, repo } = await project(8192, 'NO CHANGES');
   repo.git('checkout', '-qb', 'other');
