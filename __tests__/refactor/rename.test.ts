@@ -125,6 +125,27 @@ const CASES = {
     'a.py::b.fee',
     { 'a.py': lines('def a():', '    def fee(): pass', 'def b():', '    def «fee»(): pass', '    return «fee»') },
   ],
+  'a default export, where it is imported under its own name': [
+    'Fee',
+    {
+      'a.tsx': 'export default function «Fee»() {}\n',
+      'b.tsx': "import «Fee» from './a';\n<«Fee»></«Fee»>;\n",
+      'c.tsx': "import Cost from './a';\n",
+    },
+  ],
+  'Go: a method with its interface': [
+    'T.Fee',
+    {
+      'a.go': lines(
+        'package m',
+        'type I interface{ «Fee»() }',
+        'type T struct{}',
+        'func (t T) «Fee»() {}',
+        'func f(i I) { i.«Fee»() }',
+      ),
+    },
+    'Toll',
+  ],
   'CRLF, a BOM and letters beyond ASCII': [
     'fee',
     {
@@ -283,6 +304,13 @@ test.each([
     'fee',
     'toll',
     refusal('reply', /a\.py:3: this parameter/),
+  ],
+  [
+    "a library's field",
+    { 'a.py': 'import lib\nclass A(lib.View):\n    template = 1\n' },
+    'template',
+    'toll',
+    refusal('reply', /member of View/),
   ],
   ['a name beside it', { 'a.py': 'fee = 1\ntoll = 2\n' }, 'fee', 'toll', refusal('usage', /taken, at a\.py:2/)],
   [

@@ -1,5 +1,4 @@
 // What changes in a module when definitions leave it: its exports, its imports, and what it must take back.
-import { parse } from 'jsonc-parser';
 import { AgentError } from '../errors';
 import { showPath } from '../text/quoting';
 import { listExportedNames, removeExports } from './exports';

@@ -76,6 +76,7 @@ export class References {
     const { target, scope, name } = binding;
     if (target) {
       if (target.name === name && target.kind !== 'module' && this.isOurs(this.resolver.lookUp(target))) return true;
+      if (target.name === 'default' && this.isOurs(this.resolver.resolve(target))) return true;
       if (bindings.some((one) => this.ours.has(one) && !isMember(one))) return true;
     } else if (use && !shorthand && this.dialect.family === 'go' && this.isOurs(this.resolver.lookUp(use))) return true;
     return (

@@ -2,6 +2,7 @@
 import { AgentError } from '../errors';
 import { showPath } from '../text/quoting';
 import { isMember, type Declaration } from './definitions';
+import { isQualified } from './member-verdicts';
 import type { References } from './references';
 import type { Site } from './sites';
 import type { Edit } from './source';
@@ -92,20 +93,24 @@ export function checkFixedName(references: References): void {
 }
 
 /**
- * Throws for a method that overrides a library's, and gives the library's class where that is only possible.
+ * Throws for a member that overrides a library's, and gives the library's class where that is only possible.
  * `uses` are the places in code that mean it.
  */
 export function findForeignBase(references: References, uses: readonly Site[]): string | undefined {
   const { resolver, dialect, name } = references;
-  const methods = listMethods(references);
-  const [base] = methods.flatMap(({ binding }) => resolver.listAncestry(binding.scope).foreign);
+  // A field that is only assigned, as by `self.a = 1`, is no override.
+  const members = references.declarations.filter(({ binding, site }) => isMember(binding) && !isQualified(site));
+  const [base] = members.flatMap(({ binding }) => resolver.listAncestry(binding.scope).foreign);
   const overrides = uses.some(({ use }) => use?.receiver?.kind === 'super' && resolver.lookUp(use).kind !== 'bindings');
   const isUnused = uses.every(({ bindings }) => bindings.length > 0);
-  if (methods.length > 0 && (overrides || (base && isUnused && !/^_|^test/.test(name)))) {
-    const what = `a method of ${base ?? 'a base'}, which is outside the repository`;
+  if (
+    members.length > 0 &&
+    (overrides || (base && isUnused && !/^(jvm|csharp|go)$/.test(dialect.family) && !/^_|^test/.test(name)))
+  ) {
+    const what = `a member of ${base ?? 'a base'}, which is outside the repository`;
     throw fixedNameError(
       references,
-      overrides ? `it overrides ${what}` : `it has no caller here, and may override ${what}`,
+      overrides ? `it overrides ${what}` : `it has no use here, and may override ${what}`,
     );
   }
   return /^_|^test/.test(name) || /^(jvm|csharp)$/.test(dialect.family) ? undefined : base;

@@ -58,7 +58,7 @@ export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameS
   const edits = await start.map(renamed, (site) => renameAt(references, site, newName));
 
   const [{ site: home, binding }] = declarations;
-  if (base) draft.doubt(home, `if ${name} overrides a method of ${base}, it no longer does`);
+  if (base) draft.doubt(home, `if ${name} overrides a member of ${base}, it no longer does`);
   for (const site of left) draft.doubt(site, `this file is protected, so it still says ${name}`);
   for (const site of sitesJudged(judged, 'doubtful'))
     draft.doubt(site, `${name} was left here, and may mean what is now ${newName}`);
