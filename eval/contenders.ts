@@ -33,12 +33,12 @@ const fromFailingTest = (check = ''): string[] => [
 
 const ours =
   (...flags: string[]) =>
-  ({ rounds }: Setup): Contender => ({
+  ({ rounds, seconds }: Setup): Contender => ({
     exitCodes: [0, 1, 3, 4, 5, 6],
     command: (task, url, model) => [
       'git',
       'agent',
-      ...(task.instruction === undefined ? ['fix'] : ['run']),
+      ...(task.instruction === undefined ? ['fix', `--budget=${seconds}`] : ['run']),
       ...[`--url=${url}`, `--model=${model}`, '--dir=.', `--retries=${Math.min(rounds - 1, USUAL_RETRIES)}`],
       ...(task.check ? [`--check=${task.check}`] : []),
       ...flags,

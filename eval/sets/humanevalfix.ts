@@ -11,9 +11,12 @@ const row = z.object({
   task_id: z.string(),
   prompt: z.string(),
   buggy_solution: z.string(),
+  canonical_solution: z.string(),
   entry_point: z.string(),
   test: z.string(),
 });
+
+const needsNoPackage = (task: z.infer<typeof row>): boolean => !task.canonical_solution.includes('require(');
 
 /** The set's own `console.assert` fails no process, so each becomes a test of node's runner. */
 const testFile = (names: string, test: string): string => `const assert = require('node:assert');
@@ -33,7 +36,7 @@ export const humanEvalFix: TaskSet = {
   terms: { rounds: 100, maxTokens: 1024, seconds: 180 },
   load: (clone) =>
     shuffledAndSplit(
-      readJsonLines(join(clone, DATA), row).map((task) => {
+      readJsonLines(join(clone, DATA), row).filter(needsNoPackage).map((task) => {
         const code = task.prompt + task.buggy_solution;
         const defined = Array.from(code.matchAll(/^(?:const|function) (\w+)/gm), ([, name]) => name);
         const names = [...new Set([task.entry_point, ...defined])].join(', ');
