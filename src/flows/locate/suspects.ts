@@ -4,7 +4,7 @@ import { differences } from '../../core/text/differences';
 import type { Mention } from '../../core/locate/query';
 import { roleOf } from '../../core/locate/roles';
 import { allowRecorded } from '../../core/policy/writing';
-import { contains, splitLines } from '../../core/text/lines';
+import { contains, splitLines, type LineRange } from '../../core/text/lines';
 import type { Named } from '../../core/generate/tags';
 import type { ShownFile } from '../../core/task/files';
 import type { Can } from '../../effects';
@@ -22,6 +22,8 @@ export interface Suspect extends Required<Mention> {
 const MOST_HUNKS = 40;
 /** With more hunks than this, a change points at no one place, though each can still be undone. */
 const MOST_SUSPECTS = 6;
+
+export const rangeOfSuspect = ({ line, added }: Suspect): LineRange => [line, line + Math.max(0, added.length - 1)];
 
 export const ifFew = (suspects: readonly Suspect[]): readonly Suspect[] =>
   suspects.length > MOST_SUSPECTS ? [] : suspects;

@@ -5,7 +5,7 @@ import { CHARS_PER_TOKEN } from '../../../core/model/exchange';
 import { isWritable } from '../../../core/policy/scope';
 import { pathsOf } from '../../../core/task/changes';
 import { FIX_GOAL, protectingCheck } from '../../../core/task/fix';
-import type { Task, UserInput } from '../../../core/task/task';
+import type { Task } from '../../../core/task/task';
 import type { Can } from '../../../effects';
 import { checkAsItStands } from '../../check/baseline';
 import { createEvaluator } from '../../evaluate/evaluate';
@@ -17,19 +17,12 @@ import type { PromptConfig } from '../../task/prompt-config';
 import { choose } from '../../view/choose';
 import { contextFiles } from '../../view/gather';
 import { conclude } from './conclude';
+import type { FixInput } from './context';
 import { createProfiler } from './coverage';
 import { Runner } from './runner';
 import { runSearch } from './schedule';
 import { Search } from './state';
 import { ModelSearch } from './with-model';
-
-export interface FixInput {
-  command: string;
-  advice: UserInput;
-  /** Typed paths, which confine the search. */
-  paths: readonly string[];
-  context: readonly string[];
-}
 
 /** The code in one prompt: what a slow model reads in half a minute, and the most that helps a fast one. */
 const PROMPT_CHARS = { slow: 3000, fast: 24_000 };
@@ -39,11 +32,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export async function proposeFix(
   fx: PipelineFx & Can<'search'>,
   userConfig: PromptConfig,
-  { command, advice, paths, context }: FixInput,
+  input: FixInput,
   options: ProposeOptions,
 ): Promise<Proposed> {
   const { settings } = userConfig;
-  const [chosen, extra] = await Promise.all([choose(fx, paths), contextFiles(fx, context)]);
+  const { command, advice, paths } = input;
+  const [chosen, extra] = await Promise.all([choose(fx, paths), contextFiles(fx, input.context)]);
   const scope = protectingCheck(userConfig.scope, command, chosen.named);
   const config = { ...userConfig, scope };
   const [within, guarded] = [new Set(chosen.paths), new Set([...pathsOf(extra), ...chosen.parts.keys()])];
@@ -64,31 +58,17 @@ export async function proposeFix(
 
   const instruction = advice.instruction ? `${FIX_GOAL}\n\n${advice.instruction}` : FIX_GOAL;
   const task: Task = { ...advice, instruction, scope, fix: { failure, paths: chosen.paths } };
-  const [recent, window = USUAL_WINDOW] = await Promise.all([latelyChanged(fx), fx.post.window()]);
-  const isSlowModel = !settings.url;
-  const chars = Math.min((window * CHARS_PER_TOKEN) / 5, isSlowModel ? PROMPT_CHARS.slow : PROMPT_CHARS.fast);
+  const [recent, window, readsFast] = await Promise.all([latelyChanged(fx), fx.post.window(), Promise.resolve(!!settings.url)]);
+  const chars = Math.min(((window ?? USUAL_WINDOW) * CHARS_PER_TOKEN) / 5, PROMPT_CHARS[readsFast ? 'fast' : 'slow']);
+  // The end of the budget aborts the back end, which then answers no question about itself either.
+  const searching = { ...fx, post: { ...fx.post, window: async () => window } };
   const search = new Search(runner, createEvaluator(limited, task, settings));
-  const model = new ModelSearch(fx, search, { config, task, recent, meter: options.meter });
-  const setting = {
-    config,
-    advice,
-    paths,
-    chosen,
-    context,
-    contextFiles: extra,
-    mayWrite,
-    recent,
-    chars,
-    profiler,
-    runner,
-  };
+  const model = new ModelSearch(searching, search, { config, task, recent, meter: options.meter, readsFast });
+  const context = { ...input, config, named: chosen.named, contextFiles: extra, mayWrite, recent, chars, profiler, runner };
 
   // The margin makes sure that the budget reads as spent when the request fails.
   const timer = setTimeout(() => fx.post.abort(), Math.min(runner.secondsLeft * 1000 + 50, LONGEST_TIMER_MS));
-  const footing = await runSearch(
-    fx,
-    { setting, search, model, isSlowModel, tries: options.tries },
-    { failure },
-  ).finally(() => clearTimeout(timer));
+  const plan = { context, search, model, tries: options.tries };
+  const footing = await runSearch(searching, plan, { failure }).finally(() => clearTimeout(timer));
   return conclude(fx, { task, settings, failure, footing, search, model }, options);
 }

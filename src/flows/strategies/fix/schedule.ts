@@ -1,72 +1,72 @@
 // The order of the search for a fix: which kind of candidate is tried when, and when to give up.
 import { faultCount } from '../../../core/fix/progress';
-import type { Can } from '../../../effects';
+import type { Batch } from './batches';
+import type { FixContext, LocateFx } from './context';
 import type { Footing, Search } from './state';
-import { locateFault, type Setting } from './suspicion';
+import { locateFault } from './suspicion';
 import type { ModelSearch } from './with-model';
 import { searchWithoutModel } from './without-model';
 
 export interface Plan {
-  setting: Setting;
+  context: FixContext;
   search: Search;
   model: ModelSearch;
-  isSlowModel: boolean;
-  /** The least number of laps. */
+  /** The least number of laps, in each of which the model is shown every batch. */
   tries: number;
 }
 
-type ScheduleFx = Can<'read' | 'search' | 'syntax' | 'post'>;
-
 /** While a model can be asked, candidates without one get this long, and no more than a third of what is left. */
 const TOOL_SECONDS = 60;
-/** A model that has used this much time is slow enough for templates to go ahead of its next batch. */
-const SLOW_MODEL_SECONDS = 20;
+/** A slow model is a small one, which repeats itself by chance, so it gets more laps to say something new. */
+const IDLE_LAPS = { slow: 3, fast: 1 };
 
-/** Searches from one footing until a candidate passes or nothing new comes. Gives a better footing, if it finds one. */
-async function searchFrom(
-  fx: ScheduleFx,
-  { setting, search, model, isSlowModel, tries }: Plan,
-  footing: Footing,
-): Promise<Footing | undefined> {
+/** Lines move as other errors are mended, so their numbers do not count. */
+const errorsOf = ({ output }: Batch): string => output.replace(/\d+/g, '');
+
+/**
+ * Searches from one footing until a candidate passes or nothing new comes. Gives a better footing, if it finds one.
+ * `stuck` holds the lists of errors at which the model has failed, which go last.
+ */
+async function searchFrom(fx: LocateFx, { context, search, model, tries }: Plan, footing: Footing, stuck: Set<string>): Promise<Footing | undefined> {
   const { runner } = search;
-  const suspicion = await locateFault(fx, setting, footing);
-  const started = runner.secondsLeft;
+  const suspicion = await locateFault(fx, context, footing);
   let toolSeconds = 0;
   const tryTools = async (): Promise<void> => {
     const seconds = model.hasEnded && model.error ? runner.secondsLeft : Math.min(TOOL_SECONDS, runner.secondsLeft / 3);
     // Under --strict, the doubt that such a candidate carries would refuse it.
-    if (search.isOver || seconds <= toolSeconds || setting.config.settings.strict) return;
+    if (search.isOver || seconds <= toolSeconds || context.config.settings.strict) return;
     toolSeconds = seconds;
-    await searchWithoutModel(fx, search, footing, suspicion, { recent: setting.recent, head: fx.read.head, seconds });
+    await searchWithoutModel(fx, search, footing, suspicion, { recent: context.recent, head: fx.read.head, seconds });
   };
 
-  const open = new Set(suspicion.batches);
-  // A slow model is a small one, which repeats itself by chance, so it gets more laps to say something new.
-  const patience = isSlowModel ? 3 : 1;
-  for (let lap = 0, idleLaps = 0; open.size > 0 && (lap < tries || idleLaps < patience); lap += 1) {
+  const isStuck = (batch: Batch): number => Number(stuck.has(errorsOf(batch)));
+  const open = new Set(suspicion.batches.toSorted((a, b) => isStuck(a) - isStuck(b)));
+  for (let lap = 0, idleLaps = 0; lap < tries || idleLaps < IDLE_LAPS[model.isSlow ? 'slow' : 'fast']; lap += 1) {
     idleLaps += 1;
     for (const batch of open) {
-      if (isSlowModel || lap > 0 || started - runner.secondsLeft > SLOW_MODEL_SECONDS) await tryTools();
-      if (search.isOver || model.hasEnded) open.clear();
-      if (open.size === 0) break;
+      if (model.isSlow || lap > 0) await tryTools();
+      if (search.isOver || model.hasEnded) break;
       const answer = await model.converse({ footing, batch, lookUp: suspicion.lookUp, lap });
       if (answer.footing) return answer.footing;
+      stuck.add(errorsOf(batch));
       if (answer.isNew) idleLaps = 0;
       if (answer.isDeclined) open.delete(batch);
     }
   }
-  await tryTools();
+  // Where the model has explained that all the code is right, a template that passes would only fit a wrong test.
+  if (open.size > 0 || suspicion.batches.length === 0) await tryTools();
   return undefined;
 }
 
 /** Gives the last footing. What passed is in the plan's `search`. */
-export async function runSearch(fx: ScheduleFx, plan: Plan, start: Footing): Promise<Footing> {
+export async function runSearch(fx: LocateFx, plan: Plan, start: Footing): Promise<Footing> {
+  const stuck = new Set<string>();
   let footing = start;
   while (!plan.search.isOver) {
-    const next = await searchFrom(fx, plan, footing);
+    const next = await searchFrom(fx, plan, footing, stuck);
     if (!next) break;
     footing = next;
-    fx.ui.note(`progress: ${faultCount(next.failure)} left to mend; building on that change`);
+    fx.ui.note(`that mends a part, and is built on: ${faultCount(next.failure)} still to mend`);
   }
   return footing;
 }

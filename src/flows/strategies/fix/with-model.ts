@@ -33,6 +33,8 @@ export interface Answer {
   isDeclined: boolean;
 }
 
+const SLOW_REQUEST_SECONDS = 20;
+
 function describeBatch({ files, names }: Batch): string {
   const list = (readOnly: boolean): string =>
     files
@@ -55,8 +57,14 @@ export class ModelSearch {
   constructor(
     private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies'>,
     private readonly search: Search,
-    private readonly given: { config: PromptConfig; task: Task; recent: readonly Suspect[]; meter: Meter },
+    private readonly given: { config: PromptConfig; task: Task; recent: readonly Suspect[]; meter: Meter; readsFast: boolean },
   ) {}
+
+  /** It is known to be slow, or has shown itself so. */
+  get isSlow(): boolean {
+    const { usage, requests } = this.given.meter.report();
+    return !this.given.readsFast || usage.seconds > SLOW_REQUEST_SECONDS * requests;
+  }
 
   async converse({ footing, batch, lookUp, lap }: Conversation): Promise<Answer> {
     const { fx, search } = this;

@@ -1,4 +1,5 @@
 // The candidates that need no model: one hunk of the latest change undone, and one-step templates.
+import type { Outcome } from '../../../core/evaluate/select';
 import { findInlineTests } from '../../../core/fix/inline-tests';
 import { faultCount } from '../../../core/fix/progress';
 import { listMutations } from '../../../core/fix/templates';
@@ -8,7 +9,7 @@ import type { Candidate } from '../../../core/task/task';
 import { contains, overlaps, splitLines, type LineRange } from '../../../core/text/lines';
 import { showPath } from '../../../core/text/quoting';
 import type { Can } from '../../../effects';
-import type { Suspect } from '../../locate/suspects';
+import { rangeOfSuspect, type Suspect } from '../../locate/suspects';
 import { combineSteps, onFooting, type Footing, type Search } from './state';
 import type { Suspicion } from './suspicion';
 
@@ -46,11 +47,12 @@ async function listUndos(
   recent: readonly Suspect[],
 ): Promise<Splice[]> {
   const splices: Splice[] = [];
-  for (const { path, line, added, removed } of recent) {
+  for (const suspect of recent) {
+    const { path, line, added, removed } = suspect;
     const { file, lines: scores } = files.find((own) => own.file.path === path) ?? {};
     if (!file || !scores) continue;
     const lines = splitLines(file.text);
-    const range: LineRange = [line, line + Math.max(0, added.length - 1)];
+    const range = rangeOfSuspect(suspect);
     const tests = (await syntax.readTree(path, file.text, (root) => findInlineTests(root, lines))) ?? [];
     const comments = (await syntax.outline(path, file.text))?.comments ?? [];
     // A doctest stands in a comment or a docstring, and so does not follow code on its line.
@@ -120,13 +122,16 @@ export async function searchWithoutModel(
   { recent, head, seconds }: ToolOptions,
 ): Promise<void> {
   const { runner } = search;
+  // One candidate alone could take more than all the time.
+  if (runner.seconds > seconds) return;
   const stopAt = Math.max(0, runner.secondsLeft - seconds);
-  const candidateOf = (splice: Splice): Candidate => toCandidate(splice, suspicion.context, head);
+  const candidateOf = (splice: Splice): Candidate => toCandidate(splice, suspicion.readOnly, head);
 
   /** Gives those that mended some of the failing tests, the best first. */
   async function screenAll(footing: Footing, splices: readonly Splice[]): Promise<Splice[]> {
     if (splices.length === 0) return [];
     const hopes: { splice: Splice; left: number }[] = [];
+    const priorities = new Map<Outcome, number>();
     const spinner = fx.ui.progress('trying changes that need no model');
     let [queue, done, isRivalry] = [[...splices], 0, false];
     const work = async (): Promise<void> => {
@@ -135,7 +140,7 @@ export async function searchWithoutModel(
         spinner.update(`trying ${(done += 1)} of ${splices.length}: ${template} at ${showPath(file.path)}:${line}`);
         const result = await runner.screen(combineSteps(footing, candidateOf(splice)).changes, footing.failure);
         const left = faultCount(result);
-        if (result.passed) await search.judge(footing, candidateOf(splice));
+        if (result.passed) priorities.set(await search.judge(footing, candidateOf(splice)), splice.priority);
         if (splice.template && left < faultCount(footing.failure)) hopes.push({ splice, left });
         if (search.passing.length === 0 || isRivalry) continue;
         isRivalry = true;
@@ -144,19 +149,14 @@ export async function searchWithoutModel(
     };
     // Two checks at once could meet on a port or a file, unless each is confined.
     await Promise.all(footing.failure.sandbox === 'on' ? [work(), work()] : [work()]).finally(spinner.stop);
-    const order = ({ candidate }: Search['passing'][number]): number =>
-      splices.findIndex(
-        (splice) =>
-          candidate.origins?.at(-1) === candidateOf(splice).origins?.[0] &&
-          candidate.doubts?.at(-1)?.line === splice.line,
-      );
-    search.passing.sort((a, b) => order(a) - order(b));
+    // Two at once may finish out of turn.
+    search.passing.sort((a, b) => (priorities.get(b) ?? 0) - (priorities.get(a) ?? 0));
     return hopes.sort((a, b) => a.left - b.left).map(({ splice }) => splice);
   }
 
   // An undone hunk is never built on: its lines may have been removed as a secret, and must not reach the model.
   await screenAll(start, await listUndos(fx, suspicion, recent));
-  let footing: Footing | undefined = suspicion.isRun ? start : undefined;
+  let footing: Footing | undefined = start;
   for (let step = 0; footing && step < MOST_STEPS && !search.isOver; step += 1) {
     const from: Footing = footing;
     const templates = await listTemplates(fx, suspicion, from);
