@@ -89,7 +89,7 @@ test('only a run that ends in a long stretch with no new line is taken for an en
 test('a table is suspected with the code that uses it', async () => {
   const text = 'RATES = {"a": 1}\n\nOTHER = {"b": 2}\n\ndef rate(key):\n    return RATES[key]\n';
   const file = { path: 'a.py', text, outline: await syntax.outline('a.py', text), traced: [], recent: [], found: [] };
-  const ranked = rankExcerpts([{ ...file, coverage: new Map([[6, 1]]) }], '', 1000);
+  const ranked = rankExcerpts([{ ...file, coverage: new Map([[6, 1]]) }], { text: '', title: '' }, 1000);
   expect(ranked.map(({ name }) => name)).toEqual(['rate', 'RATES']);
 });
 

@@ -1,9 +1,10 @@
 // Cuts source files into excerpts, and ranks those by coverage, the trace, the words of the failure and recent changes.
-import { termsIn } from '../locate/words';
+import { wordsIn } from '../locate/words';
 import { indentOf, isBlank, wordsOf } from '../reply/text';
 import { allDefinitions, ownName } from '../syntax/definitions';
 import type { Outline } from '../syntax/outline';
 import { contains, overlaps, splitLines, subtractRanges, textAt, type LineRange } from '../text/lines';
+import { scoreRelevance, type FailureWords } from './relevance';
 
 /** A file, with what is known against its lines. */
 export interface Evidence {
@@ -24,10 +25,12 @@ export interface Excerpt {
   range: LineRange;
   /** The definition that it is, or is part of. */
   name?: string;
+  /** The whole of that definition. */
+  outer?: LineRange;
   score: number;
 }
 
-type Piece = Pick<Excerpt, 'range' | 'name'>;
+type Piece = Pick<Excerpt, 'range' | 'name' | 'outer'>;
 
 export const linesOfRange = ([first, last]: LineRange): number[] =>
   Array.from({ length: last - first + 1 }, (_, at) => first + at);
@@ -50,9 +53,9 @@ export function cutIntoPieces(text: string, outline: Outline | undefined, chars:
   const lines = splitLines(text);
   const definitions = outline ? allDefinitions(outline) : [];
   const pieces: Piece[] = [];
-  const add = (ranges: readonly LineRange[], name?: string): void => {
+  const add = (ranges: readonly LineRange[], name?: string, outer?: LineRange): void => {
     for (const range of ranges.filter((own) => !isBlank(textAt(lines, own))))
-      pieces.push(...cutToSize(lines, range, chars).map((own) => ({ range: own, name })));
+      pieces.push(...cutToSize(lines, range, chars).map((own) => ({ range: own, name, outer })));
   };
   let taken = 0;
   for (const { name, range } of definitions) {
@@ -63,32 +66,23 @@ export function cutIntoPieces(text: string, outline: Outline | undefined, chars:
     // A short function keeps its inner functions. A class is its methods.
     const isClass = /\b(class|impl|trait|object)\b/.test(textAt(lines, [range[0], members[0]?.[0] ?? 0]));
     if (!isClass && textAt(lines, range).length <= chars) taken = range[1];
-    add(taken === range[1] ? [range] : subtractRanges([range], members), name);
+    add(taken === range[1] ? [range] : subtractRanges([range], members), name, range);
   }
   const defined = definitions.map(({ range }) => range);
   add(subtractRanges([[1, lines.length]], defined));
   return pieces;
 }
 
-/** How much each piece's words have in common with the failure's, from 0 to 1. Rare words count for more. */
-function wordScores(texts: readonly string[], failure: string): number[] {
-  const wanted = new Set(termsIn(failure));
-  const terms = texts.map((text) => [...new Set(termsIn(text))]);
-  const holders = new Map<string, number>();
-  for (const term of terms.flat()) holders.set(term, (holders.get(term) ?? 0) + 1);
-  const weight = (term: string): number =>
-    wanted.has(term) ? Math.log(1 + texts.length / (holders.get(term) ?? 1)) : 0;
-  const scores = terms.map((own) => own.reduce((sum, term) => sum + weight(term) ** 2, 0) / Math.sqrt(own.length + 20));
-  const best = scores.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE);
-  return scores.map((score) => score / best);
-}
-
-const WEIGHTS = { words: 4, traced: 1.5, recent: 3, found: 1.3, used: 0.7 };
+const WEIGHTS = { words: 8, traced: 1.5, recent: 3, found: 1.3, used: 0.7, printer: 0.2 };
 /** What a place that did not run starts from, as a share of the best coverage, if other evidence points at it. */
 const NOT_RUN = 0.15;
 
+const ASSIGNMENT = /^[ \t]*(?:(?:export|const|let|var|static|readonly) )*([\w$]+) *(?::[^=\n]*)?=(?!.*(?:=>|function))/m;
+
+const isVariable = (name: string, definition: string): boolean => ASSIGNMENT.exec(definition)?.[1] === name;
+
 /** The best first, without those that nothing points at. */
-export function rankExcerpts(files: readonly Evidence[], failure: string, chars: number): Excerpt[] {
+export function rankExcerpts(files: readonly Evidence[], failure: FailureWords, chars: number): Excerpt[] {
   // Constants and tables run at import, so they take the score of the lines that use them.
   const uses = new Map<string, number>();
   let bestCoverage = 0;
@@ -99,19 +93,18 @@ export function rankExcerpts(files: readonly Evidence[], failure: string, chars:
       for (const word of wordsOf(lines[line - 1] ?? '')) uses.set(word, Math.max(score, uses.get(word) ?? 0));
     }
     return cutIntoPieces(file.text, file.outline, chars).map((piece) => {
-      const own = ownName(piece.name ?? '').replace(/\W/g, '');
-      const assigns = new RegExp(
-        `^\\s*(?:(?:export|const|let|var|static|readonly) )*${own}\\s*(?::[^=\\n]*)?=(?!.*(?:=>|function))`,
-        'm',
-      );
-      return { ...piece, file, text: textAt(lines, piece.range), variable: own && assigns.test(file.text) ? own : '' };
+      const own = ownName(piece.name ?? '');
+      const variable = isVariable(own, textAt(lines, piece.outer ?? piece.range)) ? own : '';
+      // Only the lines that ran can be at fault, so the words of documentation and of other branches do not count.
+      const ran = linesOfRange(piece.range).filter((line) => file.coverage.has(line));
+      const text = ran.length > 0 ? ran.map((line) => lines[line - 1]).join('') : textAt(lines, piece.range);
+      return { ...piece, file, variable, words: `${own}\n${text}` };
     });
   });
-  const words = wordScores(
-    pieces.map(({ name = '', text }) => `${name}\n${text}`),
-    failure,
-  );
-  const excerpts = pieces.map(({ file, range, name, variable }, at): Excerpt => {
+  const relevance = scoreRelevance(pieces.map(({ words }) => words), failure);
+  // A test runner calls these to print its failure, so they run in failing tests only.
+  const isPrinter = (name = ''): boolean => wordsIn(name).some((word) => /^(repr|inspect)$/.test(word) && !failure.title.includes(word));
+  const excerpts = pieces.map(({ file, range, name, outer, variable }, at): Excerpt => {
     const touches = (ranges: readonly LineRange[]): boolean => ranges.some((other) => overlaps(other, range));
     const signs = [
       file.traced.some((line) => contains(range, [line, line])) ? WEIGHTS.traced : 1,
@@ -123,7 +116,8 @@ export function rankExcerpts(files: readonly Evidence[], failure: string, chars:
       (uses.get(variable) ?? 0) * WEIGHTS.used,
     );
     const start = run || (signs > 1 ? NOT_RUN * (bestCoverage || 1) : 0);
-    return { path: file.path, range, name, score: start * signs * (1 + WEIGHTS.words * (words[at] ?? 0)) };
+    const score = start * signs * (1 + WEIGHTS.words * (relevance[at] ?? 0)) * (isPrinter(name) ? WEIGHTS.printer : 1);
+    return { path: file.path, range, name, outer, score };
   });
   return excerpts.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 }

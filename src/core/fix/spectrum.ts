@@ -53,7 +53,10 @@ export function scoreProbes(logs: { whole: string; failing?: string }, failed: r
   const passedRuns = [...whole].flatMap(([test, hits]) => (test !== '' && !isFailed(test) ? [hits] : []));
   const passes = total(passedRuns, () => 1);
   for (const probe of failing.get('')?.keys() ?? []) scores.set(probe, LOADING_SHARE / Math.sqrt(whole.size));
+  // Code that runs once in a process, for whichever test is first, serves them all.
+  const inWhole = total([...whole].flatMap(([test, hits]) => (isFailed(test) ? [hits] : [])), () => 1);
+  const passesOf = (probe: number): number => (inWhole.size > 0 && !inWhole.has(probe) ? passedRuns.length : (passes.get(probe) ?? 0));
   for (const [probe, failures] of total(failedRuns, () => 1))
-    scores.set(probe, failures / Math.sqrt(failedRuns.length * (failures + (passes.get(probe) ?? 0))));
+    scores.set(probe, failures / Math.sqrt(failedRuns.length * (failures + passesOf(probe))));
   return scores;
 }

@@ -28,6 +28,8 @@ export interface FixContext extends FixInput {
   recent: readonly Suspect[];
   /** How much code one prompt holds. */
   chars: number;
+  /** The model reads whole files in seconds. */
+  isAmple: boolean;
   profiler: Profiler;
   runner: Runner;
 }

@@ -39,7 +39,7 @@ export async function findByWords(fx: LocateFx, context: FixContext, footing: Fo
     const { view, lookUp } = await viewByFinding({ ...fx, ui: { ...fx.ui, note } }, config, input, { ...scope, mayFindNothing });
     return {
       files: current(view.files),
-      lookUp: (needs, shown) => lookUp(needs, shown).then((answer) => ({ ...answer, files: current(answer.files) })),
+      lookUp: { ...lookUp, answer: (needs, shown) => lookUp.answer(needs, shown).then((more) => ({ ...more, files: current(more.files) })) },
     };
   }
   try {

@@ -9,7 +9,7 @@ import type { Task } from '../../../core/task/task';
 import type { Can } from '../../../effects';
 import { checkAsItStands } from '../../check/baseline';
 import { createEvaluator } from '../../evaluate/evaluate';
-import { USUAL_WINDOW } from '../../locate/room';
+import { measureRoom } from '../../locate/room';
 import { latelyChanged } from '../../locate/suspects';
 import type { PipelineFx, ProposeOptions } from '../../pipeline';
 import type { Proposed } from '../../proposal/publish-candidate';
@@ -26,6 +26,8 @@ import { ModelSearch } from './with-model';
 
 /** The code in one prompt: what a slow model reads in half a minute, and the most that helps a fast one. */
 const PROMPT_CHARS = { slow: 3000, fast: 24_000 };
+/** The rest of the window is for the failure, the reply and the repairs. */
+const CODE_SHARE = 1 / 7;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Where the check passes already, the result has no files. */
@@ -58,13 +60,14 @@ export async function proposeFix(
 
   const instruction = advice.instruction ? `${FIX_GOAL}\n\n${advice.instruction}` : FIX_GOAL;
   const task: Task = { ...advice, instruction, scope, fix: { failure, paths: chosen.paths } };
-  const [recent, window, readsFast] = await Promise.all([latelyChanged(fx), fx.post.window(), Promise.resolve(!!settings.url)]);
-  const chars = Math.min(((window ?? USUAL_WINDOW) * CHARS_PER_TOKEN) / 5, PROMPT_CHARS[readsFast ? 'fast' : 'slow']);
+  const [recent, window, readsFast] = await Promise.all([latelyChanged(fx), fx.post.window(), fx.post.readsFast()]);
   // The end of the budget aborts the back end, which then answers no question about itself either.
-  const searching = { ...fx, post: { ...fx.post, window: async () => window } };
+  const searching = { ...fx, post: { ...fx.post, window: async () => window, readsFast: async () => readsFast } };
+  const room = await measureRoom(searching);
+  const chars = Math.min(room.window * CHARS_PER_TOKEN * CODE_SHARE, PROMPT_CHARS[readsFast ? 'fast' : 'slow']);
   const search = new Search(runner, createEvaluator(limited, task, settings));
   const model = new ModelSearch(searching, search, { config, task, recent, meter: options.meter, readsFast });
-  const context = { ...input, config, named: chosen.named, contextFiles: extra, mayWrite, recent, chars, profiler, runner };
+  const context = { ...input, config, named: chosen.named, contextFiles: extra, mayWrite, recent, chars, isAmple: room.isAmple, profiler, runner };
 
   // The margin makes sure that the budget reads as spent when the request fails.
   const timer = setTimeout(() => fx.post.abort(), Math.min(runner.secondsLeft * 1000 + 50, LONGEST_TIMER_MS));

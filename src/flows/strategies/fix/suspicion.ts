@@ -1,5 +1,6 @@
 // Locates the fault of a failed check: what to show the model, in turn, and which lines to try templates on.
 import { describeCheck } from '../../../core/check/output';
+import { failedTests } from '../../../core/check/result';
 import { rankExcerpts, scoreLines } from '../../../core/fix/excerpts';
 import { workList } from '../../../core/fix/progress';
 import { isCheckConfiguration, isTestFile } from '../../../core/locate/roles';
@@ -27,7 +28,7 @@ export interface Suspicion {
   lookUp: LookUp;
 }
 
-const SHORTEST_EXCERPT = 1200;
+const SHORTEST_EXCERPT = 700;
 
 export async function locateFault(fx: LocateFx, context: FixContext, footing: Footing): Promise<Suspicion> {
   const { mayWrite, chars, advice, command } = context;
@@ -52,12 +53,16 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
   const coverage = await measureCoverage(fx, context, footing, shown);
   if (error && coverage.size === 0) throw error;
   const evidence = await gatherEvidence(fx, context, footing, { found, coverage });
-  const words = [advice.instruction, output, ...readOnly.map(shownText)].join('\n');
-  const excerpts = rankExcerpts(evidence, words, Math.max(chars / 4, SHORTEST_EXCERPT));
+  // The parameters of a case are data.
+  const title = [advice.instruction, ...failedTests(failure).map(({ name }) => name.replace(/\[.*/s, ''))].join('\n');
+  const words = { title, text: [output, ...readOnly.map(shownText)].join('\n') };
+  const excerpts = rankExcerpts(evidence, words, Math.max(chars / 8, SHORTEST_EXCERPT));
   const writable = evidence.flatMap(({ file }) => (mayWrite(file.path) ? file : []));
   const byCoverage = coverage.size > 0 ? completed(batchExcerpts(writable, excerpts, chars, output), readOnly) : [];
-  // The user's advice may name the place.
-  const batches = advice.instruction || byCoverage.length === 0 ? [...byWords, ...byCoverage] : byCoverage;
+  // The user's advice may name the place, and an ample model may as well see all that the words find.
+  const [first = { files: [], output, names: [] }, ...later] = byCoverage;
+  const needsWords = found.length > 0 && (byCoverage.length === 0 || context.isAmple || advice.instruction !== '');
+  const batches = needsWords ? [{ ...first, output, files: withContext(first.files, shown) }, ...later] : byCoverage;
 
   const ranCode = coverage.size > 0 || !!failure.tests?.failed || (errors.length === 0 && !!failure.diagnostics?.length);
   // Where the fault may lie in a file that cannot be written, a template could only make up for it.
