@@ -21,6 +21,8 @@ test.each([
   ['a.py', 'def f(é, b):\r\n\treturn "😀" * é + é\r\n', '\treturn "😀" * é + b\r\n'],
   ['a.ts', 'const f = (a: number[]) => Math.min(...a);', 'const f = (a: number[]) => Math.max(...a);'],
   ['a.js', 'function f(a) {\n  if (a) return 1;\n}\n', '  if (!a) return 1;\n'],
+  ['a.js', 'function f(a, b) {\n  const gap = a - b;\n}\n', '  const gap = Math.abs(a - b);\n'],
+  ['a.js', 'function f(a, b) {\n  return a.includes(b);\n}\n', '  return b.includes(a);\n'],
   ['a.go', 'package a\nfunc f(a int) bool {\n\treturn a < 3\n}\n', '\treturn a <= 3\n'],
   ['a.rs', 'fn f(a: u8) -> u8 {\n    a + 1\n}\n', '    a\n'],
   ['A.java', 'class A {\n  int f(int a, int b) {\n    return a - b;\n  }\n}\n', '    return b - a;\n'],

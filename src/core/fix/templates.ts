@@ -11,6 +11,7 @@ const KINDS = {
   'one more or less': 0.7,
   'another variable': 0.5,
   'an operand dropped': 0.4,
+  'a value bounded': 0.35,
   'a condition negated': 0.35,
 };
 
@@ -36,7 +37,7 @@ const PAIRS = `min max; any all; some every; floor ceil; true false; True False;
   keys values; append extend; break continue; ++ --`.split(/\s*;\s*/);
 const OPPOSITES = alternatives(PAIRS.flatMap((pair) => [pair, pair.split(' ').reverse().join(' ')]).join(';'));
 
-const LIST = /^(argument_list|arguments|value_arguments|tuple|expression_list|pattern_list|array_pattern)$/;
+const LIST = /^(argument_list|arguments|value_arguments|tuple|array|list|expression_list|pattern_list|array_pattern)$/;
 const CALL = /^(call|call_expression|method_invocation|invocation_expression)$/;
 const MEMBER = /^(attribute|member_expression|field_expression|selector_expression|field_access)$/;
 const TAKES_NUMBER = /argument|subscript|index|slice|return|range|assignment$|declarator/;
@@ -85,10 +86,27 @@ function* rewriteOperation(node: SyntaxNode, language: LanguageName): Generator<
   else if (!/[<>=]/.test(operator)) for (const { text } of [left, right]) yield ['an operand dropped', text];
 }
 
+const MATH_PREFIX: Partial<Record<LanguageName, string>> = { python: '', javascript: 'Math.', typescript: 'Math.', java: 'Math.' };
+
+/** A computed value that should not be negative, or should only replace a smaller or a larger one. */
+function* boundValue(node: SyntaxNode, language: LanguageName): Generator<Rewrite> {
+  const [prefix, { text, parent }] = [MATH_PREFIX[language], node];
+  const isAssigned = /^assignment|declarator/.test(parent?.type ?? '') && isField(node, 'right', 'value');
+  if (prefix === undefined || !isAssigned || !/^[-+]$/.test(binaryParts(node)?.[1] ?? '')) return;
+  const target = parent?.childForFieldName('left')?.text;
+  for (const call of ['abs(', 'max(0, ', ...(target ? [`max(${target}, `, `min(${target}, `] : [])])
+    yield ['a value bounded', `${prefix}${call}${text})`];
+}
+
 function* rewrite(node: SyntaxNode, language: LanguageName, scope: ReturnType<typeof namesIn>): Generator<Rewrite> {
   const { type, text, parent } = node;
   const parts = node.namedChildren;
   yield* rewriteOperation(node, language);
+  yield* boundValue(node, language);
+  const receiver = CALL.test(type) && node.childForFieldName('function')?.childForFieldName('object');
+  const [argument, second] = (receiver && node.childForFieldName('arguments')?.namedChildren) || [];
+  if (receiver && argument?.type === 'identifier' && !second && scope.variables.has(receiver.text))
+    yield ['swapped operands', swap(node, receiver, argument), 0.6];
   if (node.children.length === 0)
     for (const other of OPPOSITES.get(text) ?? []) yield ['the opposite function or value', other];
   if (LIST.test(type) && parts.length <= 5)
@@ -99,8 +117,10 @@ function* rewrite(node: SyntaxNode, language: LanguageName, scope: ReturnType<ty
 
   const isMemberName = isField(node, 'attribute', 'property', 'field');
   const isVariable = type === 'identifier' && !isMemberName && scope.variables.has(text) && !isField(node, 'name');
-  const names = isVariable ? scope.variables : isMemberName && !isCallee(parent) ? scope.members : [];
-  if (!isCallee(node)) for (const other of names) yield ['another variable', other, isField(node, 'object') ? 0.6 : 1];
+  const names = isVariable ? scope.variables : isMemberName && !isCallee(parent) ? scope.members : new Set<string>();
+  // The more names there are to choose from, the less likely each is.
+  const share = Math.min(1, 3 / names.size) * (isField(node, 'object') ? 0.6 : 1);
+  if (!isCallee(node)) for (const other of names) yield ['another variable', other, share];
 
   const isValue = (isVariable || CALL.test(type) || MEMBER.test(type)) && !isField(node, 'function', 'object', 'array');
   const isCompared = !!parent && /^[<>=!]=*$/.test(binaryParts(parent)?.[1] ?? '');

@@ -12,8 +12,8 @@ export interface Batch {
   files: ShownFile[];
   /** What the model is told of the failure. */
   output: string;
-  /** Of the definitions shown. */
-  names: string[];
+  /** What was chosen, where that is known by name. */
+  places: readonly Pick<Excerpt, 'path' | 'name'>[];
 }
 
 type Place = Omit<Excerpt, 'score'> & { errors?: PrintedDiagnostic[] };
@@ -71,7 +71,7 @@ function toBatch(files: readonly ShownFile[], { places, whole }: Group, output: 
     return !file ? [] : whole.has(path) ? file : { ...file, ranges };
   });
   // The best place goes last, next to the instruction, where a small model attends most.
-  return { files: shown.reverse(), output, names: [...new Set(places.flatMap(({ name }) => name ?? []))] };
+  return { files: shown.reverse(), output, places };
 }
 
 export function batchExcerpts(files: readonly ShownFile[], excerpts: readonly Excerpt[], chars: number, output: string): Batch[] {

@@ -36,7 +36,7 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
   const { files: shown, lookUp, error } = await findByWords(fx, context, footing);
   const [found, readOnly] = [shown.filter((file) => !file.readOnly), shown.filter((file) => file.readOnly)];
   const output = describeCheck(failure);
-  const byWords: Batch[] = found.length > 0 ? [{ files: shown, output, names: [] }] : [];
+  const byWords: Batch[] = found.length > 0 ? [{ files: shown, output, places: [] }] : [];
   const completed = (batches: readonly Batch[], others: readonly ShownFile[]): Batch[] =>
     batches.map((batch) => {
       const named = found.filter(({ path }) => context.named.has(path) && !pathsOf(batch.files).includes(path));
@@ -60,7 +60,7 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
   const writable = evidence.flatMap(({ file }) => (mayWrite(file.path) ? file : []));
   const byCoverage = coverage.size > 0 ? completed(batchExcerpts(writable, excerpts, chars, output), readOnly) : [];
   // The user's advice may name the place, and an ample model may as well see all that the words find.
-  const [first = { files: [], output, names: [] }, ...later] = byCoverage;
+  const [first = { files: [], output, places: [] }, ...later] = byCoverage;
   const needsWords = found.length > 0 && (byCoverage.length === 0 || context.isAmple || advice.instruction !== '');
   const batches = needsWords ? [{ ...first, output, files: withContext(first.files, shown) }, ...later] : byCoverage;
 

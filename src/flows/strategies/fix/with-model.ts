@@ -35,12 +35,13 @@ export interface Answer {
 
 const SLOW_REQUEST_SECONDS = 20;
 
-function describeBatch({ files, names }: Batch): string {
+function describeBatch({ files, places }: Batch): string {
+  const namesIn = (path: string): string[] => [...new Set(places.flatMap((place) => (place.path === path && place.name) || []))];
   const list = (readOnly: boolean): string =>
     files
       .filter((file) => file.readOnly === readOnly)
       .reverse()
-      .map((file, at) => describePlace({ ...file, names: at === 0 && !readOnly ? names : [] }))
+      .map((file) => describePlace({ ...file, names: namesIn(file.path) }))
       .join(', ');
   return `found ${list(false)}${list(true) ? `; read-only: ${list(true)}` : ''}`;
 }
