@@ -12,7 +12,12 @@ import { syntax } from '../syntax/real-syntax';
 
 const mutations = (path, text) =>
   syntax.readTree(path, text, (root, { name }) =>
-    listMutations(root, name, text, Array.from(text.split('\n'), (_, at) => at + 1)),
+    listMutations(
+      root,
+      name,
+      text,
+      Array.from(text.split('\n'), (_, at) => at + 1),
+    ),
   );
 
 test.each([
@@ -31,9 +36,18 @@ test.each([
 });
 
 test.each([
-  ['a.py', 'def f(a):\n    return a + 2\n    """\n    >>> f(1) + 1\n    3\n    """\n    assert a > 1\ndef test_f():\n    x = 1 + 2\nif __name__ == "__main__":\n    print(f(1) == 2)\n'],
-  ['a.rs', 'fn f(a: u8) -> u8 {\n    a + 2\n}\n/// assert_eq!(f(1), 2);\n#[cfg(test)]\nmod checks {\n    fn one() { let x = 1 + 2; }\n}\n#[test]\n#[ignore]\nfn two() {\n    let y = 1 + 2;\n}\n'],
-  ['a.ts', 'export const f = (a) =>\n  a + 2;\nif (import.meta.vitest) {\n  const x = 1 + 2;\n}\nconsole.assert(f(1) === 2);\n'],
+  [
+    'a.py',
+    'def f(a):\n    return a + 2\n    """\n    >>> f(1) + 1\n    3\n    """\n    assert a > 1\ndef test_f():\n    x = 1 + 2\nif __name__ == "__main__":\n    print(f(1) == 2)\n',
+  ],
+  [
+    'a.rs',
+    'fn f(a: u8) -> u8 {\n    a + 2\n}\n/// assert_eq!(f(1), 2);\n#[cfg(test)]\nmod checks {\n    fn one() { let x = 1 + 2; }\n}\n#[test]\n#[ignore]\nfn two() {\n    let y = 1 + 2;\n}\n',
+  ],
+  [
+    'a.ts',
+    'export const f = (a) =>\n  a + 2;\nif (import.meta.vitest) {\n  const x = 1 + 2;\n}\nconsole.assert(f(1) === 2);\n',
+  ],
 ])('templates leave the tests in %s alone', async (path, text) => {
   expect(new Set((await mutations(path, text)).map(({ line }) => line))).toEqual(new Set([2]));
 });
@@ -42,7 +56,9 @@ test.each([
 async function runProbed(program, name, text) {
   const folder = scratch();
   const file = join(folder, 'probes');
-  const probed = await syntax.readTree(name, text, (root, language) => instrument(root, language.name, text, { firstProbe: 0, file }));
+  const probed = await syntax.readTree(name, text, (root, language) =>
+    instrument(root, language.name, text, { firstProbe: 0, file }),
+  );
   writeFileSync(join(folder, name), probed.text);
   const { stdout, stderr } = spawnSync(program, [name], { cwd: folder, encoding: 'utf8' });
   const scores = scoreProbes({ whole: readFileSync(file, 'utf8') }, []);
@@ -80,7 +96,16 @@ console.log(pair(1)(2).b + '', f(0) + '')`;
 
 test('a probe scores by the failing tests that reach it, also where workers write in turn', () => {
   const whole = '1 T t.py::good\n2 T t.py::bad\n1 0 1\n2 0 1\n2 1 1\n1 2 1\n';
-  expect([...scoreProbes({ whole }, ['bad'])]).toEqual([[0, 1 / Math.sqrt(2)], [1, 1]]);
+  expect([...scoreProbes({ whole }, ['bad'])]).toEqual([
+    [0, 1 / Math.sqrt(2)],
+    [1, 1],
+  ]);
+});
+
+test('code that runs once in a process scores as code that every test runs', () => {
+  const whole = '1 T good\n1 0 1\n1 1 1\n1 T bad1\n1 1 1\n1 T bad2\n1 1 1\n';
+  const scores = scoreProbes({ whole, failing: '1 T bad1\n1 0 1\n1 1 1\n1 T bad2\n1 1 1\n' }, ['bad1', 'bad2']);
+  expect([scores.get(0), scores.get(1)]).toEqual([2 / Math.sqrt(6), 2 / Math.sqrt(6)]);
 });
 
 test('only a run that ends in a long stretch with no new line is taken for an endless loop', () => {

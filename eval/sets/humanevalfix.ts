@@ -36,19 +36,21 @@ export const humanEvalFix: TaskSet = {
   terms: { rounds: 100, maxTokens: 1024, seconds: 180 },
   load: (clone) =>
     shuffledAndSplit(
-      readJsonLines(join(clone, DATA), row).filter(needsNoPackage).map((task) => {
-        const code = task.prompt + task.buggy_solution;
-        const defined = Array.from(code.matchAll(/^(?:const|function) (\w+)/gm), ([, name]) => name);
-        const names = [...new Set([task.entry_point, ...defined])].join(', ');
-        const tests = { 'test/solution.test.js': testFile(names, task.test) };
-        const files = { ...tests, 'src/solution.js': `${code.trim()}\n\nmodule.exports = { ${names} };\n` };
-        return {
-          name: task.task_id,
-          paths: [],
-          finds: true,
-          check: CHECK,
-          prepare: smallWorkspace(files, tests, CHECK),
-        };
-      }),
+      readJsonLines(join(clone, DATA), row)
+        .filter(needsNoPackage)
+        .map((task) => {
+          const code = task.prompt + task.buggy_solution;
+          const defined = Array.from(code.matchAll(/^(?:const|function) (\w+)/gm), ([, name]) => name);
+          const names = [...new Set([task.entry_point, ...defined])].join(', ');
+          const tests = { 'test/solution.test.js': testFile(names, task.test) };
+          const files = { ...tests, 'src/solution.js': `${code.trim()}\n\nmodule.exports = { ${names} };\n` };
+          return {
+            name: task.task_id,
+            paths: [],
+            finds: true,
+            check: CHECK,
+            prepare: smallWorkspace(files, tests, CHECK),
+          };
+        }),
     ),
 };

@@ -77,7 +77,8 @@ const WEIGHTS = { words: 8, traced: 1.5, recent: 3, found: 1.3, used: 0.7, print
 /** What a place that did not run starts from, as a share of the best coverage, if other evidence points at it. */
 const NOT_RUN = 0.15;
 
-const ASSIGNMENT = /^[ \t]*(?:(?:export|const|let|var|static|readonly) )*([\w$]+) *(?::[^=\n]*)?=(?!.*(?:=>|function))/m;
+const ASSIGNMENT =
+  /^[ \t]*(?:(?:export|const|let|var|static|readonly) )*([\w$]+) *(?::[^=\n]*)?=(?!.*(?:=>|function))/m;
 
 const isVariable = (name: string, definition: string): boolean => ASSIGNMENT.exec(definition)?.[1] === name;
 
@@ -101,9 +102,13 @@ export function rankExcerpts(files: readonly Evidence[], failure: FailureWords, 
       return { ...piece, file, variable, words: `${own}\n${text}` };
     });
   });
-  const relevance = scoreRelevance(pieces.map(({ words }) => words), failure);
+  const relevance = scoreRelevance(
+    pieces.map(({ words }) => words),
+    failure,
+  );
   // A test runner calls these to print its failure, so they run in failing tests only.
-  const isPrinter = (name = ''): boolean => wordsIn(name).some((word) => /^(repr|inspect)$/.test(word) && !failure.title.includes(word));
+  const isPrinter = (name = ''): boolean =>
+    wordsIn(name).some((word) => /^(repr|inspect)$/.test(word) && !failure.title.includes(word));
   const excerpts = pieces.map(({ file, range, name, outer, variable }, at): Excerpt => {
     const touches = (ranges: readonly LineRange[]): boolean => ranges.some((other) => overlaps(other, range));
     const signs = [

@@ -33,7 +33,9 @@ export function scoreRelevance(texts: readonly string[], failure: FailureWords):
     (title.has(term) ? TITLE_WEIGHT : Number(wanted.has(term))) *
     Math.log(1 + texts.length / (holders.get(term) ?? 1)) ** 2 *
     (1 + Math.log(count));
-  const scores = counts.map((own) => [...own].reduce((sum, entry) => sum + weigh(entry), 0) / Math.sqrt(own.size + LENGTH_PADDING));
+  const scores = counts.map(
+    (own) => [...own].reduce((sum, entry) => sum + weigh(entry), 0) / Math.sqrt(own.size + LENGTH_PADDING),
+  );
   const best = scores.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE);
   return scores.map((score) => score / best);
 }

@@ -54,9 +54,18 @@ export function scoreProbes(logs: { whole: string; failing?: string }, failed: r
   const passes = total(passedRuns, () => 1);
   for (const probe of failing.get('')?.keys() ?? []) scores.set(probe, LOADING_SHARE / Math.sqrt(whole.size));
   // Code that runs once in a process, for whichever test is first, serves them all.
-  const inWhole = total([...whole].flatMap(([test, hits]) => (isFailed(test) ? [hits] : [])), () => 1);
-  const passesOf = (probe: number): number => (inWhole.size > 0 && !inWhole.has(probe) ? passedRuns.length : (passes.get(probe) ?? 0));
-  for (const [probe, failures] of total(failedRuns, () => 1))
-    scores.set(probe, failures / Math.sqrt(failedRuns.length * (failures + passesOf(probe))));
+  const inWhole = total(
+    [...whole].flatMap(([test, hits]) => (isFailed(test) ? [hits] : [])),
+    () => 1,
+  );
+  const ochiai = (failures: number, others: number): number =>
+    failures / Math.sqrt(failedRuns.length * (failures + others));
+  for (const [probe, failures] of total(failedRuns, () => 1)) {
+    const runsOnce = inWhole.size > 0 && !inWhole.has(probe);
+    scores.set(
+      probe,
+      runsOnce ? ochiai(failedRuns.length, passedRuns.length) : ochiai(failures, passes.get(probe) ?? 0),
+    );
+  }
   return scores;
 }

@@ -86,7 +86,12 @@ function* rewriteOperation(node: SyntaxNode, language: LanguageName): Generator<
   else if (!/[<>=]/.test(operator)) for (const { text } of [left, right]) yield ['an operand dropped', text];
 }
 
-const MATH_PREFIX: Partial<Record<LanguageName, string>> = { python: '', javascript: 'Math.', typescript: 'Math.', java: 'Math.' };
+const MATH_PREFIX: Partial<Record<LanguageName, string>> = {
+  python: '',
+  javascript: 'Math.',
+  typescript: 'Math.',
+  java: 'Math.',
+};
 
 /** A computed value that should not be negative, or should only replace a smaller or a larger one. */
 function* boundValue(node: SyntaxNode, language: LanguageName): Generator<Rewrite> {

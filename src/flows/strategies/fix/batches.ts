@@ -37,7 +37,9 @@ interface Group {
 /** In order, each with up to `chars` of code. A small file is shown whole if it comes first, or room is left. */
 function pack(files: readonly ShownFile[], places: readonly Place[], chars: number): Group[] {
   const lines = new Map(files.map(({ path, text }) => [path, splitLines(text)]));
-  const smallSizes = new Map(files.flatMap(({ path, text }) => (text.length <= SMALL_FILE_CHARS ? [[path, text.length]] : [])));
+  const smallSizes = new Map(
+    files.flatMap(({ path, text }) => (text.length <= SMALL_FILE_CHARS ? [[path, text.length]] : [])),
+  );
   const groups: Group[] = [];
   for (const place of places) {
     const { path, range } = place;
@@ -46,12 +48,18 @@ function pack(files: readonly ShownFile[], places: readonly Place[], chars: numb
     const home = groups.find((group) => group.whole.has(path) || group.places.some(holds));
     const size = home ? 0 : textAt(lines.get(path) ?? [], range).length;
     const last = groups.at(-1);
-    const hasRoom = last && last.size + size <= chars && last.places.flatMap(({ errors = [] }) => errors).length < MOST_ERRORS;
+    const hasRoom =
+      last && last.size + size <= chars && last.places.flatMap(({ errors = [] }) => errors).length < MOST_ERRORS;
     const group = home ?? (hasRoom ? last : undefined);
     if (group) {
       group.places.push(place);
       group.size += size;
-    } else groups.push({ places: [place], size: smallSizes.get(path) ?? size, whole: new Set(smallSizes.has(path) ? [path] : []) });
+    } else
+      groups.push({
+        places: [place],
+        size: smallSizes.get(path) ?? size,
+        whole: new Set(smallSizes.has(path) ? [path] : []),
+      });
   }
   for (const group of groups)
     for (const { path } of group.places) {
@@ -74,11 +82,17 @@ function toBatch(files: readonly ShownFile[], { places, whole }: Group, output: 
   return { files: shown.reverse(), output, places };
 }
 
-export function batchExcerpts(files: readonly ShownFile[], excerpts: readonly Excerpt[], chars: number, output: string): Batch[] {
+export function batchExcerpts(
+  files: readonly ShownFile[],
+  excerpts: readonly Excerpt[],
+  chars: number,
+  output: string,
+): Batch[] {
   const known = filesByPath(files);
   const places = excerpts.map((excerpt, rank) => {
     const { path, outer } = excerpt;
-    const fits = outer && rank < WHOLE_DEFINITIONS && textAt(splitLines(known.get(path)?.text ?? ''), outer).length <= chars / 3;
+    const fits =
+      outer && rank < WHOLE_DEFINITIONS && textAt(splitLines(known.get(path)?.text ?? ''), outer).length <= chars / 3;
     return fits ? { ...excerpt, range: outer } : excerpt;
   });
   const brief = shortenOutput(output, Math.max(SHORTEST_OUTPUT, chars / 3));
@@ -90,7 +104,15 @@ export function batchExcerpts(files: readonly ShownFile[], excerpts: readonly Ex
 /** The failing test is shown as code, so first the lines go that only quote source, and then the later failures. */
 function shortenOutput(output: string, chars: number): string {
   if (output.length <= chars) return output;
-  const lines = output.split('\n').filter((line, at) => at === 0 || !/^ {4}|^\[…\]|^[_ ]+$/.test(line) || TROUBLE.test(line) || /^\s+(at |[-+>] )|receiv|actual/i.test(line));
+  const lines = output
+    .split('\n')
+    .filter(
+      (line, at) =>
+        at === 0 ||
+        !/^ {4}|^\[…\]|^[_ ]+$/.test(line) ||
+        TROUBLE.test(line) ||
+        /^\s+(at |[-+>] )|receiv|actual/i.test(line),
+    );
   let room = chars;
   return lines.filter((line) => (room -= line.length + 1) >= 0).join('\n');
 }

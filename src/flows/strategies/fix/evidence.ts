@@ -32,14 +32,28 @@ export async function findByWords(fx: LocateFx, context: FixContext, footing: Fo
   const { config, advice, recent } = context;
   // Each batch is announced when it is used.
   const note = (text: string): void => void (text.startsWith('found ') || fx.ui.note(text));
-  const input = { ...advice, attachments: [...advice.attachments, { path: 'check output', text: footing.failure.output }] };
-  const scope = { paths: context.paths, context: context.context, protects: config.scope.isProtected, suspects: ifFew(recent) };
+  const input = {
+    ...advice,
+    attachments: [...advice.attachments, { path: 'check output', text: footing.failure.output }],
+  };
+  const scope = {
+    paths: context.paths,
+    context: context.context,
+    protects: config.scope.isProtected,
+    suspects: ifFew(recent),
+  };
   const current = (files: readonly ShownFile[]): ShownFile[] => files.map((file) => onFooting(footing, file));
   async function find(mayFindNothing: boolean): Promise<FoundByWords> {
-    const { view, lookUp } = await viewByFinding({ ...fx, ui: { ...fx.ui, note } }, config, input, { ...scope, mayFindNothing });
+    const { view, lookUp } = await viewByFinding({ ...fx, ui: { ...fx.ui, note } }, config, input, {
+      ...scope,
+      mayFindNothing,
+    });
     return {
       files: current(view.files),
-      lookUp: { ...lookUp, answer: (needs, shown) => lookUp.answer(needs, shown).then((more) => ({ ...more, files: current(more.files) })) },
+      lookUp: {
+        ...lookUp,
+        answer: (needs, shown) => lookUp.answer(needs, shown).then((more) => ({ ...more, files: current(more.files) })),
+      },
     };
   }
   try {
@@ -50,8 +64,15 @@ export async function findByWords(fx: LocateFx, context: FixContext, footing: Fo
   }
 }
 
-export const loadWritable = async (fx: LocateFx, { mayWrite }: FixContext, footing: Footing, paths: readonly string[]): Promise<ShownFile[]> =>
-  (await loadSendable(fx, [...new Set(paths)].filter(mayWrite).slice(0, MOST_FILES))).map((file) => onFooting(footing, asShown(file, false)));
+export const loadWritable = async (
+  fx: LocateFx,
+  { mayWrite }: FixContext,
+  footing: Footing,
+  paths: readonly string[],
+): Promise<ShownFile[]> =>
+  (await loadSendable(fx, [...new Set(paths)].filter(mayWrite).slice(0, MOST_FILES))).map((file) =>
+    onFooting(footing, asShown(file, false)),
+  );
 
 /** Empty where the check is too slow for it, or runs no file that takes probes. */
 export async function measureCoverage(
@@ -62,13 +83,20 @@ export async function measureCoverage(
 ): Promise<Coverage> {
   const seconds = runner.limit(Math.min(5 * runner.seconds + 10, runner.secondsLeft * COVERAGE_SHARE));
   if (runner.seconds >= seconds) return new Map();
-  const leads = [...pathsOf([...(failure.diagnostics ?? []), ...found, ...recent]), ...failedTests(failure).map(({ suite }) => suite)];
+  const leads = [
+    ...pathsOf([...(failure.diagnostics ?? []), ...found, ...recent]),
+    ...failedTests(failure).map(({ suite }) => suite),
+  ];
   const spinner = ui.progress('measuring what the failing tests run');
   return profiler.measure(progress?.candidate.changes ?? [], failure, leads, seconds).finally(spinner.stop);
 }
 
 /** A file of only constants and tables has no probe, so it is found by the names that the lines which ran use. */
-async function filesDefiningConstants({ read }: LocateFx, files: readonly ShownFile[], coverage: Coverage): Promise<string[]> {
+async function filesDefiningConstants(
+  { read }: LocateFx,
+  files: readonly ShownFile[],
+  coverage: Coverage,
+): Promise<string[]> {
   const uses = files.flatMap(({ path, text }) => {
     const lines = splitLines(text);
     return [...(coverage.get(path) ?? [])].flatMap(([line, score]) =>
@@ -88,7 +116,10 @@ export async function gatherEvidence(
   { found, coverage }: { found: readonly ShownFile[]; coverage: Coverage },
 ): Promise<(Evidence & { file: ShownFile })[]> {
   const traced = footing.failure.diagnostics?.filter(({ kind }) => kind !== 'warning') ?? [];
-  const peaks = [...coverage].map(([path, lines]) => ({ path, peak: [...lines.values()].reduce((a, b) => Math.max(a, b), 0) }));
+  const peaks = [...coverage].map(([path, lines]) => ({
+    path,
+    peak: [...lines.values()].reduce((a, b) => Math.max(a, b), 0),
+  }));
   const pointedAt = pathsOf([...found, ...traced, ...context.recent, ...peaks.sort((a, b) => b.peak - a.peak)]);
   const loaded = await loadWritable(fx, context, footing, pointedAt);
   const constants = await loadWritable(fx, context, footing, await filesDefiningConstants(fx, loaded, coverage));

@@ -67,7 +67,18 @@ export async function proposeFix(
   const chars = Math.min(room.window * CHARS_PER_TOKEN * CODE_SHARE, PROMPT_CHARS[readsFast ? 'fast' : 'slow']);
   const search = new Search(runner, createEvaluator(limited, task, settings));
   const model = new ModelSearch(searching, search, { config, task, recent, meter: options.meter, readsFast });
-  const context = { ...input, config, named: chosen.named, contextFiles: extra, mayWrite, recent, chars, isAmple: room.isAmple, profiler, runner };
+  const context = {
+    ...input,
+    config,
+    named: chosen.named,
+    contextFiles: extra,
+    mayWrite,
+    recent,
+    chars,
+    isAmple: room.isAmple,
+    profiler,
+    runner,
+  };
 
   // The margin makes sure that the budget reads as spent when the request fails.
   const timer = setTimeout(() => fx.post.abort(), Math.min(runner.secondsLeft * 1000 + 50, LONGEST_TIMER_MS));

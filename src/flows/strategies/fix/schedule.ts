@@ -27,7 +27,12 @@ const errorsOf = ({ output }: Batch): string => output.replace(/\d+/g, '');
  * Searches from one footing until a candidate passes or nothing new comes. Gives a better footing, if it finds one.
  * `stuck` holds the lists of errors at which the model has failed, which go last.
  */
-async function searchFrom(fx: LocateFx, { context, search, model, tries }: Plan, footing: Footing, stuck: Set<string>): Promise<Footing | undefined> {
+async function searchFrom(
+  fx: LocateFx,
+  { context, search, model, tries }: Plan,
+  footing: Footing,
+  stuck: Set<string>,
+): Promise<Footing | undefined> {
   const { runner } = search;
   const suspicion = await locateFault(fx, context, footing);
   let toolSeconds = 0;

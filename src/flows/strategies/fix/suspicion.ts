@@ -46,7 +46,13 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
   const errors = workList(failure);
   const listed = errors.filter(({ path }) => mayWrite(path));
   if (listed.length > 0) {
-    const batches = await batchErrors(fx, await loadWritable(fx, context, footing, pathsOf(listed)), listed, chars, output);
+    const batches = await batchErrors(
+      fx,
+      await loadWritable(fx, context, footing, pathsOf(listed)),
+      listed,
+      chars,
+      output,
+    );
     return { batches: [...completed(batches, context.contextFiles), ...byWords], files: [], readOnly, lookUp };
   }
 
@@ -64,12 +70,14 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
   const needsWords = found.length > 0 && (byCoverage.length === 0 || context.isAmple || advice.instruction !== '');
   const batches = needsWords ? [{ ...first, output, files: withContext(first.files, shown) }, ...later] : byCoverage;
 
-  const ranCode = coverage.size > 0 || !!failure.tests?.failed || (errors.length === 0 && !!failure.diagnostics?.length);
+  const ranCode =
+    coverage.size > 0 || !!failure.tests?.failed || (errors.length === 0 && !!failure.diagnostics?.length);
   // Where the fault may lie in a file that cannot be written, a template could only make up for it.
   const files = (ranCode && error?.kind !== 'policy' ? evidence : [])
     .filter(({ path }) => !isTestFile(path) && !isCheckConfiguration(path, command))
     .map((own) => {
-      const isOpen = ([line]: [number, number]): boolean => own.file.ranges?.some((range) => contains(range, [line, line])) ?? true;
+      const isOpen = ([line]: [number, number]): boolean =>
+        own.file.ranges?.some((range) => contains(range, [line, line])) ?? true;
       return { file: own.file, lines: new Map([...scoreLines(own, excerpts)].filter(isOpen)) };
     });
   return { batches, files, readOnly, lookUp };

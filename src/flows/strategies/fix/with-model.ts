@@ -36,7 +36,9 @@ export interface Answer {
 const SLOW_REQUEST_SECONDS = 20;
 
 function describeBatch({ files, places }: Batch): string {
-  const namesIn = (path: string): string[] => [...new Set(places.flatMap((place) => (place.path === path && place.name) || []))];
+  const namesIn = (path: string): string[] => [
+    ...new Set(places.flatMap((place) => (place.path === path && place.name) || [])),
+  ];
   const list = (readOnly: boolean): string =>
     files
       .filter((file) => file.readOnly === readOnly)
@@ -58,7 +60,13 @@ export class ModelSearch {
   constructor(
     private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies'>,
     private readonly search: Search,
-    private readonly given: { config: PromptConfig; task: Task; recent: readonly Suspect[]; meter: Meter; readsFast: boolean },
+    private readonly given: {
+      config: PromptConfig;
+      task: Task;
+      recent: readonly Suspect[];
+      meter: Meter;
+      readsFast: boolean;
+    },
   ) {}
 
   /** It is known to be slow, or has shown itself so. */
