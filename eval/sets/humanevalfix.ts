@@ -41,7 +41,9 @@ export const humanEvalFix: TaskSet = {
         .map((task) => {
           const code = task.prompt + task.buggy_solution;
           const defined = Array.from(code.matchAll(/^(?:const|function) (\w+)/gm), ([, name]) => name);
-          const names = [...new Set([task.entry_point, ...defined])].join(', ');
+          // One task misspells its entry point.
+          const entry = code.includes(task.entry_point) ? [task.entry_point] : [];
+          const names = [...new Set([...entry, ...defined])].join(', ');
           const tests = { 'test/solution.test.js': testFile(names, task.test) };
           const files = { ...tests, 'src/solution.js': `${code.trim()}\n\nmodule.exports = { ${names} };\n` };
           return {
