@@ -7,12 +7,16 @@ import { readJsonLines, shuffledAndSplit, smallWorkspace } from './support';
 const row = z.object({
   task_id: z.string(),
   instruction: z.string(),
-  context: z.string(),
+  context: z.nullish(z.string()),
   input: z.string(),
   test: z.string(),
 });
 
 const FILE = 'main.py';
+
+/** Some tasks' code stands inside a larger program. */
+const programOf = ({ context, input }: z.infer<typeof row>): string =>
+  context?.includes('{{Code}}') ? context.replace('{{Code}}', () => input) : input;
 
 export const editEval: TaskSet = {
   source: 'qishenghu/InstructCoder',
@@ -25,7 +29,7 @@ export const editEval: TaskSet = {
         paths: [FILE],
         finds: false,
         prepare: smallWorkspace(
-          { [FILE]: `${[task.context, task.input].join('\n\n').trim()}\n` },
+          { [FILE]: `${programOf(task).trim()}\n` },
           { 'hidden.py': `exec(open('${FILE}').read())\n${task.test}\ncheck()\n` },
           'python3 -B hidden.py',
         ),
