@@ -41,12 +41,12 @@ test.each(['{"a": 1}', '["a", 1]', '["a",'])('the template %s is refused by name
   expect(model.requests).toEqual([]);
 });
 
-test('auto asks for small files whole and for edits to large ones; --format overrides it', async () => {
+test('auto asks for small files whole, and for the changed lines of large ones; --format overrides it', async () => {
   const { repo } = await piled([]);
   expect(await repo.ok('tmpl', 'x')).toContain('the complete file');
   expect(await repo.ok('tmpl', '--format', 'diff', 'x')).toContain('unified diff');
   repo.write({ 'src/a.js': numbered(1000) });
-  expect(await repo.ok('tmpl', 'x')).toContain('<<<<<<< SEARCH');
+  expect(await repo.ok('tmpl', 'x')).toContain('only the lines that change');
 });
 
 test('a failed edit is repaired: the model gets the cause and the nearest lines, and is asked for the whole file', async () => {
