@@ -3,7 +3,7 @@ import { baseName } from '../text/paths';
 import { fileTypeOf, isCodeFile } from '../syntax/file-types';
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|testing|testdata|specs?|__\w+__|[\w-]+[-_]tests?|test[-_][\w-]+|fixtures?|e2e|acceptance)\//i;
+  /(^|\/)(tests?|testing|([\w-]+[-_])?test_?cases|testdata|specs?|__\w+__|[\w-]+[-_]tests?|test[-_][\w-]+|fixtures?|e2e|acceptance)\//i;
 const TEST_NAME =
   /^test[-_.]|^tests?\.\w+$|^conftest\.py$|[._-](tests?|spec|tst|test-d)\.\w+$|[a-z\d](Tests?|Spec)\.\w+$|\.snap$/;
 

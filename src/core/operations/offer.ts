@@ -114,6 +114,8 @@ export function offerOperations(kinds: readonly Kind[], operands: Operands): Off
     'Files:',
     ...Array.from(new Set([...symbols.keys(), ...(moves ? files.keys() : [])]), listNames),
     ...(moves ? newFiles.map((path) => `${path} (new)`) : []),
+    // Without this a small model starts in some other way, which the grammar turns into NO CHANGES.
+    'Begin with "*** " and the operation. Only if none fits, begin with "File: ".',
   ].join('\n');
   return { text, rule: forms.map(({ rule }) => rule).join(' | ') };
 }

@@ -21,10 +21,11 @@ export async function offerFor(
   isAmple: boolean,
 ): Promise<Offer | undefined> {
   const kinds = (isAmple ? ALL_KINDS : hintedKinds(instruction)).filter((kind) => finds || kind !== 'moveFile');
-  if (kinds.length === 0 || fix) return undefined;
+  const shown = view.files.filter(({ readOnly }) => !readOnly).toReversed();
+  // Within one file, an edit does as well.
+  if (kinds.length === 0 || fix || (!finds && shown.length < 2)) return undefined;
   const words = wordsOf(instruction);
   const codebase = codebaseWith(fx, [], view.onto?.commit ?? commit);
-  const shown = view.files.filter(({ readOnly }) => !readOnly).toReversed();
   const names = words.filter(looksLikeName);
   const [paths, holders] = await Promise.all([codebase.paths(), finds ? codebase.filesHolding(names, true) : []]);
 
@@ -43,14 +44,15 @@ export async function offerFor(
   ): Promise<void> => {
     for (const { path, text } of files) {
       const outline = await fx.syntax.outline(path, text);
-      const own = outline ? allDefinitions(outline).filter(({ name }) => isNamed(ownName(name))) : [];
+      const own = outline ? allDefinitions(outline).filter(({ name }) => isNamed(name)) : [];
       if (own.length > 0 && !symbols.has(path)) symbols.set(path, [...new Set(own.map(({ name }) => name))]);
     }
   };
-  await readSymbols([...shown, ...definers.slice(0, MOST_PARSED)], (name) => names.includes(name));
+  await readSymbols([...shown, ...definers.slice(0, MOST_PARSED)], (name) => names.includes(ownName(name)));
   // Only where nothing is spelt as code may a plain word be a name, or several: "select proxy" for select_proxy.
   const isSpoken = (name: string): boolean =>
-    words.includes(name) || (name.includes('_') && instruction.includes(name.replaceAll('_', ' ')));
+    (name.includes('.') ? instruction.includes(name) : words.includes(name)) ||
+    (name.includes('_') && instruction.includes(name.replaceAll('_', ' ')));
   if (symbols.size === 0) await readSymbols(shown, isSpoken);
 
   const near = symbols.size > 0 ? [...symbols.keys()] : pathsOf(shown);
