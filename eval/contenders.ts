@@ -83,7 +83,6 @@ export const CONTENDERS = {
   tries: ours('--retries=0', '--tries=3'),
   edit: ours('--format=edit'),
   whole: ours('--format=whole'),
-  'whole-no-gates': ours('--format=whole', '--no-gates'),
   aider: aider('whole'),
   'aider-diff': aider('diff'),
 };

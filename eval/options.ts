@@ -30,10 +30,11 @@ Options:
   --contenders A,B  default: ours, and aider if its path is given
                       ours                              git agent run --find, or fix
                       no-grammar, no-lookups, no-gates  the same without that
-                      tries, edit                       three tries without repairs; --format edit
+                      tries, edit, whole                three tries without repairs; --format edit; --format whole
                       aider, aider-diff                 aider with whole files, or with SEARCH/REPLACE
   --half HALF       tune or held-out; default: both
   --first N         only the first N tasks, in a fixed order that nobody chose
+  --shortest        the shortest tasks come first, which are the cheapest on a slow model
   --rounds N        requests a task: the first, look-ups and repairs
   --seconds N       time a task
   --max-tokens N    output cap of a request
@@ -79,6 +80,7 @@ export function readOptions(): Options {
       half: { type: 'string' },
       set: { type: 'string', default: 'packages' },
       clone: { type: 'string' },
+      shortest: { type: 'boolean' },
       first: { type: 'string' },
       rounds: { type: 'string' },
       seconds: { type: 'string' },
@@ -103,6 +105,7 @@ export function readOptions(): Options {
   const temperature = values.temperature === undefined ? set.terms.temperature : Number(values.temperature);
   if (!((temperature ?? 0) >= 0)) throw new Error('--temperature must be a number from 0');
   const tasks = set.load(fromUser(values.clone ?? '.')).filter(({ half }) => halves.includes(half));
+  if (values.shortest) tasks.sort((a, b) => (a.size ?? 0) - (b.size ?? 0));
   return {
     mode: (['help', 'verify', 'report', 'evidence'] as const).find((mode) => values[mode]) ?? 'run',
     set: values.set,

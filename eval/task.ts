@@ -29,6 +29,8 @@ export interface Task {
   finds: boolean;
   /** The test command that the contender may run. Absent where the tests are hidden. */
   check?: string;
+  /** The length of its code, where a set's tasks differ much in that. */
+  size?: number;
   prepare(env: Environment): Promise<Workspace>;
 }
 

@@ -69,3 +69,8 @@ test.each([
   await namesGate(fx, { instruction: '', shown: [], diffs, codebase: codebaseWith(fx, diffs) });
   expect(findWords).toHaveBeenCalledTimes(count);
 });
+
+test('a new name is only doubted in a file that gets its names from its host', async () => {
+  const result = await runGate(namesGate, { 'conf.py': 'configure(1)\n' }, { 'conf.py': 'configure(1)\nextend(2)\n' });
+  expect([result.findings.length, result.doubts.length]).toEqual([0, 1]);
+});

@@ -28,6 +28,7 @@ export const editEval: TaskSet = {
         instruction: task.instruction.trim(),
         paths: [FILE],
         finds: false,
+        size: programOf(task).length,
         prepare: smallWorkspace(
           { [FILE]: `${programOf(task).trim()}\n` },
           { 'hidden.py': `exec(open('${FILE}').read())\n${task.test}\ncheck()\n` },

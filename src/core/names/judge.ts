@@ -21,8 +21,16 @@ function isInUse({ project }: Resolver, name: string, origin: string): boolean {
   return project.files(code).some(({ text }) => importing.test(text));
 }
 
+/** A file that bound no name and used unknown ones, such as a tool's configuration, gets its names from its host. */
+function isHosted({ before }: Sides, path: string): boolean {
+  const [facts] = before.project.facts([path]);
+  const first = facts?.bindings.length === 0 ? facts.uses.find(({ kind }) => kind === 'name') : undefined;
+  return first !== undefined && before.lookUp(first).kind === 'missing';
+}
+
 function levelOfNew(sides: Sides, use: Use, missing: Missing): Level | undefined {
-  const certainty = weakest(missing.certainty, sides.after.factsOf(use).hasErrors ? 'possible' : 'certain');
+  const isUnsure = sides.after.factsOf(use).hasErrors || isHosted(sides, use.path);
+  const certainty = weakest(missing.certainty, isUnsure ? 'possible' : 'certain');
   if (certainty === 'certain') return 'finding';
   if (use.kind === 'module') {
     if (missing.manifest && isInUse(sides.before, missing.owner ?? use.name, use.path)) return undefined;

@@ -15,6 +15,8 @@ export interface Focus {
   spareTerms: ReadonlySet<string>;
   /** The edits are few, or nearly all share a term with the instruction, so anything besides them stands out. */
   isNarrow: boolean;
+  /** Some edit shares a term with the instruction. Without that, the rest of the change may be what was meant. */
+  isAnchored: boolean;
   /** The edits are few, or exchange line for line as a rename does. Wider work sheds lines and comments as it goes. */
   isSimple: boolean;
   /** The instruction is one clause, and has too few other words to ask for anything besides the edits. */
@@ -44,6 +46,7 @@ export function focusOf(instruction: string, edits: readonly Edit[]): Focus {
     terms,
     spareTerms: new Set([...terms].filter((term) => !answered.has(term))),
     isNarrow: edits.length > 0 && (edits.length <= FEW_EDITS || anchored * 4 >= edits.length * 3),
+    isAnchored: anchored > 0,
     isSimple: edits.length <= FEW_EDITS || edits.every(({ old, fresh }) => old.length === fresh.length),
     isExhausted: edits.length > 0 && spareWords.length <= MOST_SPARE_WORDS && !CLAUSE_BREAK.test(instruction.trim()),
   };

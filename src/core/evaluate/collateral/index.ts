@@ -49,8 +49,10 @@ function judgeUnasked(file: Comparison, line: number, deed: string, isCertain: b
 }
 
 /** Lines often go as part of a wider or vaguely described change, or since the instruction has their first name. */
-function areLinesUnrelated({ file, lines }: Loss, { edits, terms, spareTerms }: Focus, instruction: string): boolean {
-  const isVague = edits.length > 1 && spareTerms.size > 1 && spareTerms.size * 3 > terms.size * 2;
+function areLinesUnrelated({ file, lines }: Loss, focus: Focus, instruction: string): boolean {
+  const { edits, terms, spareTerms, isAnchored, isExhausted } = focus;
+  const isVague =
+    !(isAnchored || isExhausted) || (edits.length > 1 && spareTerms.size > 1 && spareTerms.size * 3 > terms.size * 2);
   const isReworded = roleOf(file.path) === 'prose' && lines.length === 1;
   const names = identifiersIn(lines[0]?.code ?? '').filter(({ length }) => length > 3);
   const isNamed = names.some((name) => spellsOut(instruction, name));
