@@ -43,7 +43,7 @@ const pureLayer = (layer, below) => ({
 });
 
 export default ts.config(
-  { ignores: ['dist', 'eval/tasks', '__tests__/fixtures'] },
+  { ignores: ['dist', 'eval/*.bundle.js', 'eval/tasks', '__tests__/fixtures'] },
   js.configs.recommended,
   ts.configs.strict,
   { languageOptions: { globals: globals.node } },

@@ -1,5 +1,5 @@
 // Measures `review` on real commits: how many it objects to, and how many it notices once they are spoilt.
-// Usage: tsx eval/review.ts [--count N] [--skip N] [--renames N] [--gate NAME] [--verbose] CLONE...
+// Usage: npm run replay:review -- [--count N] [--skip N] [--renames N] [--gate NAME] [--verbose] CLONE...
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { findLocation } from '../src/adapters/git/repository';

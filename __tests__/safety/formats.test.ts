@@ -73,3 +73,21 @@ test('format 2 holds piled parts, a recipe, and a job of pieces that resumes', a
     2,
   ]);
 });
+
+test('format 3 holds reports, the recipe of a fix, and the caveats of a job', async () => {
+  const [repo, model] = await Promise.all([restored(3), scriptedModel(whole('src/b.py', 'SIGN = "Shut"\n'))]);
+  Object.assign(repo.env, model.env);
+  const [doubted, mended] = await repo.json('repo');
+  expect(doubted.report).toMatchObject({
+    check: { command: 'true', passed: true },
+    doubts: [{ gate: 'instruction', path: 'src/b.py' }, { gate: 'check' }],
+    caveats: ['I could not reach the sign.'],
+  });
+  expect(mended.report.origin).toContain('found by the model');
+  expect((await repo.json('atom')).report.doubts).toMatchObject([{ path: 'src/b.py', line: 1 }]);
+  const job = await repo.agent('each', '--branch', 'job', 'Mark each', 'src/a.py', 'src/b.py');
+  expect([job.code, model.requests.length]).toEqual([0, 1]);
+  expect(job.stderr).toContain('src/a.py: I only marked it.');
+  await repo.ok('redo', '--ask', 'mended');
+  expect(model.requests[1].messages[1].content).toContain('what is wrong');
+});
