@@ -56,3 +56,13 @@ test("--ask adds the model's comments as doubts", async () => {
   const repo = repository(FILES, { env: model.env }).commit({ 'src/rate.py': FILES['src/rate.py'].replace('2', '3') });
   expect(await repo.ok('review', '--ask', 'HEAD')).toBe('src/rate.py:2: warning: the model says: the fee is tripled');
 });
+
+test('binary files are named and passed over, however large', async () => {
+  const images = Array.from({ length: 5 }, (_, index) => [`${index}.bin`, Buffer.alloc(7 << 20)]);
+  const repo = repository(FILES).commit({ ...Object.fromEntries(images), ...RENAMED });
+  expect(await repo.agent('review', 'HEAD')).toMatchObject({
+    code: 6,
+    stdout: expect.stringMatching(BROKEN_IMPORT),
+    stderr: expect.stringContaining('not reviewed'),
+  });
+});

@@ -4,9 +4,11 @@ import { wordPattern } from '../../core/names/words';
 import { looksSecret } from '../../core/policy/sending';
 import { filesByPath } from '../../core/task/changes';
 import type { Can } from '../../effects';
+import { loadAll } from '../view/batches';
 
 /** The changed files lie over those of `commit`, or over the working tree where there is none. */
-export function codebaseWith({ read }: Can<'read'>, diffs: readonly FileDiff[], commit?: string): Codebase {
+export function codebaseWith(fx: Can<'read'>, diffs: readonly FileDiff[], commit?: string): Codebase {
+  const { read } = fx;
   const changed = filesByPath(diffs);
   const written = diffs.flatMap(({ path, after }): SourceFile[] =>
     after === undefined ? [] : [{ path, text: after, sendable: !looksSecret(path, after) }],
@@ -32,7 +34,7 @@ export function codebaseWith({ read }: Can<'read'>, diffs: readonly FileDiff[], 
     },
     async load(paths) {
       const others = paths.filter((path) => !changed.has(path));
-      const loaded = others.length === 0 ? [] : await (commit ? read.loadFrom(commit, others) : read.load(others));
+      const loaded = await loadAll(fx, commit, others);
       return [
         ...written.filter(({ path }) => paths.includes(path)),
         ...loaded.flatMap((file) => (file.fault ? [] : { path: file.path, text: file.text, sendable: !file.withheld })),

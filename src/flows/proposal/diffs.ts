@@ -6,8 +6,7 @@ import { filePatch } from '../../core/proposal/patch';
 import type { Content } from '../../core/task/files';
 import type { Can } from '../../effects';
 import type { LoadedFile } from '../../effects/read';
-
-const FILES_PER_READ = 100;
+import { loadAll } from '../view/batches';
 
 export interface CommittedDiff extends FileDiff {
   /** Neither version is a likely secret or a filtered file. */
@@ -20,22 +19,16 @@ const isText = (file: Version): boolean => !file?.fault || file.fault === 'missi
 const textOf = (file: Version): string | undefined => (file && !file.fault ? file.text : undefined);
 
 /** `others` are the changed links, submodules, binary files and files that are not UTF-8. */
-export async function diffsIn(
-  { read }: Can<'read'>,
-  range: Range,
-): Promise<{ diffs: CommittedDiff[]; others: string[] }> {
-  const paths = await read.changedMatching(range, []);
+export async function diffsIn(fx: Can<'read'>, range: Range): Promise<{ diffs: CommittedDiff[]; others: string[] }> {
+  const paths = await fx.read.changedMatching(range, []);
   const [diffs, others]: [CommittedDiff[], string[]] = [[], []];
-  for (let at = 0; at < paths.length; at += FILES_PER_READ) {
-    const batch = paths.slice(at, at + FILES_PER_READ);
-    const [older, newer] = await Promise.all([read.loadFrom(range.base, batch), read.loadFrom(range.commit, batch)]);
-    for (const [index, path] of batch.entries()) {
-      const versions = [older[index], newer[index]];
-      const sendable = versions.every((file) => !file || file.fault || !file.withheld);
-      if (versions.every(isText))
-        diffs.push({ path, before: textOf(older[index]), after: textOf(newer[index]), sendable });
-      else others.push(path);
-    }
+  const [older, newer] = await Promise.all([loadAll(fx, range.base, paths), loadAll(fx, range.commit, paths)]);
+  for (const [index, path] of paths.entries()) {
+    const versions = [older[index], newer[index]];
+    const sendable = versions.every((file) => !file || file.fault || !file.withheld);
+    if (versions.every(isText))
+      diffs.push({ path, before: textOf(older[index]), after: textOf(newer[index]), sendable });
+    else others.push(path);
   }
   return { diffs, others };
 }

@@ -8,6 +8,7 @@ import type { Task } from '../../core/task/task';
 import type { LineRange } from '../../core/text/lines';
 import { widenParts } from '../../core/view/extent';
 import type { Can } from '../../effects';
+import { loadAll } from './batches';
 import { asShown } from './gather';
 
 export type Reach = Pick<Task, 'scope' | 'finds' | 'commit'>;
@@ -25,7 +26,7 @@ function refusalOf({ scope, finds }: Reach, path: string, isShown: boolean): Ref
 
 /** `places` has the lines of each file, or undefined for all of it. One file out of reach refuses them all. */
 export async function extendView(
-  { read }: Can<'read'>,
+  fx: Can<'read'>,
   reach: Reach,
   view: View,
   places: ReadonlyMap<string, LineRange[] | undefined>,
@@ -35,7 +36,7 @@ export async function extendView(
   const refusals = unwritable.flatMap((path) => refusalOf(reach, path, files.has(path)) ?? []);
   const commit = view.onto?.commit ?? reach.commit;
   const wanted = refusals.length > 0 ? [] : unwritable;
-  for (const file of await (commit ? read.loadFrom(commit, wanted) : read.load(wanted))) {
+  for (const file of await loadAll(fx, commit, wanted)) {
     if (file.fault || file.withheld) refusals.push({ path: file.path, reason: `${NEEDED} ${whyUnsendable(file)}` });
     else files.set(file.path, { ...asShown(file, false), ranges: [] });
   }

@@ -8,30 +8,12 @@ import type { ShownFile } from '../../../core/task/files';
 import { duration } from '../../../core/text/wording';
 import type { Can } from '../../../effects';
 import type { LoadedFile } from '../../../effects/read';
+import { loadInBatches } from '../../view/batches';
 import { asShown } from '../../view/gather';
 import { workOnFile, type FileFx, type FileResult, type Job } from './file';
 import { workOnPieces } from './pieces';
 
-const FILES_PER_READ = 100;
-
 export type Failure = Extract<FileResult, { status: 'failed' }>;
-
-/** Reads a batch at a time, so that memory does not grow with the job. */
-async function* filesOf(
-  fx: Can<'read'>,
-  base: string,
-  paths: readonly string[],
-  size = FILES_PER_READ,
-): AsyncGenerator<Inspected<LoadedFile>> {
-  for (let at = 0; at < paths.length; at += size) {
-    const batch = paths.slice(at, at + size);
-    // A batch of large files may be more than one read will hold.
-    const files = await fx.read.loadFrom(base, batch).catch((error: unknown) => {
-      if (size === 1) throw error;
-    });
-    yield* files ?? filesOf(fx, base, batch, 1);
-  }
-}
 
 function eventOf(result: FileResult): JobEvent {
   const { path, status } = result;
@@ -87,7 +69,7 @@ export async function workThrough(fx: FileFx & Can<'read'>, job: Job, progress: 
   }
 
   async function* untilFatal(): AsyncGenerator<Inspected<LoadedFile>> {
-    for await (const file of filesOf(fx, plan.base, left)) {
+    for await (const file of loadInBatches(fx, plan.base, left)) {
       if (fatal) return;
       yield file;
     }
