@@ -14,9 +14,21 @@ const row = z.object({
 
 const FILE = 'main.py';
 
-/** Some tasks' code stands inside a larger program. */
-const programOf = ({ context, input }: z.infer<typeof row>): string =>
-  context?.includes('{{Code}}') ? context.replace('{{Code}}', () => input) : input;
+const MARKER = '{{Code}}';
+
+type Row = z.infer<typeof row>;
+
+/** Some tasks' code stands inside a larger program. Other contexts quote the code for the tests, and stay hidden. */
+const isPartOfProgram = ({ context }: Row): boolean =>
+  context?.split(MARKER).length === 2 && !context.includes('edited_code');
+
+const programOf = (task: Row): string =>
+  (isPartOfProgram(task) && task.context?.replace(MARKER, () => task.input)) || task.input;
+
+function hiddenTest(task: Row): string {
+  const wrapper = !isPartOfProgram(task) && task.context?.includes(MARKER) ? task.context : MARKER;
+  return `exec(${JSON.stringify(wrapper)}.replace('${MARKER}', open('${FILE}').read()))\n${task.test}\ncheck()\n`;
+}
 
 export const editEval: TaskSet = {
   source: 'qishenghu/InstructCoder',
@@ -31,7 +43,7 @@ export const editEval: TaskSet = {
         size: programOf(task).length,
         prepare: smallWorkspace(
           { [FILE]: `${programOf(task).trim()}\n` },
-          { 'hidden.py': `exec(open('${FILE}').read())\n${task.test}\ncheck()\n` },
+          { 'hidden.py': hiddenTest(task) },
           'python3 -B hidden.py',
         ),
       })),

@@ -1,3 +1,4 @@
+// Our own tasks that the prompts were not tuned on.
 import type { PackageTask } from './definition';
 import { BOLTONS, MINIMIST, MORE, PATH_JS, QS, TOOLZ, URL_JS } from './packages';
 

@@ -1,3 +1,4 @@
+// The published packages that our own tasks are set in.
 import type { Package } from './definition';
 
 const PYTEST = 'python -m pytest -q -x --tb=short -p no:cacheprovider';

@@ -1,3 +1,4 @@
+// Our own tasks for tuning.
 import type { PackageTask } from './definition';
 import { BOLTONS, MINIMIST, MORE, QS, TOOLZ, URL_JS } from './packages';
 

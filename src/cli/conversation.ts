@@ -7,7 +7,7 @@ import { partTyped } from '../flows/view/parts';
 import { pileAsItStands } from '../flows/session/pile';
 import { COMMANDS } from './commands';
 import { effectsFor, type Wiring } from './effects';
-import { wordsOf, type Setting } from './repl-line';
+import { argumentsOf, type Setting } from './repl-line';
 
 export type Dispatch = (words: readonly string[], signal: AbortSignal, memory: Memory) => Promise<number>;
 
@@ -39,7 +39,7 @@ export class Conversation {
     const { context } = this.wiring;
     if (line === '' || line.startsWith('#')) return 0;
     if (line.startsWith('!')) return runAttended(line.slice(1), context);
-    const words = wordsOf(line, await this.setting(line));
+    const words = argumentsOf(line, await this.setting(line));
     const [name, ...rest] = words;
     if (name === 'exit') return undefined;
     if (name === 'repl') return this.refuse('this is the repl already');

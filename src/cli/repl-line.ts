@@ -40,7 +40,7 @@ function textAndPaths(name: string, typed: string, { isPath, standIn }: Setting)
 }
 
 /** The words of `git agent` that a typed line stands for. */
-export function wordsOf(line: string, setting: Setting): string[] {
+export function argumentsOf(line: string, setting: Setting): string[] {
   const [, typedName, typed = ''] = /^\/(\S*)\s*(.*)$/s.exec(line) ?? [];
   if (typedName === undefined) return ['ask', '--', line];
   const name = Object.hasOwn(SHORT_NAMES, typedName) ? (SHORT_NAMES[typedName] ?? '') : typedName;

@@ -20,7 +20,7 @@ export interface Commit {
   message: string;
 }
 
-export type Operation = 'merge' | 'rebase' | 'am' | 'cherry-pick' | 'revert';
+export type GitOperation = 'merge' | 'rebase' | 'am' | 'cherry-pick' | 'revert';
 
 /** A conflicted path with its versions in the index. One is absent where that side lacks the file. */
 export type Unmerged = { path: string } & Partial<Record<'base' | 'ours' | 'theirs', Entry>>;
@@ -28,7 +28,7 @@ export type Unmerged = { path: string } & Partial<Record<'base' | 'ours' | 'thei
 /** A merge or the like that has stopped at conflicts. */
 export interface Conflicts {
   /** Undefined also after a stash pop, which leaves no mark. */
-  operation(): Operation | undefined;
+  operation(): GitOperation | undefined;
   /** All of them, or those that these typed pathspecs match. */
   unmerged(pathspecs?: readonly string[]): Promise<Unmerged[]>;
   /** Whether its `merge` attribute is unset or names a driver. */

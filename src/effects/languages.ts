@@ -4,7 +4,7 @@ import type { FileMove, RepositoryEdit, TextSpan } from '../core/lsp/positions';
 import type { ServerLanguage } from '../core/lsp/servers';
 
 /** The state of the repository that a question is about. */
-export interface Revision {
+export interface CodeVersion {
   /** A commit or a tree. Without one, the working tree. */
   commit?: string;
   /** Texts that lie over it. A file without a text is absent. */
@@ -23,15 +23,15 @@ export interface SymbolQuery {
 export interface LanguageServer {
   readonly language: ServerLanguage;
   /** Errors and warnings, for each of the paths that exists and is part of the build. */
-  diagnostics(revision: Revision, paths: readonly string[]): Promise<Map<string, ServerDiagnostic[]>>;
+  diagnostics(revision: CodeVersion, paths: readonly string[]): Promise<Map<string, ServerDiagnostic[]>>;
   /** With the declaration. Places outside the repository are left out, as they are by `definition`. */
-  references(revision: Revision, symbol: SymbolQuery): Promise<TextSpan[]>;
-  definition(revision: Revision, symbol: SymbolQuery): Promise<TextSpan[]>;
+  references(revision: CodeVersion, symbol: SymbolQuery): Promise<TextSpan[]>;
+  definition(revision: CodeVersion, symbol: SymbolQuery): Promise<TextSpan[]>;
   /** Undefined where there is nothing to rename. Rejects an edit that reaches outside the repository. */
-  rename(revision: Revision, symbol: SymbolQuery, newName: string): Promise<RepositoryEdit | undefined>;
+  rename(revision: CodeVersion, symbol: SymbolQuery, newName: string): Promise<RepositoryEdit | undefined>;
   /** The edits that these moves call for; undefined where the server cannot tell. */
   willRenameFiles(
-    revision: Revision,
+    revision: CodeVersion,
     moves: readonly FileMove[],
     candidates?: readonly string[],
   ): Promise<RepositoryEdit | undefined>;

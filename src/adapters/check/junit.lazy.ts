@@ -1,6 +1,6 @@
 // Reads the test cases of a JUnit XML report, as pytest, Maven and Gradle write it.
 import { XMLParser } from 'fast-xml-parser';
-import type { Runner, TestCase } from '../../core/check/result';
+import type { TestRunner, TestCase } from '../../core/check/result';
 
 interface Element {
   testsuites?: Element[];
@@ -24,7 +24,7 @@ const casesIn = ({ testsuites = [], testsuite = [], testcase = [] }: Element): E
   ...[...testsuites, ...testsuite].flatMap(casesIn),
 ];
 
-export const parseJUnit = (xml: string, runner: Runner): TestCase[] =>
+export const parseJUnit = (xml: string, runner: TestRunner): TestCase[] =>
   casesIn(parser.parse(xml) as Element).map(
     ({ failure, error, skipped, '@_name': name = '', '@_classname': suite = '' }) => ({
       runner,

@@ -2,7 +2,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Runner, TestCase } from '../../core/check/result';
+import type { TestRunner, TestCase } from '../../core/check/result';
 import { statAt } from '../disk';
 import { entriesOf, unlessUnreadable } from './copy';
 
@@ -32,7 +32,7 @@ const jestReport = z.object({
 });
 
 /** Vitest writes jest's format. A file that failed to load is a test with no name. */
-const parseJest = (json: string, runner: Runner): TestCase[] =>
+const parseJest = (json: string, runner: TestRunner): TestCase[] =>
   jestReport.parse(JSON.parse(json)).testResults.flatMap(({ name: file, status, assertionResults }): TestCase[] =>
     status === 'failed' && assertionResults.length === 0
       ? [{ runner, suite: file, name: '', status }]
@@ -49,17 +49,17 @@ export async function readReports(
   folder: string,
   projects: readonly string[],
   since: number,
-): Promise<Map<Runner, TestCase[]>> {
+): Promise<Map<TestRunner, TestCase[]>> {
   const junitFiles = projects
     .flatMap((project) => JUNIT_FOLDERS.map((name) => join(project, name)))
     .flatMap((place) => entriesOf(place).flatMap(({ name }) => (/^TEST-.*\.xml$/.test(name) ? join(place, name) : [])));
-  const files: (readonly [Runner, string])[] = [
+  const files: (readonly [TestRunner, string])[] = [
     ['pytest', join(folder, 'pytest.xml')],
     ['jest', join(folder, 'jest.json')],
     ['vitest', join(folder, 'vitest.json')],
     ...junitFiles.map((file) => ['junit', file] as const),
   ];
-  const reported = new Map<Runner, TestCase[]>();
+  const reported = new Map<TestRunner, TestCase[]>();
   for (const [runner, file] of files) {
     const text = readLeftFile(file, runner === 'junit' ? since : 0);
     if (!text) continue;

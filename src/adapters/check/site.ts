@@ -14,7 +14,7 @@ import { checkoutRoot, replicate, type Replica } from './replica';
 import { keyHomes, writableFolders, type Sandbox } from './sandbox';
 import type { ShellJob } from './shell';
 
-export interface Site {
+export interface CheckSite {
   replica: Replica;
   /** A folder for reports and probes, which a command may write. */
   outbox: string;
@@ -34,7 +34,7 @@ export async function createSite(
   repo: Repository,
   { env, settings }: Context,
   sandbox: Sandbox | undefined,
-): Promise<Site> {
+): Promise<CheckSite> {
   const { folder } = temporaryFolder();
   const [copy, emptyFile] = [checkoutRoot(repo, folder), join(folder, 'empty')];
   const [temporary = '', caches = '', outbox = '', python = ''] = ['tmp', 'cache', 'out', 'python'].map((name) => {

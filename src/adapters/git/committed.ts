@@ -25,8 +25,9 @@ export async function loadCommitted(
     regular.map(({ oid }) => oid),
   );
   const fitting = regular
-    .map((file, index) => ({ ...file, bytes: sizes[index] ?? 0 }))
-    .filter(({ bytes }) => !(bytes > LIMITS.fileBytes));
+    .map((file, index) => ({ ...file, bytes: sizes[index] ?? NaN }))
+    // An object that this clone lacks has no size, and is left out too.
+    .filter(({ bytes }) => bytes <= LIMITS.fileBytes);
   checkPileSize(fitting);
   const blobs = await readObjects(
     repo,

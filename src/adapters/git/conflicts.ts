@@ -1,12 +1,12 @@
 // Reads the state of a merge, rebase, cherry-pick, revert or stash pop that has stopped at conflicts.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Conflicts, Operation, Unmerged } from '../../effects/history';
+import type { Conflicts, GitOperation, Unmerged } from '../../effects/history';
 import type { Repository } from './repository';
 import { anyExit, splitNul } from './run';
 
 /** By the file that marks each, with the ref of the commit that is being applied. A rebase may be merging or picking. */
-const OPERATIONS: [file: string, operation: Operation, ref: string][] = [
+const OPERATIONS: [file: string, operation: GitOperation, ref: string][] = [
   ['rebase-merge', 'rebase', 'REBASE_HEAD'],
   ['rebase-apply/applying', 'am', 'REBASE_HEAD'],
   ['rebase-apply', 'rebase', 'REBASE_HEAD'],

@@ -16,7 +16,7 @@ import { isWindows } from '../programs';
 import { atTheLatestOnExit } from '../temporary';
 import type { Launch } from './launch';
 
-export interface Connection {
+export interface LanguageConnection {
   capabilities: ServerCapabilities;
   request<T>(method: string, params: object): Promise<T>;
   notify(method: string, params: object): Promise<void>;
@@ -54,7 +54,7 @@ interface ProcessOptions {
 export async function connect(
   launch: Launch,
   { root, env, seconds, interruption }: ProcessOptions,
-): Promise<Connection> {
+): Promise<LanguageConnection> {
   const { createMessageConnection, StreamMessageReader, StreamMessageWriter } = await import('./protocol.lazy');
   const child = spawn(launch.command, launch.args, {
     cwd: root,

@@ -11,11 +11,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { withoutBom } from '../../core/lsp/positions';
+import { withoutBom } from '../../core/reply/text';
 import { isReadByServer, type ServerLanguage } from '../../core/lsp/servers';
 import { spellingFault } from '../../core/policy/names';
 import { baseName, folderOf } from '../../core/text/paths';
-import type { Revision } from '../../effects/languages';
+import type { CodeVersion } from '../../effects/languages';
 import { readObjects } from '../git/objects';
 import type { Repository } from '../git/repository';
 import { splitNul } from '../git/run';
@@ -28,7 +28,7 @@ export interface MirrorChange {
 export interface Mirror {
   root: string;
   /** Makes the copy equal to this revision, and says what that took. */
-  moveTo(revision: Revision): Promise<MirrorChange[]>;
+  moveTo(revision: CodeVersion): Promise<MirrorChange[]>;
   paths(): string[];
   /** The text as the repository has it, with its BOM; undefined for a file that is not in the copy. */
   textOf(path: string): string | undefined;

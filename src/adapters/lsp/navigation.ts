@@ -76,7 +76,7 @@ export async function findSpans(
   return [found ?? []].flat().flatMap(({ uri, range }) => spanOf(workspace, uri, range) ?? []);
 }
 
-export const renameSymbol = async (
+export const requestRename = async (
   workspace: Workspace,
   symbol: SymbolQuery,
   newName: string,

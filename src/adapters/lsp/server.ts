@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { ServerDiagnostic } from '../../core/lsp/added';
 import type { ServerLanguage } from '../../core/lsp/servers';
-import type { LanguageServer, Revision, SymbolQuery } from '../../effects/languages';
+import type { LanguageServer, CodeVersion, SymbolQuery } from '../../effects/languages';
 import { inheritable } from '../check/environment';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
@@ -10,7 +10,7 @@ import { temporaryFolder } from '../temporary';
 import { connect } from './connection';
 import { LAUNCHERS } from './launch';
 import { createMirror } from './mirror';
-import { editsForMoves, findSpans, renameSymbol } from './navigation';
+import { editsForMoves, findSpans, requestRename } from './navigation';
 import { createWorkspace, type Workspace } from './workspace';
 
 export interface ServerOptions {
@@ -28,7 +28,7 @@ export function createServer(
   let started: Promise<Workspace> | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function start(revision: Revision): Promise<Workspace> {
+  async function start(revision: CodeVersion): Promise<Workspace> {
     const { folder } = temporaryFolder();
     const mirror = createMirror(repo, language, join(folder, 'tree'));
     await mirror.moveTo(revision);
@@ -42,7 +42,7 @@ export function createServer(
   }
 
   function ask<T>(
-    revision: Revision,
+    revision: CodeVersion,
     paths: readonly string[],
     question: (workspace: Workspace) => Promise<T>,
   ): Promise<T> {
@@ -65,7 +65,7 @@ export function createServer(
   }
 
   function askAboutSymbol<T>(
-    revision: Revision,
+    revision: CodeVersion,
     { path, candidates = [] }: SymbolQuery,
     question: (workspace: Workspace) => Promise<T>,
   ): Promise<T> {
@@ -82,7 +82,7 @@ export function createServer(
     diagnostics: (revision, paths) => ask(revision, paths, (workspace) => diagnoseAll(workspace, paths)),
     references: (revision, symbol) => askAboutSymbol(revision, symbol, (at) => findSpans(at, 'references', symbol)),
     definition: (revision, symbol) => askAboutSymbol(revision, symbol, (at) => findSpans(at, 'definition', symbol)),
-    rename: (revision, symbol, newName) => askAboutSymbol(revision, symbol, (at) => renameSymbol(at, symbol, newName)),
+    rename: (revision, symbol, newName) => askAboutSymbol(revision, symbol, (at) => requestRename(at, symbol, newName)),
     willRenameFiles: (revision, moves, candidates = []) =>
       ask(revision, [...moves.map(({ from }) => from), ...candidates], (at) => editsForMoves(at, moves)),
   };

@@ -4,19 +4,19 @@ import { pathToFileURL } from 'node:url';
 import type { Diagnostic, FullDocumentDiagnosticReport } from 'vscode-languageserver-protocol';
 import { messageOf } from '../../core/errors';
 import type { ServerDiagnostic } from '../../core/lsp/added';
-import { withoutBom } from '../../core/lsp/positions';
+import { withoutBom } from '../../core/reply/text';
 import { languageIdOf, type ServerLanguage } from '../../core/lsp/servers';
-import type { Revision } from '../../effects/languages';
-import type { Connection } from './connection';
+import type { CodeVersion } from '../../effects/languages';
+import type { LanguageConnection } from './connection';
 import type { Launch } from './launch';
 import type { Mirror } from './mirror';
 
 export interface Workspace {
   mirror: Mirror;
-  connection: Connection;
+  connection: LanguageConnection;
   uriOf(path: string): string;
   /** Moves to the revision, and opens those of the paths that exist in it. */
-  show(revision: Revision, paths: readonly string[]): Promise<void>;
+  show(revision: CodeVersion, paths: readonly string[]): Promise<void>;
   /** Undefined for a document that is not open, or is not part of the build. */
   diagnose(path: string): Promise<ServerDiagnostic[] | undefined>;
 }
@@ -44,7 +44,7 @@ const fromProtocol = (diagnostics: readonly Diagnostic[]): ServerDiagnostic[] =>
 export function createWorkspace(
   language: ServerLanguage,
   mirror: Mirror,
-  connection: Connection,
+  connection: LanguageConnection,
   launch: Launch,
 ): Workspace {
   const { request, notify } = connection;

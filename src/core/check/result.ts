@@ -3,10 +3,10 @@ import * as z from 'zod/mini';
 import { plural } from '../text/wording';
 import { essenceOf } from './output';
 
-export type Runner = 'pytest' | 'unittest' | 'jest' | 'vitest' | 'mocha' | 'node' | 'go' | 'cargo' | 'junit';
+export type TestRunner = 'pytest' | 'unittest' | 'jest' | 'vitest' | 'mocha' | 'node' | 'go' | 'cargo' | 'junit';
 
 export interface TestCase {
-  runner: Runner;
+  runner: TestRunner;
   /** The test's own name, by which its runner selects it. */
   name: string;
   /** The file, class or package that holds it; empty where the runner does not say. */

@@ -2,7 +2,7 @@
 import { baseName } from '../text/paths';
 import { shellWord } from '../text/quoting';
 import { isPlainStep, stepsOfCommand, wordsOfStep } from './command';
-import type { Runner, TestCase } from './result';
+import type { TestRunner, TestCase } from './result';
 
 /** Past this, choosing tests saves little, and the command line grows long. */
 const MOST_CHOSEN = 50;
@@ -10,7 +10,7 @@ const MOST_CHOSEN = 50;
 /** Words that only start the next word. */
 const LAUNCHER = /^(npx|pnpx|bunx|pnpm|yarn|exec|uv|poetry|pdm|run|cross-env|env|python[\d.]*|-[\w-]+|\w+=.*)$/;
 
-function runnerOf(words: readonly string[]): Runner | undefined {
+function runnerOf(words: readonly string[]): TestRunner | undefined {
   const [program = '', ...rest] = words.slice(words.findIndex((word) => !LAUNCHER.test(baseName(word))));
   const name = baseName(program);
   if (name === 'jest' || name === 'vitest' || name === 'mocha' || name === 'unittest') return name;
@@ -25,7 +25,7 @@ const anyOf = (names: readonly string[]): string => `(${[...new Set(names)].map(
 const functionOf = ({ name }: TestCase): string => /^\w*/.exec(name)?.[0] ?? '';
 
 /** Undefined where the command has its own choice of tests, or these cannot be named. */
-function choosingArguments(runner: Runner, tests: readonly TestCase[], given: string): string[] | undefined {
+function choosingArguments(runner: TestRunner, tests: readonly TestCase[], given: string): string[] | undefined {
   const names = tests.map(({ name }) => name);
   if (/ (-[tkgf]|-run|-Dtest|--(testNamePattern|test-name-pattern|f?grep))\b/.test(given)) return undefined;
   switch (runner) {
@@ -54,7 +54,7 @@ function choosingArguments(runner: Runner, tests: readonly TestCase[], given: st
   }
 }
 
-function reportingArguments(runner: Runner, folder: string, given: string): string[] {
+function reportingArguments(runner: TestRunner, folder: string, given: string): string[] {
   if (/ --?(json|outputFile|reporter)/.test(given)) return [];
   if (runner === 'jest') return ['--json', `--outputFile=${folder}/jest.json`];
   if (runner === 'vitest') return ['--reporter=default', '--reporter=json', `--outputFile.json=${folder}/vitest.json`];
@@ -69,7 +69,7 @@ export interface RunnerRequest {
   only?: readonly TestCase[];
 }
 
-export interface Invocation {
+export interface RunnerCommand {
   command: string;
   /** For PYTEST_ADDOPTS, which reaches pytest through make, tox and scripts too. */
   pytestOptions: string;
@@ -78,7 +78,7 @@ export interface Invocation {
 
 const SCRIPT_CALL = /^(npm|pnpm|yarn) (?:run )?([\w:-]+)(?: --silent| -s)?$/;
 /** These take their options ahead of the files or packages. */
-const OPTIONS_AFTER: Partial<Record<Runner, RegExp>> = { go: /\bgo test(?= |$)/, node: / --test(?= |$)/ };
+const OPTIONS_AFTER: Partial<Record<TestRunner, RegExp>> = { go: /\bgo test(?= |$)/, node: / --test(?= |$)/ };
 
 /** Changes only the command's last step, and only where that plainly is a runner or a package script that ends in one. */
 function withArguments(command: string, { folder, scripts, only = [] }: RunnerRequest): [string, boolean] {
@@ -101,7 +101,7 @@ function withArguments(command: string, { folder, scripts, only = [] }: RunnerRe
   return [command.slice(0, command.length - step.length) + adapted, choosing !== undefined];
 }
 
-export function invocationFor(given: string, request: RunnerRequest): Invocation {
+export function invocationFor(given: string, request: RunnerRequest): RunnerCommand {
   const chosen = request.only ?? [];
   const only = chosen.length <= MOST_CHOSEN && chosen.every(({ name }) => name !== '') ? chosen : [];
   const [command, narrowed] = withArguments(given, { ...request, only });

@@ -1,7 +1,7 @@
 // Reads which tests ran from a runner's output, for runs that left no report file.
 import * as z from 'zod/mini';
 import { detached } from './log';
-import { testId, type Runner, type TestCase, type TestCounts, type TestResults } from './result';
+import { testId, type TestRunner, type TestCase, type TestCounts, type TestResults } from './result';
 
 const MOST_CASES = 50_000;
 
@@ -16,7 +16,7 @@ const statusOf = (word: string): Status =>
       : 'passed';
 
 /** Lines that name one test. */
-const CASES: readonly (readonly [Runner, RegExp])[] = [
+const CASES: readonly (readonly [TestRunner, RegExp])[] = [
   ['pytest', /^(?<status>FAILED|ERROR|PASSED) (?<suite>\S+\.py(?:::\w+)*)::(?<name>\w+(?:\[.*?\])?)(?: - |$)/],
   ['pytest', /^(?<suite>\S+\.py(?:::\w+)*)::(?<name>\w+(?:\[.*\])?) (?<status>PASSED|FAILED|ERROR|SKIPPED|XFAIL)\b/],
   ['unittest', /^(?<status>FAIL|ERROR): (?<name>\w+) \((?<suite>[\w.]+?)(?:\.\k<name>)?\)/],
@@ -32,7 +32,7 @@ const CASES: readonly (readonly [Runner, RegExp])[] = [
 ];
 
 /** Lines that count tests, as `3 passed, 1 failed` or `failures=1`. With a `total`, the rest have passed. */
-const TOTALS: readonly (readonly [Runner, RegExp])[] = [
+const TOTALS: readonly (readonly [TestRunner, RegExp])[] = [
   ['pytest', /^(?:=+ )?(?<counts>(?:\d+ [a-z]+(?:, )?)+|no tests ran) in [\d.]+s/],
   ['unittest', /^Ran (?<total>\d+) tests? in /],
   ['unittest', /^(?:OK|FAILED) \((?<counts>[a-z ]+=\d.*)\)$/],
@@ -74,7 +74,7 @@ function countCases(cases: readonly TestCase[]): TestCounts {
 }
 
 /** The runner's own totals count, but go prints none, and unittest counts each subtest that fails. */
-function reconcileCounts(runner: Runner, totals: TestCounts | undefined, named: TestCounts): TestCounts {
+function reconcileCounts(runner: TestRunner, totals: TestCounts | undefined, named: TestCounts): TestCounts {
   if (!totals || runner === 'go') return named;
   const subtests = runner === 'unittest' && named.failed > 0 ? Math.max(0, totals.failed - named.failed) : 0;
   return { ...totals, passed: totals.passed + subtests, failed: totals.failed - subtests };
@@ -82,7 +82,7 @@ function reconcileCounts(runner: Runner, totals: TestCounts | undefined, named: 
 
 export class TestReader {
   private readonly cases = new Map<string, TestCase>();
-  private readonly totals = new Map<Runner, TestCounts>();
+  private readonly totals = new Map<TestRunner, TestCounts>();
   private hasUnnamedGoTests = false;
 
   /** Gives the line as a person would read it, which differs for an event of `go test -json`. */
@@ -99,7 +99,7 @@ export class TestReader {
   }
 
   /** The cases of a runner's report file replace what its output gave, but for its own counts. */
-  results(reported: ReadonlyMap<Runner, readonly TestCase[]> = new Map()): TestResults | undefined {
+  results(reported: ReadonlyMap<TestRunner, readonly TestCase[]> = new Map()): TestResults | undefined {
     const printed = [...this.cases.values()];
     // A line that only looks like a test's counts for nothing without that runner's summary.
     const runners = new Set([...this.totals.keys(), ...reported.keys()]);
@@ -128,7 +128,7 @@ export class TestReader {
     }
   }
 
-  private keep(runner: Runner, { name = '', suite = '', status = 'failed', directive }: Groups): void {
+  private keep(runner: TestRunner, { name = '', suite = '', status = 'failed', directive }: Groups): void {
     const one: TestCase = { runner, name, suite, status: statusOf(directive ?? status) };
     const key = `${runner} ${testId(one)}`;
     const hasRoom = this.cases.size < (one.status === 'failed' ? 2 : 1) * MOST_CASES;
@@ -136,13 +136,13 @@ export class TestReader {
       this.cases.set(detached(key), { ...one, name: detached(name), suite: detached(suite) });
   }
 
-  private totalOf(runner: Runner): TestCounts {
+  private totalOf(runner: TestRunner): TestCounts {
     const totals = this.totals.get(runner) ?? { passed: 0, failed: 0, skipped: 0 };
     this.totals.set(runner, totals);
     return totals;
   }
 
-  private count(runner: Runner, { total = '0', counts = '' }: Groups): void {
+  private count(runner: TestRunner, { total = '0', counts = '' }: Groups): void {
     const totals = this.totalOf(runner);
     totals.passed += Number(total);
     for (const match of counts.matchAll(COUNT)) {

@@ -20,7 +20,7 @@ export interface Evidence {
   found: readonly LineRange[];
 }
 
-export interface Excerpt {
+export interface SuspectExcerpt {
   path: string;
   range: LineRange;
   /** The definition that it is, or is part of. */
@@ -30,7 +30,7 @@ export interface Excerpt {
   score: number;
 }
 
-type Piece = Pick<Excerpt, 'range' | 'name' | 'outer'>;
+type Piece = Pick<SuspectExcerpt, 'range' | 'name' | 'outer'>;
 
 export const linesOfRange = ([first, last]: LineRange): number[] =>
   Array.from({ length: last - first + 1 }, (_, at) => first + at);
@@ -83,7 +83,7 @@ const ASSIGNMENT =
 const isVariable = (name: string, definition: string): boolean => ASSIGNMENT.exec(definition)?.[1] === name;
 
 /** The best first, without those that nothing points at. */
-export function rankExcerpts(files: readonly Evidence[], failure: FailureWords, chars: number): Excerpt[] {
+export function rankExcerpts(files: readonly Evidence[], failure: FailureWords, chars: number): SuspectExcerpt[] {
   // Constants and tables run at import, so they take the score of the lines that use them.
   const uses = new Map<string, number>();
   let bestCoverage = 0;
@@ -109,7 +109,7 @@ export function rankExcerpts(files: readonly Evidence[], failure: FailureWords, 
   // A test runner calls these to print its failure, so they run in failing tests only.
   const isPrinter = (name = ''): boolean =>
     wordsIn(name).some((word) => /^(repr|inspect)$/.test(word) && !failure.title.includes(word));
-  const excerpts = pieces.map(({ file, range, name, outer, variable }, at): Excerpt => {
+  const excerpts = pieces.map(({ file, range, name, outer, variable }, at): SuspectExcerpt => {
     const touches = (ranges: readonly LineRange[]): boolean => ranges.some((other) => overlaps(other, range));
     const signs = [
       file.traced.some((line) => contains(range, [line, line])) ? WEIGHTS.traced : 1,
@@ -128,7 +128,7 @@ export function rankExcerpts(files: readonly Evidence[], failure: FailureWords, 
 }
 
 /** A score for each line of the ranked excerpts: that of its excerpt, shared out by coverage and the trace. */
-export function scoreLines(file: Evidence, excerpts: readonly Excerpt[]): Map<number, number> {
+export function scoreLines(file: Evidence, excerpts: readonly SuspectExcerpt[]): Map<number, number> {
   const scores = new Map<number, number>();
   for (const { range, score } of excerpts.filter(({ path }) => path === file.path)) {
     const lines = linesOfRange(range);

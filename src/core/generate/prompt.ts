@@ -34,7 +34,7 @@ export interface Opening {
 }
 
 /** What the model answers now. */
-export interface Round {
+export interface PromptState {
   files: readonly File[];
   format: Format;
   /** What has been added to the opening, oldest first. */
@@ -126,7 +126,7 @@ const writtenBack = (texts: readonly Named[], fence: string): string =>
   texts.map(({ path, text }) => `File: ${path}\n${fence}\n${text.replace(/(?<!\n)$/, '\n')}${fence}`).join('\n\n');
 
 /** Stable text first, then the instruction and what later rounds add, so that a prefix cache holds all but the end. */
-export function buildPrompt(opening: Opening, round: Round): Prompt {
+export function buildPrompt(opening: Opening, round: PromptState): Prompt {
   const { files, attachments, earlier, operations } = opening;
   const writable = files.filter((file) => !file.readOnly);
   const offer = opening.format === 'short' && !opening.diagnoses ? findSwap(opening.instruction, files) : undefined;

@@ -9,7 +9,7 @@ import type { Query } from './query';
 import { scoreHits, scoreWords, type Scan, type TermWeights } from './scan';
 
 /** A ranked file that has been read. */
-export interface Source {
+export interface RankedSource {
   path: string;
   text: string;
   score: number;
@@ -41,7 +41,7 @@ export interface ContextBudget {
 }
 
 interface ScoredPiece {
-  source: Source;
+  source: RankedSource;
   /** Of the whole file. */
   lines: Lines;
   /** Absent for the whole file. */
@@ -85,7 +85,7 @@ function blockAround(lines: Lines, line: number, [top, bottom]: LineRange): Line
 }
 
 function scorePieces(
-  source: Source,
+  source: RankedSource,
   query: Query,
   weights: TermWeights,
   { chars, least, leastGuess }: ContextBudget,
@@ -178,7 +178,7 @@ function calleesOf(
 }
 
 /** Parts with only blank lines between them are one. */
-function placeOf(source: Source, scored: readonly ScoredPiece[]): Place {
+function placeOf(source: RankedSource, scored: readonly ScoredPiece[]): Place {
   const names = [...new Set(scored.flatMap((piece) => piece.names))];
   const lines = new Lines(source.text);
   const padded = scored.map(({ range = [1, lines.count] }): LineRange => {
@@ -193,7 +193,7 @@ function placeOf(source: Source, scored: readonly ScoredPiece[]): Place {
 
 /** The most promising definitions and stretches of the ranked files that fit, best file first. */
 export function choosePlaces(
-  sources: readonly Source[],
+  sources: readonly RankedSource[],
   query: Query,
   weights: TermWeights,
   budget: ContextBudget,
@@ -230,7 +230,7 @@ export function choosePlaces(
 }
 
 /** The whole file if it fits, and else its most promising pieces that do. */
-export function fitPlace(source: Source, query: Query, weights: TermWeights, chars: number): Place | undefined {
+export function fitPlace(source: RankedSource, query: Query, weights: TermWeights, chars: number): Place | undefined {
   if (source.text.length + TAG_CHARS <= chars) return { path: source.path, names: [] };
   return chars > TAG_CHARS
     ? choosePlaces([{ ...source, required: false }], query, weights, { chars, least: 0 })[0]

@@ -1,7 +1,8 @@
 // Converts between LSP positions and offsets in a file's text, and applies a server's edits.
+import { withoutBom } from '../reply/text';
 
 /** Both count from 0, and `character` counts UTF-16 code units, as JavaScript does. */
-export interface Position {
+export interface SourcePosition {
   line: number;
   character: number;
 }
@@ -29,14 +30,11 @@ export interface RepositoryEdit {
 }
 
 export interface PositionMap {
-  offsetAt(position: Position): number;
-  positionAt(offset: number): Position;
+  offsetAt(position: SourcePosition): number;
+  positionAt(offset: number): SourcePosition;
 }
 
-/** Servers disagree on whether a BOM is a character, so none is ever shown one. */
-export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, '');
-
-/** Positions refer to `withoutBom(text)`, and offsets to `text`. */
+/** Servers disagree on whether a BOM is a character, so none is shown one. Positions refer to `withoutBom(text)`, and offsets to `text`. */
 export function mapPositions(text: string, lineBreak = /\r\n?|\n/g): PositionMap {
   const breaks = [...text.matchAll(lineBreak)];
   const starts = [text.length - withoutBom(text).length, ...breaks.map((found) => found.index + found[0].length)];

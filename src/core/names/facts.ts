@@ -1,7 +1,7 @@
 // The plain facts that are read from one source file: its scopes, what they bind, and every use of a name.
 import type { LanguageName } from '../syntax/language';
 
-export interface Place {
+export interface NameLocation {
   path: string;
   /** From 1. */
   line: number;
@@ -16,7 +16,7 @@ export interface Parameter {
   kind: 'positional' | 'keyword' | 'rest' | 'keywords';
 }
 
-export interface Call {
+export interface CallShape {
   positional: number;
   keywords: string[];
   /** It spreads a list or a mapping, so its real arguments are unknown. */
@@ -30,14 +30,14 @@ export interface Call {
  * `from m import a` is the member `a` of the module `m`. The other kinds occur only as receivers, and are named by
  * their text: `self`, `super`, and `value` for any other expression.
  */
-export interface Use extends Place {
+export interface Use extends NameLocation {
   kind: 'name' | 'member' | 'module' | 'self' | 'super' | 'value';
   name: string;
-  scope: Scope;
+  scope: LexicalScope;
   receiver?: Use;
   /** The receiver as it is written. */
   receiverText?: string;
-  call?: Call;
+  call?: CallShape;
   isType?: boolean;
   /** It is a key and a value at once, as in `{ a }`. */
   isShorthand?: boolean;
@@ -45,14 +45,14 @@ export interface Use extends Place {
   isLoose?: boolean;
 }
 
-export interface Binding extends Place {
+export interface Binding extends NameLocation {
   name: string;
   kind: 'function' | 'class' | 'variable' | 'alias';
-  scope: Scope;
+  scope: LexicalScope;
   /** What an alias stands for: an import, or the name that an export passes on. */
   target?: Use;
   /** The members of a class, or of a module that is written in line. */
-  body?: Scope;
+  body?: LexicalScope;
   /** Absent where the parameters are unknown, as under a decorator. */
   parameters?: Parameter[];
   /** Its first parameter takes the object that it is called on. */
@@ -62,13 +62,13 @@ export interface Binding extends Place {
   isPrototype?: boolean;
 }
 
-export interface Scope {
+export interface LexicalScope {
   /** `object` holds the members that belong to no known class: keys of literals, and properties that are assigned. */
   kind: 'module' | 'class' | 'function' | 'block' | 'object';
   path: string;
   /** Several scopes may bear one class's name, as Rust's `impl` blocks do. */
   name?: string;
-  parent?: Scope;
+  parent?: LexicalScope;
   bindings: Map<string, Binding[]>;
   /** Where it gets further names: a class's bases, or a module's wildcard imports. */
   sources: Use[];
@@ -81,13 +81,13 @@ export interface Scope {
 export interface FileFacts {
   path: string;
   language: LanguageName;
-  top: Scope;
+  top: LexicalScope;
   /** What importers see. It is `top` in languages without export statements. */
-  exported: Scope;
+  exported: LexicalScope;
   /** In the order of reading. */
   bindings: Binding[];
   uses: Use[];
-  classes: Scope[];
+  classes: LexicalScope[];
   /** Names that may be defined in ways that the reader cannot follow. */
   assumed: Set<string>;
   /** Strings and symbols that spell a name, which dynamic code may turn into a definition. */
@@ -97,7 +97,10 @@ export interface FileFacts {
   hasErrors: boolean;
 }
 
-export function enclosingScope(scope: Scope | undefined, ...kinds: Scope['kind'][]): Scope | undefined {
+export function enclosingScope(
+  scope: LexicalScope | undefined,
+  ...kinds: LexicalScope['kind'][]
+): LexicalScope | undefined {
   return !scope || kinds.includes(scope.kind) ? scope : enclosingScope(scope.parent, ...kinds);
 }
 

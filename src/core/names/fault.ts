@@ -8,14 +8,14 @@ import { wordPattern } from './words';
 /** `slip` is a doubt only if the name is a letter or two from a real one. */
 export type Level = 'finding' | 'doubt' | 'slip';
 
-export type Fault = { use: Use; level: Level } & (
+export type NameFault = { use: Use; level: Level } & (
   | { kind: 'undefined'; missing?: Missing }
   | { kind: 'removed'; from: string; binding?: Binding }
   | { kind: 'misfit'; misfit: Misfit }
 );
 
 /** The repository on both sides of a change. */
-export interface Sides {
+export interface ResolverPair {
   before: Resolver;
   after: Resolver;
   /** The changed files that have a parser. */
@@ -26,7 +26,7 @@ export interface Sides {
 export const isCompound = (name: string): boolean => /[a-z\d][A-Z]|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 
 /** Whether the repository had the word before, or the change may define it in some way. */
-export function isKnownWord({ before, after, changed }: Sides, { name }: Use): boolean {
+export function isKnownWord({ before, after, changed }: ResolverPair, { name }: Use): boolean {
   const isDefined = after.project
     .facts(changed)
     .some(

@@ -3,11 +3,11 @@ import { folderOf } from '../text/paths';
 import { BROWSER_NAMES } from './builtins/javascript';
 import { C_HEADERS } from './builtins/others';
 import { familyOf, weakest, type Certainty } from './dialects';
-import type { Binding, FileFacts, Scope, Use } from './facts';
+import type { Binding, FileFacts, LexicalScope, Use } from './facts';
 import { filesInPackage } from './modules';
 import { byNearness, findDefinitions } from './project';
 import { bindingsInScope, type Resolver } from './resolver';
-import { FOREIGN, missing, type Target } from './target';
+import { FOREIGN, missing, type Referent } from './target';
 
 const MOST_HEADERS = 12;
 const MOST_WITNESSES = 4;
@@ -26,7 +26,7 @@ function listLibraryHeaders(resolver: Resolver, facts: FileFacts): string[] | un
   return headers;
 }
 
-function judgeInC(resolver: Resolver, use: Use, certainty: Certainty, searched: Scope[]): Target {
+function judgeInC(resolver: Resolver, use: Use, certainty: Certainty, searched: LexicalScope[]): Referent {
   const facts = resolver.factsOf(use);
   const home = [...C_HEADERS].find(([, names]) => names.has(use.name))?.[0];
   const headers = certainty === 'open' || facts.path.endsWith('.h') ? undefined : listLibraryHeaders(resolver, facts);
@@ -48,7 +48,7 @@ function judgeInC(resolver: Resolver, use: Use, certainty: Certainty, searched: 
 }
 
 /** JavaScript has globals from scripts, declarations and hosts. Another file shows one by defining it so, or by using it. */
-function judgeInJavaScript(resolver: Resolver, use: Use, certainty: Certainty, searched: Scope[]): Target {
+function judgeInJavaScript(resolver: Resolver, use: Use, certainty: Certainty, searched: LexicalScope[]): Referent {
   const { project } = resolver;
   const isBrowser = resolver.factsOf(use).uses.some(({ name }) => name === 'window' || name === 'document');
   if (isBrowser && BROWSER_NAMES.has(use.name)) return FOREIGN;
@@ -70,7 +70,7 @@ function judgeInJavaScript(resolver: Resolver, use: Use, certainty: Certainty, s
   return missing(isExported ? 'certain' : isUsedFreely ? weakest(certainty, 'likely') : certainty, { searched });
 }
 
-export function lookUpGlobal(resolver: Resolver, use: Use, certainty: Certainty, searched: Scope[]): Target {
+export function lookUpGlobal(resolver: Resolver, use: Use, certainty: Certainty, searched: LexicalScope[]): Referent {
   const { project } = resolver;
   const { family, shares } = resolver.dialectOf(use);
   if (family === 'js') return judgeInJavaScript(resolver, use, certainty, searched);

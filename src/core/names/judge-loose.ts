@@ -1,11 +1,11 @@
 // The rules for a member of an object whose class is unknown. They go by the member's name alone.
 import { isTestFile } from '../locate/roles';
 import type { Binding, Use } from './facts';
-import { isCompound, isKnownWord, type Fault, type Level, type Sides } from './fault';
+import { isCompound, isKnownWord, type NameFault, type Level, type ResolverPair } from './fault';
 import { findDefinitions, mapTogether } from './project';
 import type { Resolver } from './resolver';
 import { findMisfit } from './signature';
-import type { Suspect } from './suspects';
+import type { SuspectUse } from './suspects';
 import { wordPattern } from './words';
 
 const MOST_SIBLINGS = 3;
@@ -17,7 +17,7 @@ function findMembers(resolver: Resolver, use: Use, name = use.name): ReturnType<
 }
 
 /** The other methods that the file calls, or called, on the same receiver. */
-function listSiblings({ before, after }: Sides, use: Use): string[] {
+function listSiblings({ before, after }: ResolverPair, use: Use): string[] {
   const uses = [before, after].flatMap(({ project }) => project.facts([use.path])).flatMap((facts) => facts.uses);
   const siblings = uses.filter(
     ({ call, receiverText, name }) => call && receiverText && receiverText === use.receiverText && name !== use.name,
@@ -26,7 +26,7 @@ function listSiblings({ before, after }: Sides, use: Use): string[] {
 }
 
 /** A receiver is the repository's own if the other methods that are called on it are all defined there. */
-function isOwnedBy(sides: Sides, use: Use, siblings: readonly string[]): boolean {
+function isOwnedBy(sides: ResolverPair, use: Use, siblings: readonly string[]): boolean {
   const { methods, universal } = sides.after.dialectOf(use);
   const telling = siblings
     .filter((name) => !methods.has(name) && !universal.has(name))
@@ -39,7 +39,7 @@ function isOwnedBy(sides: Sides, use: Use, siblings: readonly string[]): boolean
   return telling.some(isCompound) && mapTogether(telling.slice(0, MOST_SIBLINGS), isDefined).every(Boolean);
 }
 
-function judgeUnheardOf(sides: Sides, use: Use, isForeign: boolean): Fault | undefined {
+function judgeUnheardOf(sides: ResolverPair, use: Use, isForeign: boolean): NameFault | undefined {
   if (isKnownWord(sides, use)) return undefined;
   const { isStatic, family } = sides.after.dialectOf(use);
   const siblings = isForeign || use.receiver?.kind === 'super' ? [] : listSiblings(sides, use);
@@ -49,7 +49,7 @@ function judgeUnheardOf(sides: Sides, use: Use, isForeign: boolean): Fault | und
 }
 
 /** How surely `use` meant a member that the change altered, given that the repository has no namesake. */
-function levelOfMatch({ after }: Sides, use: Use, { scope, name }: Binding): Level | undefined {
+function levelOfMatch({ after }: ResolverPair, use: Use, { scope, name }: Binding): Level | undefined {
   const text = after.project.files([use.path])[0]?.text ?? '';
   const namesClass = scope.name !== undefined && wordPattern(scope.name).test(text);
   const signs = [
@@ -62,7 +62,7 @@ function levelOfMatch({ after }: Sides, use: Use, { scope, name }: Binding): Lev
   return count > 2 && signs[2] && signs[3] ? 'finding' : count > 2 || (signs[2] && signs[3]) ? 'doubt' : undefined;
 }
 
-function judgeAltered(sides: Sides, { use, alterations, earlier }: Suspect): Fault | undefined {
+function judgeAltered(sides: ResolverPair, { use, alterations, earlier }: SuspectUse): NameFault | undefined {
   const { binding } =
     alterations.find(
       (one) => one.binding?.name === use.name && one.word && /class|object/.test(one.binding.scope.kind),
@@ -84,7 +84,7 @@ function judgeAltered(sides: Sides, { use, alterations, earlier }: Suspect): Fau
 }
 
 /** A new call of a method that only the changed files define. */
-function judgeNewCall(sides: Sides, use: Use): Fault | undefined {
+function judgeNewCall(sides: ResolverPair, use: Use): NameFault | undefined {
   const own = sides.after.project
     .facts(sides.changed)
     .flatMap(({ bindings }) => bindings.filter(({ name, scope }) => name === use.name && scope.kind === 'class'));
@@ -94,7 +94,7 @@ function judgeNewCall(sides: Sides, use: Use): Fault | undefined {
   return misfit && { kind: 'misfit', use, level: 'doubt', misfit };
 }
 
-export function judgeLooseMember(sides: Sides, suspect: Suspect, isForeign: boolean): Fault | undefined {
+export function judgeLooseMember(sides: ResolverPair, suspect: SuspectUse, isForeign: boolean): NameFault | undefined {
   const { use, isNew, earlier } = suspect;
   const { methods, universal } = sides.after.dialectOf(use);
   if (methods.has(use.name) || universal.has(use.name)) return undefined;

@@ -1,12 +1,12 @@
 // The rules for a use whose meaning can be looked up. A fault that was there before the change does not count.
 import { familyOf, weakest } from './dialects';
 import { rootOf, type Binding, type Use } from './facts';
-import { isKnownWord, type Fault, type Level, type Sides } from './fault';
+import { isKnownWord, type NameFault, type Level, type ResolverPair } from './fault';
 import { judgeLooseMember } from './judge-loose';
 import { byNearness } from './project';
 import { bindingsInScope, type Resolver } from './resolver';
 import { calleesOf, findMisfit, mayBeOverloaded, type Misfit } from './signature';
-import type { Suspect } from './suspects';
+import type { SuspectUse } from './suspects';
 import type { Missing } from './target';
 import { escapeRegExp } from './words';
 
@@ -22,13 +22,13 @@ function isInUse({ project }: Resolver, name: string, origin: string): boolean {
 }
 
 /** A file that bound no name and used unknown ones, such as a tool's configuration, gets its names from its host. */
-function isHosted({ before }: Sides, path: string): boolean {
+function isHosted({ before }: ResolverPair, path: string): boolean {
   const [facts] = before.project.facts([path]);
   const first = facts?.bindings.length === 0 ? facts.uses.find(({ kind }) => kind === 'name') : undefined;
   return first !== undefined && before.lookUp(first).kind === 'missing';
 }
 
-function levelOfNew(sides: Sides, use: Use, missing: Missing): Level | undefined {
+function levelOfNew(sides: ResolverPair, use: Use, missing: Missing): Level | undefined {
   const isUnsure = sides.after.factsOf(use).hasErrors || isHosted(sides, use.path);
   const certainty = weakest(missing.certainty, isUnsure ? 'possible' : 'certain');
   if (certainty === 'certain') return 'finding';
@@ -42,10 +42,10 @@ function levelOfNew(sides: Sides, use: Use, missing: Missing): Level | undefined
 }
 
 function judgeMissing(
-  sides: Sides,
-  { use, isNew, earlier, alterations }: Suspect,
+  sides: ResolverPair,
+  { use, isNew, earlier, alterations }: SuspectUse,
   missing: Missing,
-): Fault | undefined {
+): NameFault | undefined {
   if (use.isLoose && (use.kind === 'module' || use.receiver?.kind === 'module')) return undefined;
   const [altered] = alterations;
   const was = earlier.map((one) => sides.before.lookUp(one));
@@ -75,7 +75,7 @@ function misfitOf(resolver: Resolver, use: Use): Misfit | undefined {
   return misfit && !mayBeOverloaded(resolver, misfit.callee, use) ? misfit : undefined;
 }
 
-function judgeCall({ before, after }: Sides, { use, earlier, alterations }: Suspect): Fault | undefined {
+function judgeCall({ before, after }: ResolverPair, { use, earlier, alterations }: SuspectUse): NameFault | undefined {
   const misfit = use.call && misfitOf(after, use);
   if (!misfit || earlier.some((one) => misfitOf(before, one))) return undefined;
   const lineAbove = after.project.files([use.path])[0]?.text.split('\n')[use.line - 2] ?? '';
@@ -91,7 +91,7 @@ function judgeCall({ before, after }: Sides, { use, earlier, alterations }: Susp
 }
 
 /** In C, a prototype stays in its header when the function is gone. */
-function judgePrototypes({ use, alterations }: Suspect, bindings: readonly Binding[]): Fault | undefined {
+function judgePrototypes({ use, alterations }: SuspectUse, bindings: readonly Binding[]): NameFault | undefined {
   const lost = alterations.find(({ binding }) => binding?.isPrototype === false);
   const isGone = lost && bindings.every(({ isPrototype, scope }) => isPrototype && scope.kind === 'module');
   return isGone ? { kind: 'removed', use, level: 'finding', from: lost.path, binding: lost.binding } : undefined;
@@ -103,7 +103,7 @@ function isLocal(resolver: Resolver, use: Use): boolean {
   return bindings.some(({ scope }) => scope.parent !== undefined);
 }
 
-export function judgeSuspect(sides: Sides, suspect: Suspect): Fault | undefined {
+export function judgeSuspect(sides: ResolverPair, suspect: SuspectUse): NameFault | undefined {
   const { use, alterations, earlier } = suspect;
   // A name that the file already used in this way needs no looking up, unless the change altered it.
   const isFamiliar = (one: Use): boolean =>

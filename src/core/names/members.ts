@@ -1,13 +1,16 @@
 // Looks up a member in a class, in its other parts and in its bases.
 import { folderOf } from '../text/paths';
 import { weakest, type Certainty } from './dialects';
-import type { Binding, Scope, Use } from './facts';
+import type { Binding, LexicalScope, Use } from './facts';
 import { findDefinitions } from './project';
 import type { Resolver } from './resolver';
-import { FOREIGN, missing, UNKNOWN, type Target } from './target';
+import { FOREIGN, missing, UNKNOWN, type Referent } from './target';
 
 /** The classes, their parts in the same files, and their bases. `isClosed` is false if any has members that are unseen. */
-function listAncestry(resolver: Resolver, classes: readonly Scope[]): { scopes: Scope[]; isClosed: boolean } {
+function listAncestry(
+  resolver: Resolver,
+  classes: readonly LexicalScope[],
+): { scopes: LexicalScope[]; isClosed: boolean } {
   const scopes = new Set(classes);
   let isClosed = true;
   for (const scope of scopes) {
@@ -30,7 +33,7 @@ function listAncestry(resolver: Resolver, classes: readonly Scope[]): { scopes: 
   return { scopes: [...scopes], isClosed };
 }
 
-export function lookUpInClasses(resolver: Resolver, classes: readonly Scope[], use: Use): Target {
+export function lookUpInClasses(resolver: Resolver, classes: readonly LexicalScope[], use: Use): Referent {
   const dialect = resolver.dialectOf(use);
   const { family, isStatic, hasSplitClasses, universal } = dialect;
   const name = family === 'ruby' && use.name === 'new' && use.kind === 'member' ? 'initialize' : use.name;

@@ -69,7 +69,7 @@ function definitionPattern(name: string): RegExp {
   return new RegExp(`${keyword}\\s+([\\w.]+[.:])?${word}|attr_.*:${word}|${typed}|${method}`, 'm');
 }
 
-export interface Search {
+export interface DefinitionQuery {
   origin: string;
   family: Dialect['family'];
   /** Limits the search to these files. */
@@ -81,7 +81,7 @@ export interface Search {
 export function findDefinitions(
   project: Project,
   name: string,
-  search: Search,
+  search: DefinitionQuery,
 ): { bindings: Binding[]; isComplete: boolean } {
   const { among, origin, family } = search;
   const listed =

@@ -1,7 +1,7 @@
 // Tells what a use of a name means, through scopes, imports and bases. It infers no type but a variable's own class.
 import { baseName, folderOf } from '../text/paths';
 import { dialectNamed, weakest, type Certainty, type Dialect } from './dialects';
-import { enclosingScope, type Binding, type FileFacts, type Scope, type Use } from './facts';
+import { enclosingScope, type Binding, type FileFacts, type LexicalScope, type Use } from './facts';
 import { lookUpGlobal } from './globals';
 import { lookUpInClasses } from './members';
 import { findModule } from './modules';
@@ -9,13 +9,13 @@ import { joinPath } from './modules/paths';
 import { pythonModuleAt } from './modules/python';
 import { findRustRoot } from './modules/rust';
 import { findDefinitions, PENDING, type Project } from './project';
-import { FOREIGN, missing, UNKNOWN, type Target } from './target';
+import { FOREIGN, missing, UNKNOWN, type Referent } from './target';
 
-type ModuleTarget = Extract<Target, { kind: 'module' }>;
+type ModuleTarget = Extract<Referent, { kind: 'module' }>;
 
 /** The bindings that a name has in its own file. It needs no other file, and honours shadowing. */
 export function bindingsInScope({ name, scope }: Use, { hasImplicitSelf, family }: Dialect): Binding[] | undefined {
-  for (let at: Scope | undefined = scope; at; at = at.parent) {
+  for (let at: LexicalScope | undefined = scope; at; at = at.parent) {
     // Without an implicit `this`, only a Python class's own body sees its members. Type parameters lie outside it.
     const isVisible = at.kind !== 'class' || hasImplicitSelf || (family === 'python' && !isInFunction(scope, at));
     if (isVisible && at.bindings.has(name)) return at.bindings.get(name);
@@ -23,11 +23,11 @@ export function bindingsInScope({ name, scope }: Use, { hasImplicitSelf, family 
   return undefined;
 }
 
-const isInFunction = (scope: Scope | undefined, outer: Scope): boolean =>
+const isInFunction = (scope: LexicalScope | undefined, outer: LexicalScope): boolean =>
   !!scope && scope !== outer && (scope.kind === 'function' || isInFunction(scope.parent, outer));
 
 export class Resolver {
-  private readonly known = new Map<Use, Target>();
+  private readonly known = new Map<Use, Referent>();
   /** Guards against cycles of imports and of bases. */
   private readonly active = new Set<Use>();
 
@@ -44,7 +44,7 @@ export class Resolver {
   }
 
   /** What a use refers to directly, which may be an alias. */
-  lookUp(use: Use): Target {
+  lookUp(use: Use): Referent {
     const known = this.known.get(use);
     if (known || this.active.has(use)) return known ?? UNKNOWN;
     this.active.add(use);
@@ -58,7 +58,7 @@ export class Resolver {
   }
 
   /** What a use refers to in the end. An import that is broken is at fault itself, so what comes through it is unknown. */
-  resolve(use: Use, seen: readonly Use[] = []): Target {
+  resolve(use: Use, seen: readonly Use[] = []): Referent {
     const target = this.lookUp(use);
     if (target.kind !== 'bindings' || !target.bindings.some((binding) => binding.target)) return target;
     const [first, ...others] = target.bindings.map((binding) => binding.target);
@@ -71,7 +71,7 @@ export class Resolver {
   }
 
   /** The module, or the object of a known class, that a receiver or base stands for. */
-  containerOf(use: Use, isType = false): Target {
+  containerOf(use: Use, isType = false): Referent {
     const target = this.resolve(use);
     if (target.kind !== 'bindings')
       return target.kind === 'missing'
@@ -95,7 +95,7 @@ export class Resolver {
     return held.kind === 'instance' ? held : UNKNOWN;
   }
 
-  private search(use: Use): Target {
+  private search(use: Use): Referent {
     const dialect = this.dialectOf(use);
     if (use.kind === 'module') return findModule(this.project, dialect.family, use);
     if (use.kind === 'name') return this.lookUpName(use, dialect);
@@ -109,8 +109,8 @@ export class Resolver {
     return container.kind === 'foreign' && !use.receiver.call ? FOREIGN : UNKNOWN;
   }
 
-  private lookUpSelf(use: Use, { family }: Dialect): Target {
-    let scope: Scope | undefined = use.scope;
+  private lookUpSelf(use: Use, { family }: Dialect): Referent {
+    let scope: LexicalScope | undefined = use.scope;
     while (scope && scope.kind !== 'class' && scope.selfName !== '' && !(scope.isOpen && scope.kind !== 'function'))
       scope = scope.parent;
     if (family === 'rust' && use.name === 'self' && !enclosingScope(use.scope, 'class'))
@@ -118,7 +118,7 @@ export class Resolver {
     return scope?.kind === 'class' ? { kind: 'instance', classes: [scope] } : UNKNOWN;
   }
 
-  private lookUpName(use: Use, dialect: Dialect): Target {
+  private lookUpName(use: Use, dialect: Dialect): Referent {
     if (dialect.family === 'rust' && use.name === 'self')
       return { kind: 'module', paths: [use.path], scope: enclosingScope(use.scope, 'module') };
     const own = bindingsInScope(use, dialect)?.filter(({ target }) => !this.isRootOf(use, target));
@@ -134,8 +134,8 @@ export class Resolver {
     if (!own?.length && (dialect.builtins.has(use.name) || this.factsOf(use).assumed.has(use.name))) return FOREIGN;
 
     let certainty = dialect.certaintyOf(use);
-    const searched: Scope[] = [];
-    for (let scope: Scope | undefined = use.scope; scope; scope = scope.parent) {
+    const searched: LexicalScope[] = [];
+    for (let scope: LexicalScope | undefined = use.scope; scope; scope = scope.parent) {
       searched.push(scope);
       const found = this.lookUpAround(scope, use, dialect);
       if (found.kind !== 'missing') return found;
@@ -154,7 +154,7 @@ export class Resolver {
   }
 
   /** Looks where a scope gets names that it does not bind itself. */
-  private lookUpAround(scope: Scope, use: Use, dialect: Dialect): Target {
+  private lookUpAround(scope: LexicalScope, use: Use, dialect: Dialect): Referent {
     if (scope.kind === 'class') {
       if (!dialect.hasImplicitSelf) return missing('certain');
       const member = lookUpInClasses(this, [scope], use);
@@ -168,12 +168,12 @@ export class Resolver {
     return dialect.family === 'c' ? missing('certain') : this.lookUpInSources(scope, use, []);
   }
 
-  private lookUpInSources(scope: Scope, use: Use, seen: readonly Scope[]): Target {
+  private lookUpInSources(scope: LexicalScope, use: Use, seen: readonly LexicalScope[]): Referent {
     let certainty: Certainty = scope.isOpen ? 'open' : 'certain';
     const searched = [scope];
     for (const source of scope.sources.filter((one) => !this.isRootOf(use, one))) {
       const container = this.containerOf(source);
-      let found: Target = missing(this.isPlainWildcard(source, use) ? 'certain' : 'open');
+      let found: Referent = missing(this.isPlainWildcard(source, use) ? 'certain' : 'open');
       if (container.kind === 'module') found = this.lookUpInModule(container, use, [...seen, scope]);
       if (container.kind === 'instance') found = lookUpInClasses(this, container.classes, use);
       if (found.kind !== 'missing') return found;
@@ -188,7 +188,7 @@ export class Resolver {
     return this.factsOf(source).language === 'java' && /^[a-z]/.test(use.name) && !/\.[A-Z]/.test(source.name);
   }
 
-  lookUpInModule(module: ModuleTarget, use: Use, seen: readonly Scope[] = []): Target {
+  lookUpInModule(module: ModuleTarget, use: Use, seen: readonly LexicalScope[] = []): Referent {
     const { family } = this.dialectOf(use);
     const { name } = use;
     if (family === 'go' || family === 'jvm') return this.lookUpInPackage(module.paths, use);
@@ -199,7 +199,7 @@ export class Resolver {
     const submodule =
       module.folder === undefined ? undefined : pythonModuleAt(this.project, joinPath(module.folder, name));
     let certainty: Certainty = files.length > 0 && family !== 'lua' ? 'certain' : 'likely';
-    const searched: Scope[] = [];
+    const searched: LexicalScope[] = [];
     for (const facts of files) {
       const scope = module.scope ?? facts.exported;
       if (seen.includes(scope)) continue;
@@ -228,7 +228,7 @@ export class Resolver {
   }
 
   /** In Go and on the JVM, a module is a folder. */
-  lookUpInPackage(paths: readonly string[], use: Use): Target {
+  lookUpInPackage(paths: readonly string[], use: Use): Referent {
     const { family } = this.dialectOf(use);
     const named = paths.filter((path) => baseName(path) === `${use.name}.java`);
     const among = named.length > 0 ? named : paths;

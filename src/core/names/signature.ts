@@ -1,10 +1,10 @@
 // Tells whether a call fits the functions that it may mean.
 import { plural } from '../text/wording';
-import type { Binding, Call, Parameter, Use } from './facts';
+import type { Binding, CallShape, Parameter, Use } from './facts';
 import { lookUpInClasses } from './members';
 import { WHOLE_EXPORT } from './readers/javascript-modules';
 import type { Resolver } from './resolver';
-import type { Target } from './target';
+import type { Referent } from './target';
 
 export interface Misfit {
   callee: Binding;
@@ -12,7 +12,7 @@ export interface Misfit {
   detail: string;
 }
 
-function describeMisfit(parameters: readonly Parameter[], { positional, keywords }: Call): string | undefined {
+function describeMisfit(parameters: readonly Parameter[], { positional, keywords }: CallShape): string | undefined {
   const slots = parameters.filter(({ kind }) => kind === 'positional');
   const has = (kind: Parameter['kind']): boolean => parameters.some((one) => one.kind === kind);
   if (positional > slots.length && !has('rest'))
@@ -25,7 +25,7 @@ function describeMisfit(parameters: readonly Parameter[], { positional, keywords
 }
 
 /** The functions that a call of `target` runs: for a class, its constructors. */
-export function calleesOf(resolver: Resolver, target: Target, use: Use): Binding[] {
+export function calleesOf(resolver: Resolver, target: Referent, use: Use): Binding[] {
   const { constructorName, family } = resolver.dialectOf(use);
   if (target.kind === 'module' && family === 'js' && use.kind === 'name') {
     const whole = resolver.project.facts(target.paths)[0]?.exported.bindings.get(WHOLE_EXPORT)?.[0]?.target;
@@ -41,7 +41,7 @@ export function calleesOf(resolver: Resolver, target: Target, use: Use): Binding
 }
 
 /** The ways in which a call may line up with the parameters: with or without the object, and a hash for keywords. */
-function readingsOf(resolver: Resolver, callee: Binding, use: Use, call: Call): Call[] {
+function readingsOf(resolver: Resolver, callee: Binding, use: Use, call: CallShape): CallShape[] {
   const { family } = resolver.dialectOf(use);
   if (
     family === 'ruby' &&

@@ -3,7 +3,7 @@ import type { FileDiff } from '../evaluate/gate';
 import { sharedLines } from '../text/differences';
 import { baseName, folderOf } from '../text/paths';
 import { dialectNamed } from './dialects';
-import { enclosingScope, type Binding, type FileFacts, type Scope, type Use } from './facts';
+import { enclosingScope, type Binding, type FileFacts, type LexicalScope, type Use } from './facts';
 import { bindingsInScope } from './resolver';
 
 /** A definition or import of the old text that is gone, or has other parameters. */
@@ -16,7 +16,7 @@ export interface Alteration {
   word?: string;
 }
 
-export interface Suspect {
+export interface SuspectUse {
   use: Use;
   isNew: boolean;
   /** The same use before the change, or for a new one, its likes in the old text. */
@@ -27,7 +27,7 @@ export interface Suspect {
 const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize)$/;
 const MOST_LIKES = 3;
 
-const scopeKey = (scope: Scope | undefined, facts: FileFacts): string =>
+const scopeKey = (scope: LexicalScope | undefined, facts: FileFacts): string =>
   !scope
     ? ''
     : scope === facts.exported
@@ -108,7 +108,7 @@ function alterationsOf(use: Use, facts: FileFacts, byName: AlterationsByName): A
     );
 }
 
-export const suspectsInUnchanged = (facts: FileFacts, byName: AlterationsByName): Suspect[] =>
+export const suspectsInUnchanged = (facts: FileFacts, byName: AlterationsByName): SuspectUse[] =>
   facts.uses
     .map((use) => ({ use, isNew: false, earlier: [use], alterations: alterationsOf(use, facts, byName) }))
     .filter(({ alterations }) => alterations.length > 0);
@@ -118,7 +118,7 @@ export function suspectsInChanged(
   before: FileFacts | undefined,
   after: FileFacts,
   byName: AlterationsByName,
-): Suspect[] {
+): SuspectUse[] {
   const linesOf = (text = ''): string[] => text.split('\n').map((line) => line.trim());
   const oldLines = new Map(
     sharedLines(linesOf(diff.before), linesOf(diff.after)).map(([old, fresh]) => [fresh + 1, old + 1]),

@@ -3,8 +3,8 @@ import leven from 'leven';
 import type { GateAnnotation } from '../evaluate/gate';
 import { baseName } from '../text/paths';
 import { showPath } from '../text/quoting';
-import type { Scope } from './facts';
-import type { Fault } from './fault';
+import type { LexicalScope } from './facts';
+import type { NameFault } from './fault';
 
 const MOST_NAMES = 3;
 const MOST_MEMBERS = 12;
@@ -60,7 +60,7 @@ export function isMisspelt(name: string, words: ReadonlySet<string>): boolean {
   );
 }
 
-export interface Vocabulary {
+export interface KnownWords {
   /** Words of files that may be quoted. */
   words: Iterable<string>;
   isSendable(path: string): boolean;
@@ -68,9 +68,9 @@ export interface Vocabulary {
 
 function suggestNames(
   name: string,
-  searched: readonly Scope[],
+  searched: readonly LexicalScope[],
   hasOwner: boolean,
-  { words, isSendable }: Vocabulary,
+  { words, isSendable }: KnownWords,
 ): string {
   const scopes = searched.filter(({ path }) => isSendable(path));
   const names = [...new Set(scopes.flatMap(({ bindings }) => [...bindings.keys()]))].filter(
@@ -87,8 +87,8 @@ function suggestNames(
 }
 
 function describeUndefined(
-  { use, missing, level }: Extract<Fault, { kind: 'undefined' }>,
-  vocabulary: Vocabulary,
+  { use, missing, level }: Extract<NameFault, { kind: 'undefined' }>,
+  vocabulary: KnownWords,
 ): string {
   const { name, kind } = use;
   const { manifest, owner, searched = [], expected } = missing ?? {};
@@ -104,7 +104,7 @@ function describeUndefined(
     : `nothing in the repository defines ${name}${hint}`;
 }
 
-function describe(fault: Fault, vocabulary: Vocabulary): string {
+function describe(fault: NameFault, vocabulary: KnownWords): string {
   const { use } = fault;
   if (fault.kind === 'undefined') return describeUndefined(fault, vocabulary);
   if (fault.kind === 'misfit') {
@@ -123,7 +123,7 @@ function describe(fault: Fault, vocabulary: Vocabulary): string {
   return `${vocabulary.isSendable(use.path) || vocabulary.isSendable(fault.from) ? name : 'a name'} is still used here, but the change ${loss} in ${from}; keep it, or update its uses`;
 }
 
-export function annotate(fault: Fault, vocabulary: Vocabulary): GateAnnotation {
+export function annotateFault(fault: NameFault, vocabulary: KnownWords): GateAnnotation {
   const { path, line } = fault.use;
   const missing = fault.kind === 'undefined' ? fault.missing : undefined;
   const others = [

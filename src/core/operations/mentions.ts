@@ -6,7 +6,9 @@ import { baseName, folderOf } from '../text/paths';
 const MOST_FILES = 4;
 const FILE_NAME = /(?<![\w./-])\/?(?:[\w.-]+\/)*[\w-]+\.[a-z]{1,4}\b/g;
 
-export const wordsOf = (instruction: string): string[] => [...new Set(instruction.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))];
+export const instructionWords = (instruction: string): string[] => [
+  ...new Set(instruction.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)),
+];
 
 /** Written as code is, and not as a word of prose. */
 export const looksLikeName = (word: string): boolean => /_|\p{Ll}\p{Lu}/u.test(word);
@@ -15,7 +17,7 @@ const stemOf = (path: string): string => baseName(path).replace(/\.[^.]*$/, '');
 
 /** `near` are the files that are known to matter. Of several files of one name, the one whose folders fit best wins. */
 export function mentionedFiles(instruction: string, paths: readonly string[], near: readonly string[]): string[] {
-  const words = new Set(wordsOf(instruction));
+  const words = new Set(instructionWords(instruction));
   const nearFolders = new Set(near.map(folderOf));
   const best = new Map<string, { path: string; score: number }>();
   for (const path of paths) {
@@ -39,7 +41,7 @@ export function mentionedFiles(instruction: string, paths: readonly string[], ne
 /** Where each file name of the instruction could be created: as it is spelt, beside `source`, or in a named folder. */
 export function newFilePaths(instruction: string, paths: readonly string[], source: string): string[] {
   const existing = new Set(paths);
-  const words = new Set(wordsOf(instruction));
+  const words = new Set(instructionWords(instruction));
   const home = folderOf(source);
   const above = home.split('/').map((_, depth, names) => names.slice(0, depth + 1).join('/'));
   const folders = [...new Set([home, ...above.filter((folder) => words.has(baseName(folder))).slice(-1)])];

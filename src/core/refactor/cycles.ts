@@ -14,7 +14,7 @@ import {
 } from './layout';
 import { locateImport } from './relocation';
 import type { ThoroughResolver } from './resolver';
-import { covers, insertAt, type Edit, type Source } from './source';
+import { covers, insertAt, type TextEdit, type ParsedSource } from './source';
 
 /** An import that runs when its file is loaded. */
 export interface Load {
@@ -27,8 +27,8 @@ export interface Load {
   isWhole: boolean;
 }
 
-export interface LoadedFile {
-  source: Source;
+export interface LoadedModule {
+  source: ParsedSource;
   layout: Layout;
   loads: Load[];
 }
@@ -38,7 +38,7 @@ export function withPackages({ project }: ThoroughResolver, path: string): strin
   return [...packages.filter((one) => one !== path && project.paths().has(one)), path];
 }
 
-export const listLoads = (resolver: ThoroughResolver, { path }: Source, layout: Layout): Load[] =>
+export const listLoads = (resolver: ThoroughResolver, { path }: ParsedSource, layout: Layout): Load[] =>
   layout.imports
     .filter(({ start }) => !isInAny(layout.bodies, start))
     .flatMap((statement) =>
@@ -54,13 +54,13 @@ export const listLoads = (resolver: ThoroughResolver, { path }: Source, layout: 
 /** The loads that lead from the unfinished module to the one that fails, which is the last. */
 export function findBreak(
   resolver: ThoroughResolver,
-  graph: ReadonlyMap<string, LoadedFile>,
+  graph: ReadonlyMap<string, LoadedModule>,
   entry: string,
 ): Load[] | undefined {
   const started = new Set<string>();
   const stack: Load[] = [];
 
-  function fails(load: Load, { source, layout }: LoadedFile): boolean {
+  function fails(load: Load, { source, layout }: LoadedModule): boolean {
     const { item, statement, isWhole } = load;
     const isUnfinished = (path: string): boolean => stack.some(({ importer }) => importer === path);
     const target = load.files.at(-1) ?? '';
@@ -123,7 +123,7 @@ export function findBreak(
 }
 
 /** In order among the imports that open a function, or else above its first statement and that one's comments. */
-function insertLocalImport(source: Source, opening: number, line: string): Edit {
+function insertLocalImport(source: ParsedSource, opening: number, line: string): TextEdit {
   const text = `${source.indentAt(opening)}${line}\n`;
   const lineAt = (offset: number): string => source.after(offset).trim();
   const isImport = (offset: number): boolean => /^(from|import) [^(\\]*$/.test(lineAt(offset));
@@ -141,7 +141,7 @@ function insertLocalImport(source: Source, opening: number, line: string): Edit 
 export function deferImport(
   module: Module,
   { item: { start } }: Load,
-): { edits: Edit[]; forTypes?: Import } | undefined {
+): { edits: TextEdit[]; forTypes?: Import } | undefined {
   const { source, layout } = module;
   const statement = listLeadingImports(module).find((one) => covers(one, start));
   const item = statement?.items.find((one) => one.start === start);

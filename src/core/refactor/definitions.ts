@@ -1,6 +1,6 @@
 // Finds the definitions of a name, and the other declarations that must keep the same name as one of them.
 import { familyOf } from '../names/dialects';
-import type { Binding, Scope } from '../names/facts';
+import type { Binding, LexicalScope } from '../names/facts';
 import { folderOf } from '../text/paths';
 import type { ThoroughResolver } from './resolver';
 import type { Site } from './sites';
@@ -20,7 +20,7 @@ export const isMember = (binding: Binding): boolean =>
 export const separatesMethods = ({ path }: { path: string }): boolean => /^(jvm|rust)$/.test(familyOf(path) ?? '');
 
 /** A function's scope has no name, so it takes that of the last function defined at or above `line`. */
-function nameScope({ kind, name, parent }: Scope, line: number): string | undefined {
+function nameScope({ kind, name, parent }: LexicalScope, line: number): string | undefined {
   if (kind !== 'function') return name;
   const earlier = [...(parent?.bindings.values() ?? [])]
     .flat()
@@ -28,7 +28,7 @@ function nameScope({ kind, name, parent }: Scope, line: number): string | undefi
   return earlier.sort((a, b) => a.line - b.line).at(-1)?.name;
 }
 
-const listOwners = (scope: Scope | undefined, line: number): string[] =>
+const listOwners = (scope: LexicalScope | undefined, line: number): string[] =>
   scope ? [...listOwners(scope.parent, line), nameScope(scope, line) ?? []].flat() : [];
 
 /** As in `Class.method`, or `outer.inner`. */
@@ -80,7 +80,7 @@ function areMembersLinked(resolver: ThoroughResolver, a: Declaration, b: Declara
     );
   }
   if (hasSplitClasses && one.name && one.name === other.name) return true;
-  const inherits = (child: Scope, base: Scope): boolean => resolver.listAncestry(child).classes.has(base);
+  const inherits = (child: LexicalScope, base: LexicalScope): boolean => resolver.listAncestry(child).classes.has(base);
   return inherits(one, other) || inherits(other, one);
 }
 

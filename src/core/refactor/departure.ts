@@ -4,16 +4,16 @@ import { showPath } from '../text/quoting';
 import { listExportedNames, removeExports } from './exports';
 import { isCommonJs } from './import-style';
 import { removeImports } from './imports';
-import { isInAny, isPython, listTopUses, variableOf, type Module } from './layout';
+import { isInAny, isPython, listTopUses, boundVariableOf, type Module } from './layout';
 import { wholeLines } from './lists';
 import { isOnlyType, listTopImports } from './needs';
 import { listModuleUses, locateImport, type Relocation } from './relocation';
 import type { ThoroughResolver } from './resolver';
-import { selectStatements, type Selection } from './selection';
-import { covers, replaceExtent, type Edit } from './source';
+import { selectStatements, type MovedDefinitions } from './selection';
+import { covers, replaceExtent, type TextEdit } from './source';
 import { isIndexFile } from './specifiers';
 
-export interface Departure extends Selection {
+export interface Departure extends MovedDefinitions {
   /** Each moved name, with each name that importers know it by. */
   exported: { local: string; name: string }[];
   /** The names in `__all__`, or in a list of exports. */
@@ -48,7 +48,7 @@ export function planDeparture(from: Module, wanted: readonly string[]): Departur
       ? []
       : [...names].filter((name) => usedByRest.has(name) || (isPackageFile(from) && isListed(name))),
     spare: listTopImports(from)
-      .map(variableOf)
+      .map(boundVariableOf)
       .filter((name) => name !== '' && isSpare(name)),
   };
 }
@@ -76,7 +76,12 @@ export function describeRelocation(
 }
 
 /** Throws if the destination cannot take the definitions. */
-export function checkDestination(from: Module, to: Module, { names, statements }: Selection, move: Relocation): void {
+export function checkDestination(
+  from: Module,
+  to: Module,
+  { names, statements }: MovedDefinitions,
+  move: Relocation,
+): void {
   const [source, destination] = [showPath(move.from), showPath(move.to)];
   const broken = [from, to].find(({ facts }) => facts.hasErrors);
   if (broken)
@@ -135,9 +140,9 @@ export function removeDeparted(
   from: Module,
   { statements, names, kept }: Departure,
   unused: readonly string[],
-): Edit[] {
+): TextEdit[] {
   const { layout } = from;
-  const gone = listTopImports(from).filter((item) => unused.includes(variableOf(item)));
+  const gone = listTopImports(from).filter((item) => unused.includes(boundVariableOf(item)));
   const emptied = layout.statements.filter(({ code, kind }) => {
     const items = layout.imports.filter(({ start }) => covers(code, start)).flatMap((statement) => statement.items);
     return kind === 'import' && items.length > 0 && items.every((item) => gone.includes(item));

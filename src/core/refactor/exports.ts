@@ -3,7 +3,7 @@ import type { Binding } from '../names/facts';
 import type { Style } from './import-style';
 import type { ExportItem, Module } from './layout';
 import { findSortedIndex, insertInList, removeFromList, wholeLines } from './lists';
-import { covers, insertAt, replaceExtent, type Edit } from './source';
+import { covers, insertAt, replaceExtent, type TextEdit } from './source';
 
 /** The names under which importers get a top-level name. */
 export function listExportedNames({ facts }: Module, local: string): string[] {
@@ -18,7 +18,7 @@ export function listExportedNames({ facts }: Module, local: string): string[] {
         .map(({ name }) => name);
 }
 
-export const removeExports = ({ source, layout }: Module, isGone: (item: ExportItem) => boolean): Edit[] =>
+export const removeExports = ({ source, layout }: Module, isGone: (item: ExportItem) => boolean): TextEdit[] =>
   layout.exportLists.flatMap((list) => {
     const gone = list.items.filter(isGone);
     if (gone.length === 0) return [];
@@ -33,7 +33,7 @@ export const removeExports = ({ source, layout }: Module, isGone: (item: ExportI
   });
 
 /** Python lists a name only in a module that has `__all__`. */
-export function addExport(module: Module, local: string, name: string, style: Style): Edit[] {
+export function addExport(module: Module, local: string, name: string, style: Style): TextEdit[] {
   const { source, layout, facts } = module;
   const list = layout.exportLists.find(
     ({ kind, start }) => kind !== 'assignment' && !/^export type/.test(source.after(start)),

@@ -13,12 +13,12 @@ import {
   type Statement,
 } from './layout';
 import { findSortedIndex, insertInList, removeFromList, wholeLines } from './lists';
-import { covers, insertAt, replaceExtent, type Edit } from './source';
+import { covers, insertAt, replaceExtent, type TextEdit } from './source';
 
 const isListed = (module: LaidOut, item: Import): boolean =>
   item.name !== '*' && (isPython(module) || item.name !== 'default' || item.isExport === true);
 
-export function removeImports(module: LaidOut, statement: ImportStatement, gone: readonly ImportItem[]): Edit[] {
+export function removeImports(module: LaidOut, statement: ImportStatement, gone: readonly ImportItem[]): TextEdit[] {
   const { source } = module;
   const kept = statement.items.filter((item) => !gone.includes(item));
   if (gone.length === 0) return [];
@@ -45,7 +45,7 @@ function mergeImport(
   peers: readonly ImportStatement[],
   wanted: Import,
   style: Style,
-): Edit[] | undefined {
+): TextEdit[] | undefined {
   const { source } = module;
   const fits = (statement: ImportStatement): boolean =>
     statement.specifier === wanted.specifier &&
@@ -97,7 +97,7 @@ function sortKeyOf(item: Import, { isPython }: Style): string {
   return `${Number(!!item.isExport && !isPython)}${Number(!isPython || !isWholeModule(item))}${99 - dots.length}${item.specifier.slice(dots.length).toLowerCase()} ${item.name.toLowerCase()}`;
 }
 
-function insertFirstImport({ source, layout }: LaidOut, line: string, style: Style): Edit {
+function insertFirstImport({ source, layout }: LaidOut, line: string, style: Style): TextEdit {
   const isFuture = line.startsWith('from __future__');
   const isAbove = ({ kind, code }: Statement): boolean =>
     kind === 'preamble' && !source.slice(code).startsWith('__metaclass__');
@@ -119,7 +119,7 @@ function insertAmong(
   wanted: Import,
   style: Style,
   isOwn: (specifier: string) => boolean,
-): Edit | undefined {
+): TextEdit | undefined {
   const { source, layout } = module;
   const rank = rankSpecifier(wanted.specifier, style, isOwn);
   const rankOf = ({ specifier }: ImportStatement): number => rankSpecifier(specifier, style, isOwn);
@@ -170,7 +170,7 @@ export function addImport(
   wanted: Import,
   style: Style,
   isOwn: (specifier: string) => boolean,
-): Edit[] {
+): TextEdit[] {
   if (hasImport(module, wanted)) return [];
   const isGuarded = style.isPython && wanted.isType;
   const leading = listLeadingImports(module);

@@ -1,5 +1,5 @@
 // Reads the layout of a JavaScript or TypeScript module, in ES or CommonJS form.
-import { hasToken, partsOf, select } from '../names/readers/grammar';
+import { hasToken, partsOf, selectNode } from '../names/readers/grammar';
 import type { SyntaxNode } from '../syntax/language';
 import {
   readStatements,
@@ -10,7 +10,7 @@ import {
   type Statement,
 } from './layout';
 import { extentOf } from './sites';
-import type { Extent, Source } from './source';
+import type { OffsetRange, ParsedSource } from './source';
 
 const FUNCTIONS = [
   'function_declaration',
@@ -23,7 +23,7 @@ const FUNCTIONS = [
 const LOADER =
   /^(require(\.resolve)?|import(\.meta\.resolve)?|URL|proxyquire|rewire|(jest|vi)\.(\w*[mM]ock\w*|\w+Actual))$/;
 
-const insideOf = ({ startIndex, endIndex }: SyntaxNode): Extent => ({ start: startIndex + 1, end: endIndex - 1 });
+const insideOf = ({ startIndex, endIndex }: SyntaxNode): OffsetRange => ({ start: startIndex + 1, end: endIndex - 1 });
 
 function readItems(part: SyntaxNode, common: Pick<ImportItem, 'specifier' | 'isType' | 'isExport'>): ImportItem[] {
   const item = (node: SyntaxNode, name: string, local: string): ImportItem => ({
@@ -35,20 +35,20 @@ function readItems(part: SyntaxNode, common: Pick<ImportItem, 'specifier' | 'isT
   });
   if (part.type === 'import_clause') return partsOf(part).flatMap((one) => readItems(one, common));
   if (part.type === 'identifier') return [item(part, 'default', part.text)];
-  if (/^namespace_|^import_require/.test(part.type)) return [item(part, '*', select(part, '#0')?.text ?? '')];
+  if (/^namespace_|^import_require/.test(part.type)) return [item(part, '*', selectNode(part, '#0')?.text ?? '')];
   if (part.type === '*') return [item(part, '*', '')];
   if (part.type !== 'named_imports' && part.type !== 'export_clause') return [];
   return partsOf(part).map((one) => {
-    const name = select(one, 'name')?.text ?? 'default';
-    return item(one, name, select(one, 'alias')?.text ?? name);
+    const name = selectNode(one, 'name')?.text ?? 'default';
+    return item(one, name, selectNode(one, 'alias')?.text ?? name);
   });
 }
 
 function readRequire(node: SyntaxNode): ImportStatement | undefined {
   const [declarator, another] = partsOf(node);
-  const [pattern, call] = [select(declarator, 'name'), select(declarator, 'value')];
+  const [pattern, call] = [selectNode(declarator, 'name'), selectNode(declarator, 'value')];
   const string =
-    select(call, 'function')?.text === 'require' ? select(select(call, 'arguments'), '@string') : undefined;
+    selectNode(call, 'function')?.text === 'require' ? selectNode(selectNode(call, 'arguments'), '@string') : undefined;
   if (!pattern || !string || another || node.parent?.type === 'export_statement') return undefined;
   const specifier = string.text.slice(1, -1);
   const parts = pattern.type === 'identifier' ? [pattern] : partsOf(pattern);
@@ -57,8 +57,8 @@ function readRequire(node: SyntaxNode): ImportStatement | undefined {
   const items = parts.map((part) => ({
     ...extentOf(part),
     specifier,
-    name: part === pattern ? '*' : (select(part, 'key') ?? part).text,
-    local: (select(part, 'value') ?? part).text,
+    name: part === pattern ? '*' : (selectNode(part, 'key') ?? part).text,
+    local: (selectNode(part, 'value') ?? part).text,
   }));
   return {
     ...extentOf(node),
@@ -74,7 +74,7 @@ function readRequire(node: SyntaxNode): ImportStatement | undefined {
 function readImport(node: SyntaxNode): ImportStatement | undefined {
   if (/^(lexical|variable)_declaration$/.test(node.type)) return readRequire(node);
   const string = /^(im|ex)port_statement$/.test(node.type)
-    ? select(select(node, '@import_require_clause') ?? node, 'source')
+    ? selectNode(selectNode(node, '@import_require_clause') ?? node, 'source')
     : undefined;
   if (!string) return undefined;
   const common = {
@@ -95,7 +95,7 @@ function readImport(node: SyntaxNode): ImportStatement | undefined {
 
 function readExportList(node: SyntaxNode): ExportList | undefined {
   const clause =
-    node.type === 'export_statement' && !select(node, 'source') ? select(node, '@export_clause') : undefined;
+    node.type === 'export_statement' && !selectNode(node, 'source') ? selectNode(node, '@export_clause') : undefined;
   if (clause) {
     const items = readItems(clause, { specifier: '' }).map(({ start, end, name, local }) => ({
       start,
@@ -105,16 +105,16 @@ function readExportList(node: SyntaxNode): ExportList | undefined {
     }));
     return { ...extentOf(node), kind: 'export', items, close: clause.endIndex - 1 };
   }
-  const assignment = node.type === 'expression_statement' ? select(node, '@assignment_expression') : undefined;
-  const [left, value] = [select(assignment, 'left')?.text ?? '', select(assignment, 'right')];
+  const assignment = node.type === 'expression_statement' ? selectNode(node, '@assignment_expression') : undefined;
+  const [left, value] = [selectNode(assignment, 'left')?.text ?? '', selectNode(assignment, 'right')];
   const name = /^(?:module\.)?exports\.([\w$]+)$/.exec(left)?.[1];
   if (name && value?.type === 'identifier')
     return { ...extentOf(node), kind: 'assignment', items: [{ ...extentOf(node), name, local: value.text }], close: 0 };
   if (left !== 'module.exports' || value?.type !== 'object') return undefined;
   const items = partsOf(value).map((part) => ({
     ...extentOf(part),
-    name: (select(part, 'key') ?? part).text,
-    local: (select(part, 'value') ?? part).text,
+    name: (selectNode(part, 'key') ?? part).text,
+    local: (selectNode(part, 'value') ?? part).text,
   }));
   return { ...extentOf(node), kind: 'object', items, close: value.endIndex - 1 };
 }
@@ -127,14 +127,14 @@ function kindOf(node: SyntaxNode): Statement['kind'] {
 
 function mayNameModule({ parent }: SyntaxNode): boolean {
   const call = parent?.type === 'arguments' ? (parent.parent ?? undefined) : undefined;
-  if (call) return LOADER.test((select(call, 'function') ?? select(call, 'constructor'))?.text ?? '');
+  if (call) return LOADER.test((selectNode(call, 'function') ?? selectNode(call, 'constructor'))?.text ?? '');
   return (
     /^(import_(statement|require_clause)|module)$/.test(parent?.type ?? '') ||
-    (parent?.type === 'export_statement' && !!select(parent, 'source'))
+    (parent?.type === 'export_statement' && !!selectNode(parent, 'source'))
   );
 }
 
-export const readJavaScriptLayout = (root: SyntaxNode, source: Source): Layout => ({
+export const readJavaScriptLayout = (root: SyntaxNode, source: ParsedSource): Layout => ({
   statements: readStatements(root, source, kindOf),
   imports: root
     .descendantsOfType(['import_statement', 'export_statement', 'lexical_declaration', 'variable_declaration'])
@@ -142,7 +142,7 @@ export const readJavaScriptLayout = (root: SyntaxNode, source: Source): Layout =
   exportLists: partsOf(root).flatMap((node) => readExportList(node) ?? []),
   bodies: root
     .descendantsOfType(FUNCTIONS)
-    .map((node) => ({ start: (select(node, 'parameters') ?? node).startIndex, end: node.endIndex })),
+    .map((node) => ({ start: (selectNode(node, 'parameters') ?? node).startIndex, end: node.endIndex })),
   annotations: root
     .descendantsOfType([
       'type_annotation',

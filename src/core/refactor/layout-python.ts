@@ -1,5 +1,5 @@
 // Reads the layout of a Python module.
-import { partsOf, select, selectAll } from '../names/readers/grammar';
+import { partsOf, selectNode, selectAll } from '../names/readers/grammar';
 import type { SyntaxNode } from '../syntax/language';
 import {
   readStatements,
@@ -10,33 +10,33 @@ import {
   type Statement,
 } from './layout';
 import { extentOf, findNode, isAnnotationString, listAncestors } from './sites';
-import type { Source } from './source';
+import type { ParsedSource } from './source';
 
 const IMPORTS = ['import_statement', 'import_from_statement', 'future_import_statement'];
 
 const isTypeBlock = (node: SyntaxNode): boolean =>
   node.parent?.type === 'if_statement' &&
   node.type === 'block' &&
-  /^(\w+\.)?TYPE_CHECKING$/.test(select(node.parent, 'condition')?.text ?? '');
+  /^(\w+\.)?TYPE_CHECKING$/.test(selectNode(node.parent, 'condition')?.text ?? '');
 
 const isDocstring = (node: SyntaxNode | undefined): boolean =>
-  node?.type === 'expression_statement' && select(node, '#0')?.type === 'string';
+  node?.type === 'expression_statement' && selectNode(node, '#0')?.type === 'string';
 
 function readImport(node: SyntaxNode): ImportStatement {
   const isType = listAncestors(node).some(isTypeBlock);
-  const from = select(node, 'module_name') ?? node.children.find(({ type }) => type === '__future__');
+  const from = selectNode(node, 'module_name') ?? node.children.find(({ type }) => type === '__future__');
   const items = [...selectAll(node, 'name'), ...selectAll(node, '@wildcard_import')].map((item): ImportItem => {
-    const name = (select(item, 'name') ?? item).text;
-    const local = select(item, 'alias')?.text ?? (name === '*' ? '' : name);
+    const name = (selectNode(item, 'name') ?? item).text;
+    const local = selectNode(item, 'alias')?.text ?? (name === '*' ? '' : name);
     return { ...extentOf(item), specifier: from?.text ?? name, name: from ? name : '*', local, isType };
   });
   const isTop = node.parent?.type === 'module';
   const siblings = isTop ? undefined : partsOf(node.parent ?? undefined).length;
-  const first = select(node, 'name') ?? node;
+  const first = selectNode(node, 'name') ?? node;
   return {
     ...extentOf(node),
     specifier: items[0]?.specifier ?? '',
-    specifierAt: extentOf(from ?? select(first, 'name') ?? first),
+    specifierAt: extentOf(from ?? selectNode(first, 'name') ?? first),
     items,
     isType,
     isTop,
@@ -45,7 +45,7 @@ function readImport(node: SyntaxNode): ImportStatement {
 }
 
 function readExportList(statement: SyntaxNode): ExportList[] {
-  const list = /^__all__\b/.test(statement.text) ? select(select(statement, '#0'), 'right') : undefined;
+  const list = /^__all__\b/.test(statement.text) ? selectNode(selectNode(statement, '#0'), 'right') : undefined;
   if (!list || !/^(list|tuple)$/.test(list.type)) return [];
   const items = partsOf(list).map((item) => ({
     ...extentOf(item),
@@ -58,7 +58,10 @@ function readExportList(statement: SyntaxNode): ExportList[] {
 function kindOf(node: SyntaxNode): Statement['kind'] {
   const holdsOnlyImports = (block: SyntaxNode | undefined): boolean =>
     !!block && isTypeBlock(block) && partsOf(block).every(({ type }) => IMPORTS.includes(type));
-  if (IMPORTS.includes(node.type) || (holdsOnlyImports(select(node, 'consequence')) && !select(node, 'alternative')))
+  if (
+    IMPORTS.includes(node.type) ||
+    (holdsOnlyImports(selectNode(node, 'consequence')) && !selectNode(node, 'alternative'))
+  )
     return 'import';
   if (readExportList(node).length > 0) return 'exports';
   const isFirst = (): boolean => partsOf(node.parent ?? undefined)[0]?.id === node.id;
@@ -67,7 +70,7 @@ function kindOf(node: SyntaxNode): Statement['kind'] {
 
 function readBodies(root: SyntaxNode): Layout['bodies'] {
   return root.descendantsOfType(['function_definition', 'lambda']).flatMap((node) => {
-    const body = select(node, 'body');
+    const body = selectNode(node, 'body');
     if (!body) return [];
     const [first, second] = body.type === 'block' ? partsOf(body) : [];
     const opening = (isDocstring(first) ? second : first)?.startIndex;
@@ -75,7 +78,7 @@ function readBodies(root: SyntaxNode): Layout['bodies'] {
   });
 }
 
-export function readPythonLayout(root: SyntaxNode, source: Source): Layout {
+export function readPythonLayout(root: SyntaxNode, source: ParsedSource): Layout {
   const imports = root.descendantsOfType(IMPORTS).map(readImport);
   const typingCalls = Array.from(
     source.text.matchAll(/\b(cast|TypeVar|ForwardRef)\(/g),

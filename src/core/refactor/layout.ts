@@ -7,7 +7,7 @@ import type { SyntaxNode } from '../syntax/language';
 import { languageOf } from '../syntax/languages';
 import { wholeLines } from './lists';
 import { extentOf } from './sites';
-import { covers, type Extent, type Source } from './source';
+import { covers, type OffsetRange, type ParsedSource } from './source';
 
 /** `name` is `*` for the module as a whole, and then `local` is empty for a wildcard. Python's `import a.b` binds `a.b`. */
 export interface Import {
@@ -20,12 +20,12 @@ export interface Import {
   isExport?: boolean;
 }
 
-export interface ImportItem extends Import, Extent {}
+export interface ImportItem extends Import, OffsetRange {}
 
-export interface ImportStatement extends Extent {
+export interface ImportStatement extends OffsetRange {
   /** Python's `import a, b` has its first one here. */
   specifier: string;
-  specifierAt: Extent;
+  specifierAt: OffsetRange;
   items: ImportItem[];
   isRequire?: boolean;
   isType: boolean;
@@ -34,13 +34,13 @@ export interface ImportStatement extends Extent {
   siblings?: number;
 }
 
-export interface ExportItem extends Extent {
+export interface ExportItem extends OffsetRange {
   local: string;
   name: string;
 }
 
 /** `__all__`, `export { a }`, `module.exports = { a }`, or `exports.a = a` with its one item. */
-export interface ExportList extends Extent {
+export interface ExportList extends OffsetRange {
   kind: 'all' | 'export' | 'object' | 'assignment';
   items: ExportItem[];
   /** The offset of the closing bracket. */
@@ -48,8 +48,8 @@ export interface ExportList extends Extent {
 }
 
 /** A top-level statement. Its extent is whole lines, with the comments directly above it. */
-export interface Statement extends Extent {
-  code: Extent;
+export interface Statement extends OffsetRange {
+  code: OffsetRange;
   /** A `preamble` says how the file is read, such as a docstring or `'use strict'`. */
   kind: 'preamble' | 'import' | 'exports' | 'other';
 }
@@ -59,17 +59,17 @@ export interface Layout {
   imports: ImportStatement[];
   exportLists: ExportList[];
   /** The bodies of functions. In Python, `opening` is the first statement after any docstring. */
-  bodies: (Extent & { opening?: number })[];
+  bodies: (OffsetRange & { opening?: number })[];
   /** Annotations that are not evaluated when the module loads. */
-  annotations: Extent[];
+  annotations: OffsetRange[];
   /** Names in annotations that are written as strings. */
   quotedNames: { name: string; offset: number }[];
   /** In JavaScript, the insides of all strings that may name a module. */
-  paths: Extent[];
+  paths: OffsetRange[];
 }
 
 export interface LaidOut {
-  source: Source;
+  source: ParsedSource;
   layout: Layout;
 }
 
@@ -82,7 +82,7 @@ const FILE_HEADER =
 
 export function readStatements(
   root: SyntaxNode,
-  source: Source,
+  source: ParsedSource,
   kindOf: (node: SyntaxNode) => Statement['kind'],
 ): Statement[] {
   return partsOf(root).map((node) => {
@@ -98,7 +98,7 @@ export function readStatements(
   });
 }
 
-export const isInAny = (extents: readonly Extent[], offset: number): boolean =>
+export const isInAny = (extents: readonly OffsetRange[], offset: number): boolean =>
   extents.some((extent) => covers(extent, offset));
 
 export const runsAtLoad = ({ bodies, annotations }: Layout, offset: number): boolean =>
@@ -111,7 +111,7 @@ export const isWholeModule = ({ name, local }: Import): boolean => name === '*' 
 export const isWildcard = ({ name, local }: Import): boolean => name === '*' && local === '';
 
 /** The variable that an import binds. */
-export const variableOf = ({ local }: Import): string => local.replace(/\..*/, '');
+export const boundVariableOf = ({ local }: Import): string => local.replace(/\..*/, '');
 
 export interface NameUse {
   name: string;

@@ -1,22 +1,26 @@
 // Adds to and removes from a comma-separated list in source text, keeping its layout and its comments.
-import { insertAt, type Edit, type Extent, type Source } from './source';
+import { insertAt, type TextEdit, type OffsetRange, type ParsedSource } from './source';
 
-const startsLine = (source: Source, { start }: Extent): boolean =>
+const startsLine = (source: ParsedSource, { start }: OffsetRange): boolean =>
   source.before(start).trim() === '' && source.text.charAt(source.lineStart(start) - 2) !== '\\';
 
-const hasOwnLine = (source: Source, item: Extent): boolean =>
+const hasOwnLine = (source: ParsedSource, item: OffsetRange): boolean =>
   startsLine(source, item) && /^\s*,?\s*((#|\/\/).*)?$/.test(source.after(item.end));
 
-export const wholeLines = (source: Source, { start, end }: Extent): Extent => ({
+export const wholeLines = (source: ParsedSource, { start, end }: OffsetRange): OffsetRange => ({
   start: source.lineStart(start),
   end: source.nextLine(end - 1),
 });
 
-export function removeFromList<T extends Extent>(source: Source, items: readonly T[], gone: readonly T[]): Edit[] {
+export function removeFromList<T extends OffsetRange>(
+  source: ParsedSource,
+  items: readonly T[],
+  gone: readonly T[],
+): TextEdit[] {
   if (gone.every((item) => hasOwnLine(source, item)))
     return gone.map((item) => ({ ...wholeLines(source, item), text: '' }));
   const lastKept = items.findLastIndex((item) => !gone.includes(item));
-  return items.flatMap((item, index): Edit | [] => {
+  return items.flatMap((item, index): TextEdit | [] => {
     if (!gone.includes(item)) return [];
     const comma = lastKept < 0 ? (/^\s*,/.exec(source.after(item.end))?.[0].length ?? 0) : 0;
     if (index < lastKept || lastKept < 0)
@@ -27,12 +31,12 @@ export function removeFromList<T extends Extent>(source: Source, items: readonly
 
 /** `index` is the place that the new item takes. `close` is the offset of the closing bracket of an empty list. */
 export function insertInList(
-  source: Source,
-  items: readonly Extent[],
+  source: ParsedSource,
+  items: readonly OffsetRange[],
   text: string,
   index = items.length,
   close = 0,
-): Edit[] {
+): TextEdit[] {
   const [next, last] = [items[index], items.at(-1)];
   if (!last) return [insertAt(close, text)];
   const isTall = items.every((item) => startsLine(source, item)) && (items.length > 1 || hasOwnLine(source, last));

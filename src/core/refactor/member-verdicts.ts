@@ -1,8 +1,8 @@
 // Decides whether `x.name` means one given definition, where name resolution cannot tell what `x` is.
 import { rootOf, type Binding, type Use } from '../names/facts';
-import { UNKNOWN, type Target } from '../names/target';
+import { UNKNOWN, type Referent } from '../names/target';
 import { isMember } from './definitions';
-import { ACCESS, isDistinctive, type References, type Verdict } from './references';
+import { ACCESS, isDistinctive, type References, type UseVerdict } from './references';
 import { fileOfModule, type ThoroughResolver } from './resolver';
 import type { Site } from './sites';
 import { moduleWordOf } from './specifiers';
@@ -14,7 +14,7 @@ export const isQualified = ({ source, offset }: Site): boolean =>
 export function judgeBySoleness(
   { dialect, namesakes, hidden, isMember: isOursMember }: References,
   site: Site,
-): Verdict {
+): UseVerdict {
   // In plain C, a member stands after `.` or `->`, and nothing else does.
   const isPlainC = dialect.family === 'c' && !/\.(cc|cpp|cxx|hh|hpp)$/.test(site.path);
   const isAccess = isQualified(site);
@@ -39,7 +39,7 @@ function letsModuleEscape({ resolver }: References, { facts, source }: Site, hom
 }
 
 /** For a top-level definition in Python or JavaScript. */
-function judgeModuleMember(references: References, { receiver }: Use, site: Site): Verdict {
+function judgeModuleMember(references: References, { receiver }: Use, site: Site): UseVerdict {
   const { resolver, ours, namesakes, dialect, name, declarations } = references;
   const homes = [...ours].filter(({ scope }) => scope.kind === 'module').map(({ path }) => path);
   const home = declarations[0].site.path;
@@ -56,7 +56,7 @@ function judgeModuleMember(references: References, { receiver }: Use, site: Site
   return namesakes.some(isMember) || dialect.methods.has(name) || !isDistinctive(name) ? 'other' : 'doubtful';
 }
 
-function judgeForTopLevel(references: References, use: Use, site: Site, target: Target): Verdict {
+function judgeForTopLevel(references: References, use: Use, site: Site, target: Referent): UseVerdict {
   const { family } = references.dialect;
   const [{ binding }] = references.declarations;
   if (family === 'js' || family === 'python')
@@ -93,7 +93,7 @@ function favoursLibrary({ resolver, ours }: References, { source, facts, path }:
   return !isNear && (facts?.uses ?? []).some((use) => use.kind === 'module' && resolver.lookUp(use).kind !== 'module');
 }
 
-export function judgeMember(references: References, use: Use, site: Site, target: Target): Verdict {
+export function judgeMember(references: References, use: Use, site: Site, target: Referent): UseVerdict {
   const { resolver, dialect, name, ours, namesakes } = references;
   const { receiver } = use;
   if (!references.isMember) return references.isTopLevel ? judgeForTopLevel(references, use, site, target) : 'other';

@@ -1,9 +1,9 @@
 // Decides whether a name in a comment, a string or a document surely means one given definition.
 import { roleOf } from '../locate/roles';
 import type { Use } from '../names/facts';
-import { UNKNOWN, type Target } from '../names/target';
+import { UNKNOWN, type Referent } from '../names/target';
 import { isMember } from './definitions';
-import { isDistinctive, type References, type Verdict } from './references';
+import { isDistinctive, type References, type UseVerdict } from './references';
 import { memberOf, topName } from './resolver';
 import { findUseBefore, type Site } from './sites';
 import { moduleWordOf } from './specifiers';
@@ -44,7 +44,7 @@ function findUseInString(site: Site, name: string): Use | undefined {
   return receiver && memberOf(receiver, name);
 }
 
-function resolveMention({ resolver, name, dialect }: References, site: Site, qualifier: string[]): Target {
+function resolveMention({ resolver, name, dialect }: References, site: Site, qualifier: string[]): Referent {
   const use = site.context === 'comment' ? undefined : findUseInString(site, name);
   if (use && resolver.dialectOf(use).family === dialect.family) return resolver.lookUp(use);
   return dialect.family === 'python' && qualifier.length > 0
@@ -58,7 +58,7 @@ const isMarked = (before: string, after: string): boolean =>
   before.split(/`+/).length % 2 === 0 ||
   /(\{@link(plain)?|@see|\.\. (auto)?\w+::)\s+[\w.#]*$|(>>>|\bimport) .*$/.test(before);
 
-export function judgeMention(references: References, site: Site): Verdict {
+export function judgeMention(references: References, site: Site): UseVerdict {
   const { name, namesakes, ours, resolver } = references;
   const { source, offset, facts, context, path } = site;
   const [before, after] = [source.before(offset), source.after(offset + name.length)];

@@ -10,7 +10,7 @@ import {
   isWildcard,
   listTopUses,
   runsAtLoad,
-  variableOf,
+  boundVariableOf,
   type Import,
   type ImportItem,
   type Module,
@@ -19,8 +19,8 @@ import {
 } from './layout';
 import { listModuleUses, locateImport, type Relocation } from './relocation';
 import { topName } from './resolver';
-import type { Selection } from './selection';
-import { covers, type Edit } from './source';
+import type { MovedDefinitions } from './selection';
+import { covers, type TextEdit } from './source';
 import { rebaseSpecifier, writeSpecifier, type Precedent } from './specifiers';
 
 export interface Needs {
@@ -31,7 +31,7 @@ export interface Needs {
   /** The destination's own names that moved code uses while the module loads. */
   atLoad: Set<string>;
   /** Within the moved code. */
-  edits: Edit[];
+  edits: TextEdit[];
 }
 
 /** The imports at the top level, or in a block for type checkers there. One in a `try` is a definition like any other. */
@@ -83,7 +83,7 @@ export function importName(
 const placeOf = ({ path, line }: Pick<Binding, 'path' | 'line'>): string => `${showPath(path)}:${line}`;
 
 /** An import is a copy or is read-only, so a variable that is assigned cannot be split from who assigns it. */
-export function checkAssignments(from: Module, { statements, names }: Selection): void {
+export function checkAssignments(from: Module, { statements, names }: MovedDefinitions): void {
   const { source, facts } = from;
   const uses = listTopUses(from);
   const isAssigned = ({ name, offset, use }: NameUse): boolean =>
@@ -140,7 +140,7 @@ class NeedFinder {
   add(name: string, uses: readonly NameUse[]): void {
     const { move, from, to, needs } = this;
     const [own = [], [theirs] = []] = [from.facts.top.bindings.get(name), to.facts.top.bindings.get(name)];
-    const items = listTopImports(from).filter((item) => variableOf(item) === name);
+    const items = listTopImports(from).filter((item) => boundVariableOf(item) === name);
     if (uses.some(({ offset }) => runsAtLoad(from.layout, offset))) needs.atLoad.add(name);
     if (own.length === 0) return void (uses.length > 0 && this.addUnbound(name, theirs));
     if (items.length === own.length) {
@@ -211,7 +211,7 @@ class NeedFinder {
   private identify({ source }: Module, item: Import): string {
     const { file, module } = locateImport(this.move.resolver, source.path, item);
     return item.local === item.specifier && item.name === '*'
-      ? variableOf(item)
+      ? boundVariableOf(item)
       : (module ?? `${file ?? item.specifier} ${item.name}`);
   }
 
@@ -225,7 +225,7 @@ class NeedFinder {
     }
     if (!theirs) return this.copyImport(item);
     const twin = listTopImports(to).find(
-      (one) => variableOf(one) === theirs.name && this.identify(to, one) === this.identify(from, item),
+      (one) => boundVariableOf(one) === theirs.name && this.identify(to, one) === this.identify(from, item),
     );
     if (twin && ((twin.isType && !item.isType) || twin.local !== item.local)) return this.copyImport(item);
     if (twin || this.meansTheSame(theirs)) return;
@@ -242,7 +242,7 @@ export function findNeeds(
   move: Relocation,
   from: Module,
   to: Module,
-  { statements, names }: Selection,
+  { statements, names }: MovedDefinitions,
   extra: readonly string[],
   precedent?: Precedent,
 ): Needs {

@@ -1,7 +1,7 @@
 // Refuses a new name that is no identifier, or that would clash with, hide or be hidden by another.
 import { AgentError } from '../errors';
 import type { Dialect } from '../names/dialects';
-import { wordSet, type Binding, type Place, type Scope, type Use } from '../names/facts';
+import { wordSet, type Binding, type NameLocation, type LexicalScope, type Use } from '../names/facts';
 import { bindingsInScope } from '../names/resolver';
 import { folderOf } from '../text/paths';
 import { showPath } from '../text/quoting';
@@ -38,7 +38,8 @@ export function checkIdentifier(name: string, family?: Dialect['family']): void 
     throw new AgentError('usage', `'${name}' is a keyword, not an identifier`, ['choose another name']);
 }
 
-const listScopes = (scope: Scope | undefined): Scope[] => (scope ? [scope, ...listScopes(scope.parent)] : []);
+const listScopes = (scope: LexicalScope | undefined): LexicalScope[] =>
+  scope ? [scope, ...listScopes(scope.parent)] : [];
 
 /** `taken` holds the places where the new name already stands, and `renamed` those that are to get it. */
 function findClash(
@@ -46,13 +47,13 @@ function findClash(
   newName: string,
   renamed: readonly Site[],
   taken: readonly Site[],
-): Place | undefined {
+): NameLocation | undefined {
   const { resolver, dialect, ours, declarations } = references;
   const scopes = new Set([...ours].map(({ scope }) => scope).filter(({ kind }) => kind !== 'object'));
   const sibling = [...scopes].flatMap(({ bindings }) => bindings.get(newName) ?? [])[0];
   if (sibling) return sibling;
 
-  const isRelated = (one: Scope, other: Scope): boolean =>
+  const isRelated = (one: LexicalScope, other: LexicalScope): boolean =>
     (dialect.hasSplitClasses === true && one.name === other.name) ||
     resolver.listAncestry(one).classes.has(other) ||
     resolver.listAncestry(other).classes.has(one);

@@ -1,17 +1,17 @@
 // Adds a parameter to a function's list, and an argument to a call's.
 import { AgentError } from '../errors';
-import { partsOf, select } from '../names/readers/grammar';
+import { partsOf, selectNode } from '../names/readers/grammar';
 import type { SyntaxNode } from '../syntax/language';
 import { showPath } from '../text/quoting';
 import { insertInList } from './lists';
 import { extentOf, findNode, listAncestors, type Site } from './sites';
-import { replaceExtent, type Edit, type Extent } from './source';
+import { replaceExtent, type TextEdit, type OffsetRange } from './source';
 
 export interface ListAt {
-  items: (Extent & { text: string })[];
+  items: (OffsetRange & { text: string })[];
   close: number;
   /** Python's `f(x for x in y)`, whose one argument has no brackets of its own. */
-  bare?: Extent;
+  bare?: OffsetRange;
 }
 
 export interface NewParameter {
@@ -30,9 +30,9 @@ export function readListAt(root: SyntaxNode, { source, offset }: Site, kind: key
   const [name, ...around] = listAncestors(findNode(root, source, offset)).slice(0, 4);
   const values = around
     .slice(0, 2)
-    .flatMap((node) => (kind === 'parameters' && (select(node, 'value') ?? select(node, 'right'))) || []);
+    .flatMap((node) => (kind === 'parameters' && (selectNode(node, 'value') ?? selectNode(node, 'right'))) || []);
   for (const node of [...around, ...values]) {
-    const list = LISTS[kind].map((selector) => select(node, selector)).find(Boolean);
+    const list = LISTS[kind].map((selector) => selectNode(node, selector)).find(Boolean);
     const gap =
       list && name && list.startIndex >= name.endIndex ? source.text.slice(name.endIndex, list.startIndex) : undefined;
     if (
@@ -64,7 +64,7 @@ const refuse = ({ path, line }: Site, reason: string, hint: string): AgentError 
   new AgentError('reply', `${showPath(path)}:${line}: ${reason}`, [hint]);
 
 /** It goes last, but before Python's `**kwargs`. */
-export function insertParameter(site: Site, { items, close }: ListAt, parameter: NewParameter): Edit[] {
+export function insertParameter(site: Site, { items, close }: ListAt, parameter: NewParameter): TextEdit[] {
   const [first] = items;
   if (
     items.some(({ text }) =>
@@ -100,7 +100,7 @@ export function insertArgument(
   parameter: NewParameter,
   argument: string,
   position: number,
-): Edit[] {
+): TextEdit[] {
   const { source, facts } = site;
   const value = argument.trim().replace(new RegExp(`^${parameter.name.replaceAll('$', '\\$')}\\s*=(?![=>])\\s*`), '');
   if (facts?.language === 'python') {

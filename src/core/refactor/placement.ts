@@ -2,8 +2,8 @@
 import { AgentError } from '../errors';
 import { showPath } from '../text/quoting';
 import { isInAny, isPython, listTopUses, runsAtLoad, type Module, type Statement } from './layout';
-import type { Selection } from './selection';
-import { covers, Source, type Edit } from './source';
+import type { MovedDefinitions } from './selection';
+import { covers, ParsedSource, type TextEdit } from './source';
 
 /**
  * The statement that moved code goes before; undefined for the end. Where the destination imported that code, its own
@@ -42,7 +42,7 @@ export function findPlace(
   return first >= 0 ? statements[Math.max(lowest, last) + 1] : undefined;
 }
 
-export function insertCode(module: Module, before: Statement | undefined, code: string): Edit {
+export function insertCode(module: Module, before: Statement | undefined, code: string): TextEdit {
   const { text } = module.source;
   const isDefinition = (line: string): boolean => /^(#.*\n)*(@|class |(async )?def )/.test(line);
   const end = before?.start ?? text.length;
@@ -58,8 +58,8 @@ export function insertCode(module: Module, before: Statement | undefined, code: 
 /** The moved statements as one text, with the comments between them where the whole file goes. */
 export function writeMovedCode(
   { source, layout }: Module,
-  { statements, isEverything }: Selection,
-  edits: readonly Edit[],
+  { statements, isEverything }: MovedDefinitions,
+  edits: readonly TextEdit[],
 ): string {
   const pieces = statements.map((statement, index) => {
     const previous = layout.statements[layout.statements.indexOf(statement) - 1];
@@ -68,14 +68,16 @@ export function writeMovedCode(
     const own = edits
       .filter((edit) => covers(statement, edit.start))
       .map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
-    const text = new Source(source.path, source.text.slice(start, statement.end)).apply(own).replace(/\n?$/, '\n');
+    const text = new ParsedSource(source.path, source.text.slice(start, statement.end))
+      .apply(own)
+      .replace(/\n?$/, '\n');
     return isAdjacent ? text : `${source.path.endsWith('.py') ? '\n\n' : '\n'}${text.replace(/^\n+/, '')}`;
   });
   return pieces.join('').replace(/^\n+/, '');
 }
 
 /** What a new file starts with: the source's `'use strict'`, and its licence and docstring if the source goes. */
-export function writeOpening({ source, layout }: Module, { isEverything }: Selection): string {
+export function writeOpening({ source, layout }: Module, { isEverything }: MovedDefinitions): string {
   const end = layout.statements.find(({ kind }) => kind !== 'preamble')?.start ?? 0;
   const opening = isEverything
     ? source.text.slice(0, end).trimEnd()

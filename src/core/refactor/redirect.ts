@@ -14,11 +14,11 @@ import {
   type Module,
 } from './layout';
 import { importModuleLike, listModuleUses, locateImport, type ModuleUse, type Relocation } from './relocation';
-import { insertAt, replaceExtent, type Edit } from './source';
+import { insertAt, replaceExtent, type TextEdit } from './source';
 import { dottedNameOf, isIndexFile, moduleWordOf, writeSpecifier } from './specifiers';
 
 export interface Redirection {
-  edits: Edit[];
+  edits: TextEdit[];
   /** To be placed among the file's imports once the edits are made. */
   additions: Import[];
   /** Uses of a moved name that cannot be mended. */

@@ -1,7 +1,7 @@
 // One definition: the bindings that stand for it, and its namesakes.
 import type { Dialect } from '../names/dialects';
 import type { Binding, Use } from '../names/facts';
-import type { Target } from '../names/target';
+import type { Referent } from '../names/target';
 import {
   isConstructor,
   isFileLocal,
@@ -15,7 +15,7 @@ import { memberOf, type ThoroughResolver } from './resolver';
 import { findUseBefore, type Site } from './sites';
 
 /** What is `ambiguous` may well mean the definition, and stops a change. What is `doubtful` is unlikely to. */
-export type Verdict = 'ours' | 'other' | 'ambiguous' | 'doubtful';
+export type UseVerdict = 'ours' | 'other' | 'ambiguous' | 'doubtful';
 
 /** A name of several words is seldom a library's too, or a word of prose. */
 export const isDistinctive = (name: string): boolean =>
@@ -66,7 +66,7 @@ export class References {
     return !!facts && this.resolver.dialectOf(facts).family === this.dialect.family;
   }
 
-  isOurs(target: Target): boolean {
+  isOurs(target: Referent): boolean {
     return target.kind === 'bindings' && target.bindings.some((one) => this.ours.has(one));
   }
 

@@ -5,7 +5,7 @@ import { isInAny, isPython, isWholeModule, type Import, type Module } from './la
 import { REFLECTION } from './mentions';
 import { UNKNOWN } from '../names/target';
 import { fileOfModule, findSubmodule, locateModule, type ThoroughResolver } from './resolver';
-import { covers, replaceExtent, type Edit, type Extent } from './source';
+import { covers, replaceExtent, type TextEdit, type OffsetRange } from './source';
 import { dottedNameOf, rebaseSpecifier, writeSpecifier } from './specifiers';
 
 export interface Relocation {
@@ -56,7 +56,7 @@ export function importModuleLike(
   return { ...item, specifier: /^\.+$/.test(parent) ? parent : parent.slice(0, -1), name, local };
 }
 
-export interface ModuleUse extends Extent {
+export interface ModuleUse extends OffsetRange {
   use: Use;
   /** The member that is taken from it. */
   member?: string;
@@ -91,8 +91,8 @@ export function listModuleUses(
 export function rebaseSpecifiers(
   { resolver, from, to }: Relocation,
   module: Module,
-  extents: readonly Extent[],
-): Edit[] {
+  extents: readonly OffsetRange[],
+): TextEdit[] {
   const { source, layout } = module;
   const specifiers = isPython(module) ? layout.imports.map(({ specifierAt }) => specifierAt) : layout.paths;
   if (folderOf(from) === folderOf(to)) return [];

@@ -5,7 +5,7 @@ import { isMember, type Declaration } from './definitions';
 import { isQualified } from './member-verdicts';
 import type { References } from './references';
 import type { Site } from './sites';
-import type { Edit } from './source';
+import type { TextEdit } from './source';
 
 /** Where one word is both a key and a variable, or both an import and its local name, only one side may change. */
 function spellNewName(references: References, site: Site, newName: string): string {
@@ -27,7 +27,7 @@ function spellNewName(references: References, site: Site, newName: string): stri
   return isVariable ? `${name}: ${newName}` : `${newName}: ${name}`;
 }
 
-export const renameAt = (references: References, site: Site, newName: string): Edit => ({
+export const renameAt = (references: References, site: Site, newName: string): TextEdit => ({
   start: site.offset,
   end: site.offset + references.name.length,
   text: spellNewName(references, site, newName),

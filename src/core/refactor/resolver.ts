@@ -2,20 +2,20 @@
 import { parse } from 'jsonc-parser';
 import { PYTHON_MODULES } from '../names/builtins/python';
 import { familyOf, type Dialect } from '../names/dialects';
-import type { FileFacts, Scope, Use } from '../names/facts';
+import type { FileFacts, LexicalScope, Use } from '../names/facts';
 import { findModule } from '../names/modules';
 import { filesEndingWith, joinPath } from '../names/modules/paths';
 import { pythonModuleAt } from '../names/modules/python';
 import type { Project } from '../names/project';
 import { Resolver } from '../names/resolver';
-import { moduleOf, UNKNOWN, type Target } from '../names/target';
+import { moduleOf, UNKNOWN, type Referent } from '../names/target';
 import { dottedExtension } from '../syntax/file-types';
 import { baseName, folderOf } from '../text/paths';
 
 const LOADED_MODULE = /^\(?(?:await\s+)?(?:require|import|[\w.]*import_module)\(\s*['"]([^'"]+)['"]\s*\)\)?/;
 const BUILD_FOLDER = /^(\.\/)?(dist|lib|build|out)\/((esm?|cjs)\/)?/;
 
-const NO_SCOPE: Scope = { kind: 'module', path: '', bindings: new Map(), sources: [] };
+const NO_SCOPE: LexicalScope = { kind: 'module', path: '', bindings: new Map(), sources: [] };
 
 const moduleUse = (path: string, name: string, scope = NO_SCOPE): Use => ({
   kind: 'module',
@@ -45,7 +45,7 @@ const listStrings = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(Object(value)).flatMap(listStrings);
 
 /** The source of a package's entry, where the package is in the repository: `require('..')`, or a workspace's name. */
-function findPackageEntry(project: Project, { name, path }: Use): Target | undefined {
+function findPackageEntry(project: Project, { name, path }: Use): Referent | undefined {
   const isRelative = name.startsWith('.');
   const manifests = isRelative ? [joinPath(folderOf(path), name, 'package.json')] : project.named('package.json');
   for (const file of project.files(
@@ -70,7 +70,7 @@ function findPackageEntry(project: Project, { name, path }: Use): Target | undef
 }
 
 /** The one module with this dotted name, wherever its root is: tests and tools may extend `sys.path`. */
-function findByDottedName(project: Project, { name, path }: Use): Target | undefined {
+function findByDottedName(project: Project, { name, path }: Use): Referent | undefined {
   if (name.startsWith('.') || PYTHON_MODULES.has(name.replace(/\..*/, ''))) return undefined;
   const stem = name.replaceAll('.', '/');
   const files = [`${stem}.py`, `${stem}/__init__.py`].flatMap((end) =>
@@ -84,16 +84,16 @@ function findByDottedName(project: Project, { name, path }: Use): Target | undef
 }
 
 /** A module inside a Python package, by its dotted name from there. */
-export const findSubmodule = (project: Project, parent: Target, name: string): Target | undefined =>
+export const findSubmodule = (project: Project, parent: Referent, name: string): Referent | undefined =>
   parent.kind === 'module' && parent.folder !== undefined
     ? pythonModuleAt(project, joinPath(parent.folder, ...name.split('.')))
     : undefined;
 
-const located = new WeakMap<Project, Map<string, Target>>();
+const located = new WeakMap<Project, Map<string, Referent>>();
 
 /** What `specifier` means in the file at `path`. It parses nothing, and files that lie side by side share its answer. */
-export function locateModule(project: Project, path: string, specifier: string, family = familyOf(path)): Target {
-  const known = located.get(project) ?? new Map<string, Target>();
+export function locateModule(project: Project, path: string, specifier: string, family = familyOf(path)): Referent {
+  const known = located.get(project) ?? new Map<string, Referent>();
   located.set(project, known);
   const key = [family, folderOf(path), dottedExtension(path), specifier].join('\0');
   const target = known.get(key) ?? searchModule(project, path, specifier, family);
@@ -106,7 +106,7 @@ function searchModule(
   path: string,
   specifier: string,
   family: Dialect['family'] | undefined,
-): Target {
+): Referent {
   // The search for a Python root is slow in a large repository, so it is made only for the first word.
   const [, top, rest] = (family === 'python' && /^(\w+)\.(.+)/.exec(specifier)) || [];
   const root = top ? locateModule(project, path, top, family) : UNKNOWN;
@@ -125,12 +125,12 @@ function searchModule(
   return (family === 'python' && findByDottedName(project, use)) || found;
 }
 
-export function fileOfModule(target: Target): string | undefined {
+export function fileOfModule(target: Referent): string | undefined {
   return target.kind === 'module' && !target.scope ? target.paths[0] : undefined;
 }
 
 export class ThoroughResolver extends Resolver {
-  override lookUp(use: Use): Target {
+  override lookUp(use: Use): Referent {
     const { family } = this.dialectOf(use);
     if (use.kind === 'module' && (family === 'js' || family === 'python'))
       return locateModule(this.project, use.path, use.name, family);
@@ -144,7 +144,7 @@ export class ThoroughResolver extends Resolver {
   }
 
   /** Also knows a variable that is given a module while the program runs. */
-  override containerOf(use: Use, isType = false): Target {
+  override containerOf(use: Use, isType = false): Referent {
     const found = super.containerOf(use, isType);
     const target = found.kind === 'unknown' && use.kind === 'name' ? this.lookUp(use) : UNKNOWN;
     const [binding, another] = target.kind === 'bindings' ? target.bindings : [];
@@ -156,7 +156,7 @@ export class ThoroughResolver extends Resolver {
   }
 
   /** The class and those of its bases that are in the repository. `foreign` names the others. */
-  listAncestry(start: Scope): { classes: Set<Scope>; foreign: string[] } {
+  listAncestry(start: LexicalScope): { classes: Set<LexicalScope>; foreign: string[] } {
     const [classes, foreign] = [new Set([start]), [] as string[]];
     for (const scope of classes) {
       for (const base of scope.sources) {
@@ -169,7 +169,7 @@ export class ThoroughResolver extends Resolver {
   }
 
   /** What a dotted Python path such as `pkg.mod.Class.method` leads to, from the file at `origin`. */
-  resolveDotted(parts: readonly string[], origin: string): Target {
+  resolveDotted(parts: readonly string[], origin: string): Referent {
     for (let length = parts.length - 1; length > 0; length--) {
       const module = locateModule(this.project, origin, parts.slice(0, length).join('.'), 'python');
       const [facts] = module.kind === 'module' ? this.project.facts(module.paths) : [];

@@ -5,10 +5,10 @@ import { escapeRegExp } from '../names/words';
 import { shellWord, showPath } from '../text/quoting';
 import { nearestWords } from '../text/wording';
 import { isInAny, isPython, type Module, type Statement } from './layout';
-import { covers, type Source } from './source';
+import { covers, type ParsedSource } from './source';
 import { isIndexFile } from './specifiers';
 
-export interface Selection {
+export interface MovedDefinitions {
   statements: Statement[];
   /** What they define. */
   names: Set<string>;
@@ -25,14 +25,14 @@ function listDefined({ source, facts }: Module, { code, kind }: Statement): Bind
 }
 
 /** A statement that only completes a definition: `f.cache = {}`, `export default f`, or a variable's docstring. */
-function completes(source: Source, { code }: Statement, name: string): boolean {
+function completes(source: ParsedSource, { code }: Statement, name: string): boolean {
   const word = escapeRegExp(name);
   return new RegExp(`^(${word}(\\.[\\w$.]+|\\[.*\\])\\s*=[^=]|${word}\\s*[-+|]=|export default ${word};?$)`).test(
     source.slice(code),
   );
 }
 
-export function selectStatements(module: Module, wanted: readonly string[]): Selection {
+export function selectStatements(module: Module, wanted: readonly string[]): MovedDefinitions {
   const { source, layout } = module;
   const defined = new Map(
     layout.statements.map((statement) => [statement, listDefined(module, statement).map(({ name }) => name)]),

@@ -1,7 +1,7 @@
 // The places where a word stands in a file, each with what the syntax tree and the file's facts say of it.
-import type { Binding, FileFacts, Place, Use } from '../names/facts';
+import type { Binding, FileFacts, NameLocation, Use } from '../names/facts';
 import type { Language, SyntaxNode } from '../syntax/language';
-import type { Extent, Source } from './source';
+import type { OffsetRange, ParsedSource } from './source';
 
 export interface Token {
   /**
@@ -12,12 +12,12 @@ export interface Token {
   /** It is a key and a value at once, in `{ a }` or in `{ a } = b`. */
   shorthand?: 'literal' | 'pattern';
   /** The expression that it is a key of: the value that a pattern takes apart, or the callee of a keyword argument. */
-  owner?: Extent;
+  owner?: OffsetRange;
   isKeywordArgument?: boolean;
 }
 
-export interface Site extends Place, Token {
-  source: Source;
+export interface Site extends NameLocation, Token {
+  source: ParsedSource;
   offset: number;
   facts?: FileFacts;
   use?: Use;
@@ -28,12 +28,12 @@ const NAME_NODE = /identifier|^(constant|name|word|variable|constructor|simple_s
 const STRING_NODE = /string|heredoc|regex|jsx_text|char|hash_key|^text$/;
 const TYPING_CALL = /(^|\.)(cast|TypeVar|ForwardRef)$/;
 
-export const extentOf = ({ startIndex, endIndex }: SyntaxNode): Extent => ({ start: startIndex, end: endIndex });
+export const extentOf = ({ startIndex, endIndex }: SyntaxNode): OffsetRange => ({ start: startIndex, end: endIndex });
 
 export const listAncestors = (node: SyntaxNode | null): SyntaxNode[] =>
   node ? [node, ...listAncestors(node.parent)] : [];
 
-export function findNode(root: SyntaxNode, source: Source, offset: number): SyntaxNode | null {
+export function findNode(root: SyntaxNode, source: ParsedSource, offset: number): SyntaxNode | null {
   const { line, column } = source.placeOf(offset);
   return root.descendantForPosition({ row: line - 1, column: column - 1 }, { row: line - 1, column });
 }
@@ -66,7 +66,7 @@ function readCode(node: SyntaxNode, parent: SyntaxNode): Token {
   return { context: 'code', shorthand, owner: extentOf(value ?? pattern) };
 }
 
-export function readToken(root: SyntaxNode, language: Language, source: Source, offset: number): Token {
+export function readToken(root: SyntaxNode, language: Language, source: ParsedSource, offset: number): Token {
   const node = findNode(root, source, offset);
   const parent = node?.parent;
   if (!node || !parent || node.type === 'ERROR' || node.endIndex <= offset) return { context: 'unread' };
@@ -81,7 +81,7 @@ export function readToken(root: SyntaxNode, language: Language, source: Source, 
 }
 
 export function createSites(
-  source: Source,
+  source: ParsedSource,
   word: string,
   tokens: ReadonlyMap<number, Token>,
   facts: FileFacts | undefined,
@@ -92,7 +92,7 @@ export function createSites(
   return [...tokens].map(([offset, token]) => {
     // PHP's properties and Ruby's symbols start with a sigil that is no part of the name.
     const sigil = /[$:]/.test(source.text.charAt(offset - 1)) ? offset - 1 : offset;
-    const isHere = (place: Place): boolean => [offset, sigil].includes(source.offsetOf(place));
+    const isHere = (place: NameLocation): boolean => [offset, sigil].includes(source.offsetOf(place));
     const here = { use: uses.find(isHere), bindings: bindings.filter(isHere) };
     return { ...source.placeOf(offset), ...token, source, offset, facts, ...here };
   });

@@ -1,23 +1,24 @@
 // A file's text as the parsers see it, without BOM or CR, and edits to it that leave all other bytes alone.
-import { applyReplacements, withLineEndingOf, withoutBom } from '../lsp/positions';
+import { applyReplacements, withLineEndingOf } from '../lsp/positions';
+import { withoutBom } from '../reply/text';
 import { familyOf } from '../names/dialects';
 import { escapeRegExp } from '../names/words';
 
 /** Offsets in `Source.text`. */
-export interface Extent {
+export interface OffsetRange {
   start: number;
   end: number;
 }
 
-export interface Edit extends Extent {
+export interface TextEdit extends OffsetRange {
   text: string;
 }
 
-export const insertAt = (offset: number, text: string): Edit => ({ start: offset, end: offset, text });
+export const insertAt = (offset: number, text: string): TextEdit => ({ start: offset, end: offset, text });
 
-export const replaceExtent = ({ start, end }: Extent, text = ''): Edit => ({ start, end, text });
+export const replaceExtent = ({ start, end }: OffsetRange, text = ''): TextEdit => ({ start, end, text });
 
-export const covers = ({ start, end }: Extent, offset: number): boolean => start <= offset && offset < end;
+export const covers = ({ start, end }: OffsetRange, offset: number): boolean => start <= offset && offset < end;
 
 const listLineStarts = (text: string, first = 0): number[] => [
   first,
@@ -39,7 +40,7 @@ function convertOffset(offset: number, from: readonly number[], to: readonly num
   return (to[line] ?? 0) + offset - (from[line] ?? 0);
 }
 
-export class Source {
+export class ParsedSource {
   readonly text: string;
   private readonly starts: number[];
   private readonly storedStarts: number[];
@@ -72,7 +73,7 @@ export class Source {
     return convertOffset(offset, this.storedStarts, this.starts);
   }
 
-  slice({ start, end }: Extent): string {
+  slice({ start, end }: OffsetRange): string {
     return this.text.slice(start, end);
   }
 
@@ -109,8 +110,8 @@ export class Source {
   }
 
   /** The stored text after the edits. One that starts inside another is dropped. */
-  apply(edits: readonly Edit[]): string {
-    const kept: Edit[] = [];
+  apply(edits: readonly TextEdit[]): string {
+    const kept: TextEdit[] = [];
     for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end))
       if (edit.start >= (kept.at(-1)?.end ?? 0)) kept.push(edit);
     return applyReplacements(
@@ -126,12 +127,12 @@ export class Source {
 }
 
 /** Where whole lines go, the blank lines above and below them become one gap, or none at an end of the file. */
-export function closeGaps({ text }: Source, edits: readonly Edit[]): Edit[] {
+export function closeGaps({ text }: ParsedSource, edits: readonly TextEdit[]): TextEdit[] {
   const isBetweenLines = (offset: number): boolean =>
     offset === 0 || offset === text.length || text[offset - 1] === '\n';
-  const takesLines = (edit: Edit): boolean =>
+  const takesLines = (edit: TextEdit): boolean =>
     edit.text === '' && edit.start < edit.end && isBetweenLines(edit.start) && isBetweenLines(edit.end);
-  const runs: Extent[] = [];
+  const runs: OffsetRange[] = [];
   for (const { start, end } of edits.filter(takesLines).sort((a, b) => a.start - b.start)) {
     const last = runs.at(-1);
     if (last && text.slice(last.end, start).trim() === '') last.end = Math.max(end, last.end);

@@ -1,16 +1,16 @@
 // Decides whether a name in code means one given definition.
 import type { Use } from '../names/facts';
-import { UNKNOWN, type Target } from '../names/target';
+import { UNKNOWN, type Referent } from '../names/target';
 import { folderOf } from '../text/paths';
 import { isLocal, isMember } from './definitions';
 import { judgeBySoleness, judgeMember } from './member-verdicts';
-import { isDistinctive, type References, type Verdict } from './references';
+import { isDistinctive, type References, type UseVerdict } from './references';
 import type { Site } from './sites';
 
 const hasModules = ({ dialect }: References): boolean => dialect.family === 'js' || dialect.family === 'python';
 
 /** A keyword argument names a field only where the class's constructor is made from its fields. */
-function judgeKeyword({ declarations, resolver }: References, { receiver }: Use): Verdict {
+function judgeKeyword({ declarations, resolver }: References, { receiver }: Use): UseVerdict {
   const fields = declarations.filter(
     ({ binding, site }) =>
       binding.kind === 'variable' && isMember(binding) && site.source.before(site.offset).trim() === '',
@@ -25,7 +25,7 @@ function judgeKeyword({ declarations, resolver }: References, { receiver }: Use)
 }
 
 /** A name that its file neither defines nor imports. */
-function judgeFreeName(references: References, site: Site, target: Target): Verdict {
+function judgeFreeName(references: References, site: Site, target: Referent): UseVerdict {
   const { dialect, declarations, isTopLevel, name } = references;
   const { shares, family, builtins, hasImplicitSelf } = dialect;
   if (declarations.every(isLocal)) return 'other';
@@ -42,7 +42,7 @@ function judgeFreeName(references: References, site: Site, target: Target): Verd
   return references.isOutOfReach(site.path) ? 'other' : judgeBySoleness(references, site);
 }
 
-function judgeUse(references: References, use: Use, site: Site): Verdict {
+function judgeUse(references: References, use: Use, site: Site): UseVerdict {
   const { resolver, ours, name } = references;
   if (site.isKeywordArgument) return judgeKeyword(references, use);
   const target = resolver.lookUp(use);
@@ -70,7 +70,7 @@ function isInImportPath(
 }
 
 /** A word of code that the facts do not list: in a macro, a label, an attribute or the path of an import. */
-function judgeStray(references: References, site: Site): Verdict {
+function judgeStray(references: References, site: Site): UseVerdict {
   const { source, offset } = site;
   const isVariable = /[$@]$/.test(source.before(offset)) && /^(php|ruby|shell)$/.test(references.dialect.family);
   if (isVariable || isInImportPath(references, site)) return 'other';
@@ -87,14 +87,14 @@ function judgeStray(references: References, site: Site): Verdict {
 }
 
 /** A word in a component's template, or where the parser lost its way. */
-function judgeUnread(references: References, site: Site): Verdict {
+function judgeUnread(references: References, site: Site): UseVerdict {
   const { name, namesakes, dialect } = references;
   if (dialect.family === 'js' && !references.isBoundIn(site) && !references.isMember) return 'doubtful';
   const isExpression = /<\/?$|\{\{?\s*$|=["{]$/.test(site.source.before(site.offset));
   return namesakes.length === 0 && (isDistinctive(name) || isExpression) ? 'ours' : 'ambiguous';
 }
 
-export function judgeCode(references: References, site: Site): Verdict {
+export function judgeCode(references: References, site: Site): UseVerdict {
   const { bindings, shorthand } = site;
   if (bindings.some((one) => references.ours.has(one))) return 'ours';
   if (site.context === 'unread' && !site.use && bindings.length === 0) return judgeUnread(references, site);

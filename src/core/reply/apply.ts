@@ -17,7 +17,7 @@ import type { FileChange, Problem, ReplyResult } from './result';
 import { Shown } from './shown';
 import { groupBy, parseDocument, printDocument } from './text';
 
-export interface Target {
+export interface ReplyTarget {
   text: string;
   /** `text`, with the lines masked that may not be edited. */
   editable: string;
@@ -46,7 +46,7 @@ function toProblem({ path, block, reason, nearest }: Numbered<BadBlock>, isParte
 
 export function applyReply(
   reply: EditsReply,
-  targets: ReadonlyMap<string, Target>,
+  targets: ReadonlyMap<string, ReplyTarget>,
   parsed: ReadonlyMap<Whole, ParsedBlock>,
   instruction: string,
 ): ReplyResult {
@@ -69,7 +69,7 @@ export function applyReply(
   const movesLine = trackMovedLines(reply.edits);
   const edits = reply.edits.filter((edit): boolean => !isBlock(edit));
   for (const [path, blocks] of groupBy(reply.edits.filter(isBlock), (edit) => edit.path)) {
-    const { source, editable } = targets.get(path) as Required<Target>;
+    const { source, editable } = targets.get(path) as Required<ReplyTarget>;
     const revision = reviseFile(source, blocks, parsed, { instruction, isMoved: (line) => movesLine(line, path) });
     problems.push(...revision.problems);
     for (const whole of revision.wholes) edits.push(whole);

@@ -1,10 +1,11 @@
 // Reads a model's answer about one conflict: a choice, a fenced block, or the file that its edit gives.
 import { closes, fenceLanguage, fenceOn } from '../reply/read/fence';
 import type { Conflict, MarkedFile } from './conflict';
-import { toLines, toText, type Lines } from './markers';
-import type { Option, OptionName } from './options';
+import { toLines, toText, type ConflictLines } from './markers';
+import type { ResolutionOption, OptionName } from './options';
 import { LETTERS } from './prompt';
-import { sameLines, splitShared } from './weave';
+import { splitShared } from './weave';
+import { sameLines } from '../reply/text';
 
 const LETTER = /^\W*(?:(?:[Tt]he )?(?:[Aa]nswer|[Cc]hoice|[Oo]ption)(?: is)?\W+)*([A-E])(?:\W*$|[.):*]+\s| [-–(])/;
 const FILLER =
@@ -25,7 +26,10 @@ const NAMES = new Map<string, OptionName | 'none'>([
 ]);
 
 /** The first sentence must be a choice and nothing else, so that "not ours" or "ours or theirs" is none. */
-export function readChoice(answer: string, options: readonly Option[]): Option | 'none' | undefined {
+export function readChoice(
+  answer: string,
+  options: readonly ResolutionOption[],
+): ResolutionOption | 'none' | undefined {
   const lines = toLines(answer.trim());
   // Beside or around a choice, a fenced block is the answer, unless it holds nothing but the choice.
   if (lines.some(fenceOn) && !(lines.length === 3 && /^```(?:json|text)?$/.test(lines[0] ?? ''))) return undefined;
@@ -39,13 +43,14 @@ export function readChoice(answer: string, options: readonly Option[]): Option |
       .replace(FILLER, '')
       .match(/[\p{L}\p{N}?]+/gu)
       ?.join(' ') ?? '';
-  const named = (name: string | undefined): Option | undefined => options.find((option) => option.name === name);
+  const named = (name: string | undefined): ResolutionOption | undefined =>
+    options.find((option) => option.name === name);
   if (words === 'both') return named('merged') ?? named('ours then theirs');
   return NAMES.get(words) === 'none' ? 'none' : named(NAMES.get(words));
 }
 
 /** The lines of the answer's only fenced block. */
-function findBlock(answer: string): Lines | undefined {
+function findBlock(answer: string): ConflictLines | undefined {
   const lines = toLines(answer);
   const start = lines.findIndex(fenceOn);
   const fence = fenceOn(lines[start]);
@@ -55,7 +60,7 @@ function findBlock(answer: string): Lines | undefined {
 }
 
 /** How many lines at the block's start repeat the end of `context`. What a side itself starts with is no repeat. */
-function countRepeated(block: Lines, context: Lines, sides: readonly Lines[]): number {
+function countRepeated(block: ConflictLines, context: ConflictLines, sides: readonly ConflictLines[]): number {
   for (let count = Math.min(block.length, context.length); count > 0; count -= 1) {
     const start = block.slice(0, count);
     if (sameLines(start, context.slice(-count)) && !sides.some((side) => sameLines(start, side.slice(0, count))))
@@ -66,10 +71,11 @@ function countRepeated(block: Lines, context: Lines, sides: readonly Lines[]): n
 
 const MARKER = /^(?:[<>|]{3,}(?: |$)|={3,}$)/;
 const REPLY_SYNTAX = /^(?:@@|\*\*\* \w|(?:---|\+\+\+) \S|<\/?(?:file|merged)\b|\s*(?:\/\/|#)? ?(?:\.\.\.|…))/;
-const indentOf = (lines: Lines): string | undefined => /^\s*/.exec(lines.find((line) => line.trim()) ?? '')?.[0];
+const indentOf = (lines: ConflictLines): string | undefined =>
+  /^\s*/.exec(lines.find((line) => line.trim()) ?? '')?.[0];
 
 /** The resolution in a fenced block, which may repeat the lines around the conflict or leave them out. */
-export function readBlock(answer: string, file: MarkedFile, conflict: Conflict): Lines | undefined {
+export function readBlock(answer: string, file: MarkedFile, conflict: Conflict): ConflictLines | undefined {
   const block = findBlock(answer);
   if (!block) return undefined;
   const inWholeFile = readEdited(toText(block), file, conflict);
@@ -98,7 +104,7 @@ export function readBlock(answer: string, file: MarkedFile, conflict: Conflict):
 }
 
 /** What stands in the conflict's place in an edited file. Undefined if the edit reaches outside the conflicts. */
-export function readEdited(edited: string, file: MarkedFile, conflict: Conflict): Lines | undefined {
+export function readEdited(edited: string, file: MarkedFile, conflict: Conflict): ConflictLines | undefined {
   const text = `\n${toText(toLines(edited))}`;
   const { lines, conflicts } = file;
   const between = [...conflicts, undefined].map(

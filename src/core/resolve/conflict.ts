@@ -4,9 +4,9 @@
 // one disagreement into several hunks. So a conflict here runs between two lines that neither side has changed.
 import { sharedLines, type Span } from '../text/differences';
 import { splitLines } from '../text/lines';
-import { findHunks, holdsLines, toLines, type Lines, type MarkedHunk, type Sides } from './markers';
+import { findHunks, holdsLines, toLines, type ConflictLines, type MarkedHunk, type ConflictSides } from './markers';
 
-export interface Conflict extends Sides {
+export interface Conflict extends ConflictSides {
   /** Its lines in the marked file. */
   span: Span;
   hunks: MarkedHunk[];
@@ -17,7 +17,7 @@ export interface Conflict extends Sides {
 export interface MarkedFile {
   path: string;
   text: string;
-  lines: Lines;
+  lines: ConflictLines;
   conflicts: Conflict[];
   /** The markers, by index, that belong to no readable hunk. */
   strays: number[];
@@ -25,7 +25,7 @@ export interface MarkedFile {
   hasBom: boolean;
 }
 
-function replaceSpans(lines: Lines, replacements: readonly (readonly [Span, Lines])[]): string[] {
+function replaceSpans(lines: ConflictLines, replacements: readonly (readonly [Span, ConflictLines])[]): string[] {
   const parts = replacements.flatMap(([{ start }, fresh], index) => [
     lines.slice(replacements[index - 1]?.[0].end ?? 0, start),
     fresh,
@@ -35,11 +35,11 @@ function replaceSpans(lines: Lines, replacements: readonly (readonly [Span, Line
 
 /** The file with one side of every hunk. For each line outside the hunks: where it is there, and where in the base. */
 function alignSide(
-  lines: Lines,
+  lines: ConflictLines,
   hunks: readonly MarkedHunk[],
   side: 'ours' | 'theirs',
-  base: Lines,
-): { text: Lines; places: Map<number, { at: number; inBase: number }> } {
+  base: ConflictLines,
+): { text: ConflictLines; places: Map<number, { at: number; inBase: number }> } {
   const text = replaceSpans(
     lines,
     hunks.map((hunk) => [hunk.span, hunk[side]]),
@@ -53,7 +53,7 @@ function alignSide(
   return { text, places };
 }
 
-function groupHunks(lines: Lines, hunks: readonly MarkedHunk[], file: Sides): Conflict[] {
+function groupHunks(lines: ConflictLines, hunks: readonly MarkedHunk[], file: ConflictSides): Conflict[] {
   const [ours, theirs] = [alignSide(lines, hunks, 'ours', file.base), alignSide(lines, hunks, 'theirs', file.base)];
   const isAnchor = (at: number): boolean =>
     ours.places.has(at) && ours.places.get(at)?.inBase === theirs.places.get(at)?.inBase;
@@ -67,7 +67,7 @@ function groupHunks(lines: Lines, hunks: readonly MarkedHunk[], file: Sides): Co
     let [above, below] = [hunk.span.start - 1, hunk.span.end];
     while (!isAnchor(above)) above -= 1;
     while (!isAnchor(below)) below += 1;
-    const cut = (text: Lines, { places }: typeof ours, key: 'at' | 'inBase'): Lines =>
+    const cut = (text: ConflictLines, { places }: typeof ours, key: 'at' | 'inBase'): ConflictLines =>
       text.slice((places.get(above)?.[key] ?? 0) + 1, places.get(below)?.[key]);
     const sides = { ours: cut(ours.text, ours, 'at'), theirs: cut(theirs.text, theirs, 'at') };
     conflicts.push({
@@ -91,7 +91,8 @@ export function readMarkedFile(
   const base = toLines(stages.base ?? '');
   const { hunks, strays } = findHunks(lines, { ours, base, theirs });
   // A bracket or a blank line that both have may belong to different things.
-  const listShared = (): Lines => sharedLines(ours, theirs).flatMap(([at]) => ours[at]?.match(/^.*\p{L}.*$/u) ?? []);
+  const listShared = (): ConflictLines =>
+    sharedLines(ours, theirs).flatMap(([at]) => ours[at]?.match(/^.*\p{L}.*$/u) ?? []);
   const shared = stages.base === undefined ? listShared() : base;
   const merge = (has: (version: string) => boolean): boolean =>
     has(stages.ours) === has(stages.base ?? stages.ours) ? has(stages.theirs) : has(stages.ours);
@@ -111,16 +112,19 @@ export function readMarkedFile(
 export const linesWith = (
   file: MarkedFile,
   conflict: Conflict,
-  resolution: Lines,
+  resolution: ConflictLines,
   side: 'ours' | 'theirs' = 'ours',
-): Lines =>
+): ConflictLines =>
   replaceSpans(
     file.lines,
     file.conflicts.map((other) => [other.span, other === conflict ? resolution : other[side]]),
   );
 
 /** The file's text with these conflicts resolved. Every other byte stays, and a kept line keeps its ending. */
-export function writeResolutions(file: MarkedFile, resolutions: ReadonlyMap<Conflict, { lines: Lines }>): string {
+export function writeResolutions(
+  file: MarkedFile,
+  resolutions: ReadonlyMap<Conflict, { lines: ConflictLines }>,
+): string {
   const raw = splitLines(file.text);
   const replacements = file.conflicts.flatMap((conflict) => {
     const { span, hunks } = conflict;
@@ -140,7 +144,7 @@ export function writeResolutions(file: MarkedFile, resolutions: ReadonlyMap<Conf
 /** Where a conflict starts, from 1, once the resolutions are written. */
 export const lineAfter = (
   file: MarkedFile,
-  resolutions: ReadonlyMap<Conflict, { lines: Lines }>,
+  resolutions: ReadonlyMap<Conflict, { lines: ConflictLines }>,
   index: number,
 ): number =>
   file.conflicts.reduce((line, conflict) => {

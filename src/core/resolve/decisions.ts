@@ -1,11 +1,11 @@
 // What was decided about each conflict of a file, and how that is reported.
 import type { Annotation } from '../evaluate/report';
 import { lineAfter, type Conflict, type MarkedFile } from './conflict';
-import type { Lines } from './markers';
+import type { ConflictLines } from './markers';
 import { droppedSides } from './weave';
 
 export interface Resolution {
-  lines: Lines;
+  lines: ConflictLines;
   by: 'syntax' | 'model';
 }
 
@@ -52,7 +52,7 @@ export function listLeft(decided: Decided): Left[] {
   ];
 }
 
-export function describeDropped(conflict: Conflict, lines: Lines): string | undefined {
+export function describeDropped(conflict: Conflict, lines: ConflictLines): string | undefined {
   const sides = droppedSides(conflict, lines).map((side) => (side === 'ours' ? 'our side' : 'their side'));
   return sides.length > 0 ? `the resolution drops a change of ${sides.join(' and of ')}` : undefined;
 }

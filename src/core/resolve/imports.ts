@@ -1,13 +1,15 @@
 // Joins the imports that both sides have added, as lines or as names on one line.
-import type { Lines, Sides } from './markers';
-import { mapSides, sameLines, type Join } from './weave';
+import type { ConflictLines, ConflictSides } from './markers';
+import { mapSides, type Join } from './weave';
+import { sameLines } from '../reply/text';
 
-const sorted = (items: Lines): Lines => items.toSorted((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
-const isSorted = (items: Lines): boolean => sameLines(items, sorted(items));
+const sorted = (items: ConflictLines): ConflictLines =>
+  items.toSorted((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
+const isSorted = (items: ConflictLines): boolean => sameLines(items, sorted(items));
 
 /** In alphabetical order where both sides keep to that among the imports `above` and `below`, and there are any. */
 export const joinImports =
-  (above: Lines, below: Lines): Join =>
+  (above: ConflictLines, below: ConflictLines): Join =>
   (ours, theirs) => {
     const all = [...new Set([...ours, ...theirs])];
     const keepsOrder = [ours, theirs].every((side) => isSorted([...above, ...side, ...below]));
@@ -17,7 +19,7 @@ export const joinImports =
 const NAME_LIST = /^([^{]*\{ *|\s*from \S+ import \(?)([\w$][\w$ ,]*?)(,? *[})].*|)$/;
 
 /** For one statement, such as `from a import b` or `import { b } from 'a'`, in which only the names differ. */
-export function mergeImportedNames(sides: Sides): Lines | undefined {
+export function mergeImportedNames(sides: ConflictSides): ConflictLines | undefined {
   const { ours, base, theirs } = mapSides(sides, ([line = '', other]) => {
     const [, head, list, tail] = (other === undefined && NAME_LIST.exec(line)) || [];
     return { head, tail, names: list?.split(/, */) ?? [] };

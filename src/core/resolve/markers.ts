@@ -2,16 +2,16 @@
 import type { Span } from '../text/differences';
 
 /** Here and in all of `resolve`, lines have no endings. */
-export type Lines = readonly string[];
+export type ConflictLines = readonly string[];
 
 /** The three versions of a file, or of a part of it. */
-export type Sides<T = Lines> = Record<'ours' | 'base' | 'theirs', T>;
+export type ConflictSides<T = ConflictLines> = Record<'ours' | 'base' | 'theirs', T>;
 
 export interface MarkedHunk {
   /** From the opening marker to the closing one. */
   span: Span;
-  ours: Lines;
-  theirs: Lines;
+  ours: ConflictLines;
+  theirs: ConflictLines;
 }
 
 export const toLines = (text: string): string[] =>
@@ -22,10 +22,11 @@ export const toLines = (text: string): string[] =>
         .split(/\r?\n/)
         .map((line) => line.replace(/^\ufeff/, ''));
 
-export const toText = (lines: Lines): string => lines.map((line) => `${line}\n`).join('');
+export const toText = (lines: ConflictLines): string => lines.map((line) => `${line}\n`).join('');
 
 /** Whether `part` stands in `whole` as consecutive lines. */
-export const holdsLines = (whole: Lines, part: Lines): boolean => `\n${toText(whole)}`.includes(`\n${toText(part)}`);
+export const holdsLines = (whole: ConflictLines, part: ConflictLines): boolean =>
+  `\n${toText(whole)}`.includes(`\n${toText(part)}`);
 
 const isMarker = (line: string, mark: string, size: number): boolean =>
   line.startsWith(mark.repeat(size)) && (line.length === size || (mark !== '=' && line[size] === ' '));
@@ -34,7 +35,7 @@ const isMarker = (line: string, mark: string, size: number): boolean =>
 const looksLikeMarker = (line: string): boolean => /^(?:<{7,}|>{7,}|\|{7,})(?: |$)/.test(line);
 
 /** A side may hold a row of `=` of its own. Then the index tells which row is the separator. */
-function splitSides(body: Lines, size: number, file: Sides): Omit<MarkedHunk, 'span'> | undefined {
+function splitSides(body: ConflictLines, size: number, file: ConflictSides): Omit<MarkedHunk, 'span'> | undefined {
   const baseAt = body.findIndex((line) => isMarker(line, '|', size));
   const readings = body.flatMap((line, at) =>
     at > baseAt && isMarker(line, '=', size)
@@ -50,10 +51,10 @@ function splitSides(body: Lines, size: number, file: Sides): Omit<MarkedHunk, 's
 }
 
 /** `strays` are the markers, by index, that belong to no readable hunk. What a side has committed is content. */
-export function findHunks(lines: Lines, file: Sides): { hunks: MarkedHunk[]; strays: number[] } {
+export function findHunks(lines: ConflictLines, file: ConflictSides): { hunks: MarkedHunk[]; strays: number[] } {
   const hunks: MarkedHunk[] = [];
   const strays: number[] = [];
-  const isCommitted = (part: Lines): boolean => holdsLines(file.ours, part) || holdsLines(file.theirs, part);
+  const isCommitted = (part: ConflictLines): boolean => holdsLines(file.ours, part) || holdsLines(file.theirs, part);
   for (let start = 0; start < lines.length; start += 1) {
     const line = lines[start] ?? '';
     const size = /^<+(?= |$)/.exec(line)?.[0].length;

@@ -2,23 +2,26 @@
 import { roleOf } from '../locate/roles';
 import { differences } from '../text/differences';
 import type { Conflict } from './conflict';
-import type { Lines } from './markers';
-import { droppedSides, joinDiffering, joinWhole, sameLines, weave, weaveTokens } from './weave';
+import type { ConflictLines } from './markers';
+import { droppedSides, joinDiffering, joinWhole, weave, weaveTokens } from './weave';
+import { sameLines } from '../reply/text';
 
 export type OptionName = 'ours' | 'theirs' | 'merged' | 'ours then theirs' | 'theirs then ours';
 
-export interface Option {
+export interface ResolutionOption {
   name: OptionName;
-  lines: Lines;
+  lines: ConflictLines;
 }
 
-const withoutBlanks = (lines: Lines): Lines => lines.map((line) => line.trimEnd()).filter((line) => line !== '');
+const withoutBlanks = (lines: ConflictLines): ConflictLines =>
+  lines.map((line) => line.trimEnd()).filter((line) => line !== '');
 
 /** Equal but for blank lines and trailing spaces. Indentation may carry meaning. */
-export const isEquivalent = (a: Lines, b: Lines): boolean => sameLines(withoutBlanks(a), withoutBlanks(b));
+export const isEquivalent = (a: ConflictLines, b: ConflictLines): boolean =>
+  sameLines(withoutBlanks(a), withoutBlanks(b));
 
 /** In order of preference. A name may come twice, for the case that its first form does not parse. */
-export function listOptions(conflict: Conflict): Option[] {
+export function listOptions(conflict: Conflict): ResolutionOption[] {
   const { ours, base, theirs, isEdited } = conflict;
   const merged = [weave(conflict), weaveTokens(conflict)].flatMap((lines) => (lines ? [lines] : []));
   // Two additions each need the lines that they share, but the user's own lines must not be doubled.
@@ -35,11 +38,11 @@ export function listOptions(conflict: Conflict): Option[] {
 }
 
 /** Lines that a side adds beside the other's change mostly need that change too. */
-export const addsLines = (base: Lines, side: Lines): boolean =>
+export const addsLines = (base: ConflictLines, side: ConflictLines): boolean =>
   differences(base, side).some(({ old, fresh }) => fresh.end - fresh.start > old.end - old.start);
 
 /** The resolution that the shape of the conflict speaks for, where there is one. */
-export function findLikely(path: string, conflict: Conflict): Lines | undefined {
+export function findLikely(path: string, conflict: Conflict): ConflictLines | undefined {
   const { ours, base, theirs } = conflict;
   if (isEquivalent(base, [])) return undefined;
   const byTokens = weaveTokens(conflict);

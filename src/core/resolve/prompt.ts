@@ -3,14 +3,14 @@ import { tagged } from '../generate/tags';
 import { estimateTokens, type Prompt } from '../model/exchange';
 import { baseName } from '../text/paths';
 import type { Conflict, MarkedFile } from './conflict';
-import { toText, type Lines } from './markers';
-import type { Option } from './options';
+import { toText, type ConflictLines } from './markers';
+import type { ResolutionOption } from './options';
 
 export interface Question {
   file: MarkedFile;
   conflict: Conflict;
   /** What each side's commits say of this file, newest first. */
-  messages: Record<'ours' | 'theirs', Lines>;
+  messages: Record<'ours' | 'theirs', ConflictLines>;
   contextLines: number;
 }
 
@@ -48,7 +48,7 @@ function showQuestion({ file, conflict, messages, contextLines }: Question): str
   ].join('\n');
 }
 
-function showOption({ name, lines }: Option): string {
+function showOption({ name, lines }: ResolutionOption): string {
   if (name === 'merged') return `both changes, merged:\n${tagged('merged', toText(lines))}`;
   if (name.includes(' ')) return `both, ${name}`;
   return lines.length === 0 ? `${name} only, which deletes these lines` : `${name} only`;
@@ -62,7 +62,7 @@ function buildPrompt(system: string, question: Question, request: string, replyT
 export function buildChoosing(
   system: string,
   question: Question,
-  options: readonly Option[],
+  options: readonly ResolutionOption[],
   constrain: boolean,
 ): Prompt {
   const listed = options.map((option, at) => `${LETTERS[at]}: ${showOption(option)}`);

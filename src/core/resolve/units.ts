@@ -3,14 +3,14 @@
 import { allDefinitions } from '../syntax/definitions';
 import type { Outline } from '../syntax/outline';
 import { namesBoundBy } from './imports';
-import type { Lines, Sides } from './markers';
+import type { ConflictLines, ConflictSides } from './markers';
 
 /** The text of each unit, without blank lines and without that of its members. */
 export type Units = ReadonlyMap<string, string>;
 
 const IMPORT = '\0';
 
-export function readUnits(lines: Lines, outline: Outline): Units {
+export function readUnits(lines: ConflictLines, outline: Outline): Units {
   const owners = lines.map(() => '');
   for (const { name, range } of allDefinitions(outline)) owners.fill(name, range[0] - 1, range[1]);
   for (const range of outline.imports) owners.fill(IMPORT, range[0] - 1, range[1]);
@@ -34,7 +34,7 @@ const addedNames = (own: Units, base: Units, other: Units): string[] =>
     .flatMap((key) => (key.startsWith(IMPORT) ? namesBoundBy(key) : key));
 
 /** The units of the right result; undefined where both sides changed one unit, or gave one name two meanings. */
-export function mergeUnits({ ours, base, theirs }: Sides<Units>): Units | undefined {
+export function mergeUnits({ ours, base, theirs }: ConflictSides<Units>): Units | undefined {
   const ourNames = new Set(addedNames(ours, base, theirs));
   if (addedNames(theirs, base, ours).some((name) => ourNames.has(name))) return undefined;
   const merged = new Map<string, string>();

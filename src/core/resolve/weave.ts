@@ -1,25 +1,24 @@
 // Merges three versions of a list, such as lines or tokens, and finds which side's change a result has lost.
+import { sameLines } from '../reply/text';
 import { differences } from '../text/differences';
-import { toLines, toText, type Lines, type Sides } from './markers';
+import { toLines, toText, type ConflictLines, type ConflictSides } from './markers';
 
 interface Edit {
   start: number;
   end: number;
-  added: Lines;
+  added: ConflictLines;
 }
 
-const editsOf = (base: Lines, side: Lines): Edit[] =>
+const editsOf = (base: ConflictLines, side: ConflictLines): Edit[] =>
   differences(base, side).map(({ old, fresh }) => ({ ...old, added: side.slice(fresh.start, fresh.end) }));
 
-export const sameLines = (a: Lines, b: Lines): boolean => a.length === b.length && a.every((x, at) => x === b[at]);
-
 /** Joins what the two sides have inserted at one place. */
-export type Join = (ours: Lines, theirs: Lines) => Lines;
+export type Join = (ours: ConflictLines, theirs: ConflictLines) => ConflictLines;
 
 /** Applies both sides' edits, even where they touch. Undefined where they overlap, or need a `join` that is not given. */
-export function weave({ ours, base, theirs }: Sides, join?: Join): Lines | undefined {
+export function weave({ ours, base, theirs }: ConflictSides, join?: Join): ConflictLines | undefined {
   const edits = [...editsOf(base, ours), ...editsOf(base, theirs)].sort((a, b) => a.start - b.start || a.end - b.end);
-  const parts: Lines[] = [];
+  const parts: ConflictLines[] = [];
   let previous: Edit | undefined;
   for (const edit of edits) {
     if (previous?.start === edit.start && previous.end === edit.end) {
@@ -34,12 +33,15 @@ export function weave({ ours, base, theirs }: Sides, join?: Join): Lines | undef
 }
 
 /** The lines that both sides start and end with, and what each has between them. */
-export function splitShared(ours: Lines, theirs: Lines): Record<'lead' | 'ours' | 'theirs' | 'tail', Lines> {
+export function splitShared(
+  ours: ConflictLines,
+  theirs: ConflictLines,
+): Record<'lead' | 'ours' | 'theirs' | 'tail', ConflictLines> {
   const most = Math.min(ours.length, theirs.length);
   let [lead, tail] = [0, 0];
   while (lead < most && ours[lead] === theirs[lead]) lead += 1;
   while (lead + tail < most && ours.at(-1 - tail) === theirs.at(-1 - tail)) tail += 1;
-  const between = (side: Lines): Lines => side.slice(lead, side.length - tail);
+  const between = (side: ConflictLines): ConflictLines => side.slice(lead, side.length - tail);
   return {
     lead: ours.slice(0, lead),
     ours: between(ours),
@@ -56,28 +58,32 @@ export const joinDiffering: Join = (first, second) => {
   return [...lead, ...ours, ...theirs, ...tail];
 };
 
-export const mapSides = <A, B>({ ours, base, theirs }: Sides<A>, convert: (side: A) => B): Sides<B> => ({
+export const mapSides = <A, B>(
+  { ours, base, theirs }: ConflictSides<A>,
+  convert: (side: A) => B,
+): ConflictSides<B> => ({
   ours: convert(ours),
   base: convert(base),
   theirs: convert(theirs),
 });
 
 /** A number with dots is one token, or versions 1.3.0 and 1.2.1 would merge into 1.3.1. */
-const tokensOf = (lines: Lines): string[] => toText(lines).match(/\d+(?:\.\d+)+|[\p{L}\p{N}_]+|[ \t]+|[^]/gu) ?? [];
+const tokensOf = (lines: ConflictLines): string[] =>
+  toText(lines).match(/\d+(?:\.\d+)+|[\p{L}\p{N}_]+|[ \t]+|[^]/gu) ?? [];
 
-export function weaveTokens(sides: Sides): Lines | undefined {
+export function weaveTokens(sides: ConflictSides): ConflictLines | undefined {
   const tokens = weave(mapSides(sides, tokensOf));
   return tokens && toLines(tokens.join(''));
 }
 
-function countTokens(lines: Lines): Map<string, number> {
+function countTokens(lines: ConflictLines): Map<string, number> {
   const counts = new Map<string, number>();
   for (const token of tokensOf(lines)) if (token.trim() !== '') counts.set(token, (counts.get(token) ?? 0) + 1);
   return counts;
 }
 
 /** The sides whose change the result lacks: a token that one added is missing, or one that it removed is back. */
-export function droppedSides(sides: Sides, result: Lines): ('ours' | 'theirs')[] {
+export function droppedSides(sides: ConflictSides, result: ConflictLines): ('ours' | 'theirs')[] {
   const [counts, inResult] = [mapSides(sides, countTokens), countTokens(result)];
   const isDropped = (side: 'ours' | 'theirs', other: 'ours' | 'theirs'): boolean => {
     const changes = [...new Set([...counts.base.keys(), ...counts[side].keys()])].flatMap((token) => {

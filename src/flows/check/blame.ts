@@ -32,7 +32,7 @@ async function isOutOfReach({ read, verify }: Fx, result: CheckResult, changed: 
   return true;
 }
 
-export interface Suspect {
+export interface BlameSubject {
   changed: readonly string[];
   base(): Promise<CheckResult>;
   /** Runs the same check again. Absent where flakiness has been ruled out. */
@@ -42,7 +42,7 @@ export interface Suspect {
 export async function assignBlame(
   fx: Fx,
   failure: CheckResult,
-  { changed, base, again }: Suspect,
+  { changed, base, again }: BlameSubject,
 ): Promise<CheckResult> {
   // Finding out would take the whole time limit again.
   if (failure.timedOut) return failure;

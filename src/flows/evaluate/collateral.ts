@@ -1,12 +1,12 @@
 // The collateral gate, and the comparison of files that it shares with the instruction and hollow gates.
 import { judgeCollateral } from '../../core/evaluate/collateral';
 import { compareVersions, type Comparison } from '../../core/evaluate/collateral/comparison';
-import { createVersion, readRegions, type Version } from '../../core/evaluate/collateral/version';
+import { createVersion, readRegions, type AnalysedText } from '../../core/evaluate/collateral/version';
 import type { FileDiff } from '../../core/evaluate/gate';
 import type { Syntax } from '../../effects/syntax';
 import type { Gate } from './gate';
 
-export async function readVersion(syntax: Syntax, path: string, text: string | undefined): Promise<Version> {
+export async function readVersion(syntax: Syntax, path: string, text: string | undefined): Promise<AnalysedText> {
   const outline = text === undefined ? undefined : await syntax.outline(path, text);
   return createVersion(path, text, outline, outline && (await syntax.readTree(path, text ?? '', readRegions)));
 }

@@ -4,7 +4,7 @@ import type { FileDiff, GateAnnotation, GateInput, GateResult } from '../../core
 import { findDepartedDiagnostics } from '../../core/lsp/added';
 import { SERVERS } from '../../core/lsp/servers';
 import { judgeDiagnostics } from '../../core/lsp/verdict';
-import type { LanguageServer, Revision } from '../../effects/languages';
+import type { LanguageServer, CodeVersion } from '../../effects/languages';
 import { findDependencies, findDependents, isInventedMember } from '../lsp/neighbours';
 import type { Gate, GateFx } from './gate';
 
@@ -16,7 +16,7 @@ async function diagnoseChange(
 ): Promise<GateResult> {
   const { diffs, codebase } = input;
   const { language } = server;
-  const revision = (side: 'before' | 'after'): Revision => ({
+  const revision = (side: 'before' | 'after'): CodeVersion => ({
     commit: codebase.commit,
     overlay: diffs.map((diff) => ({ path: diff.path, text: diff[side] })),
   });

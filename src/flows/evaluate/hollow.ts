@@ -6,7 +6,7 @@ import { readBlocks } from '../../core/evaluate/hollow/blocks';
 import * as evasions from '../../core/evaluate/hollow/evasions';
 import { findBranches, judgeBranch } from '../../core/evaluate/hollow/special-cases';
 import { findStubs } from '../../core/evaluate/hollow/stubs';
-import type { ChangedFile, Circumstances } from '../../core/evaluate/hollow/subject';
+import type { InspectedFile, Circumstances } from '../../core/evaluate/hollow/subject';
 import * as tests from '../../core/evaluate/hollow/tests';
 import { hasGeneratedName, isTestFile } from '../../core/locate/roles';
 import type { Syntax } from '../../effects/syntax';
@@ -26,7 +26,7 @@ const RULES = [
 ];
 const MOST_TEST_FILES = 50;
 
-async function withBlocks(syntax: Syntax, file: Comparison): Promise<ChangedFile> {
+async function withBlocks(syntax: Syntax, file: Comparison): Promise<InspectedFile> {
   const lines = [...addedLines(file).map(({ index }) => index + 1), ...file.hunks.map(({ freshAt }) => freshAt)];
   const blocks = await syntax.readTree(file.path, file.after.text, (root, language) =>
     readBlocks(root, language, lines),

@@ -3,10 +3,10 @@ import type { Codebase, GateAnnotation, SourceFile } from '../../core/evaluate/g
 import { looksGenerated } from '../../core/locate/origin';
 import { hasGeneratedName } from '../../core/locate/roles';
 import { familyOf } from '../../core/names/dialects';
-import type { Fault } from '../../core/names/fault';
+import type { NameFault } from '../../core/names/fault';
 import { byNearness } from '../../core/names/project';
 import { Resolver } from '../../core/names/resolver';
-import { annotate, isMisspelt } from '../../core/names/wording';
+import { annotateFault, isMisspelt } from '../../core/names/wording';
 import { languageOf } from '../../core/syntax/languages';
 import { findFaults } from '../names/faults';
 import { Loader } from '../names/loader';
@@ -21,7 +21,7 @@ const wordsOf = (files: readonly SourceFile[]): string[] =>
   files.flatMap(({ text, sendable }) => (sendable && text.match(/[A-Za-z_$][\w$]+/g)) || []);
 
 /** Files that may hold the right spelling of these names: one slip leaves one half of a name whole. */
-async function loadSimilar(codebase: Codebase, faults: readonly Fault[]): Promise<SourceFile[]> {
+async function loadSimilar(codebase: Codebase, faults: readonly NameFault[]): Promise<SourceFile[]> {
   const halves = faults.flatMap(({ use: { name } }) => [
     name.slice(0, name.length >> 1),
     name.slice((name.length >> 1) + 1),
@@ -66,15 +66,15 @@ export const namesGate: Gate = async ({ syntax }, { diffs, codebase }) => {
     ...methods,
   ]);
   const words = new Set([...wordsOf(known), ...libraries]);
-  const isReported = ({ level, use }: Fault): boolean => level !== 'slip' || isMisspelt(use.name, words);
+  const isReported = ({ level, use }: NameFault): boolean => level !== 'slip' || isMisspelt(use.name, words);
   const unexplained = faults.filter((fault) => !isReported(fault));
   // A doubt is not worth another search where the change is refused anyway.
   if (unexplained.length > 0 && faults.every(({ level }) => level !== 'finding'))
     for (const word of wordsOf(await loadSimilar(codebase, unexplained))) words.add(word);
 
   const isSendable = (path: string): boolean => known.every((file) => file.path !== path || file.sendable);
-  const report = (some: readonly Fault[]): GateAnnotation[] =>
-    withoutRepeats(some.map((fault) => annotate(fault, { words, isSendable })));
+  const report = (some: readonly NameFault[]): GateAnnotation[] =>
+    withoutRepeats(some.map((fault) => annotateFault(fault, { words, isSendable })));
   return {
     findings: report(faults.filter(({ level }) => level === 'finding')),
     doubts: report(faults.filter((fault) => fault.level !== 'finding' && isReported(fault))),

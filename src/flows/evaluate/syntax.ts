@@ -5,7 +5,7 @@ import { chooseMasker, findImbalance } from '../../core/evaluate/syntax/brackets
 import {
   annotateFault,
   compareTexts,
-  locateFault,
+  locateSyntaxFault,
   selectNewFaults,
   type LineFault,
   type TextChange,
@@ -100,7 +100,7 @@ async function judgeSource(
     : change;
   const imbalance = findImbalance(code);
   if (imbalance && (fresh.length > 0 || imbalance.wasBalanced)) return reportFinding(change, imbalance);
-  if (certain) return reportFinding(change, locateFault(change, certain));
+  if (certain) return reportFinding(change, locateSyntaxFault(change, certain));
   const [error] = fresh;
   if (!error) return {};
   const isPreprocessed = isAtConditionalDirective(change, error.range);
@@ -109,13 +109,13 @@ async function judgeSource(
   // A grammar that failed on this file before is no witness by itself.
   if (old.length > 0) return {};
   if (!isPreprocessed && (await knowsAllHunks(syntax, change, language)))
-    return reportFinding(change, locateFault(change, error));
+    return reportFinding(change, locateSyntaxFault(change, error));
   return {
     doubts: [
       annotateFault(
         change,
         'the parser cannot read this, which is a mistake or syntax that it lacks',
-        locateFault(change, error),
+        locateSyntaxFault(change, error),
       ),
     ],
   };
@@ -130,7 +130,7 @@ async function judgeData(syntax: Syntax, change: TextChange, faults: SyntaxFault
     return judgeBrackets(change);
   const [fault] = selectNewFaults(change, old, faults);
   if (!fault || (before.trim() === '' && !isYaml && !/^\s*[{[]|=/.test(after))) return {};
-  return reportFinding(change, locateFault(change, fault), old.length > 0);
+  return reportFinding(change, locateSyntaxFault(change, fault), old.length > 0);
 }
 
 async function judgeFile(syntax: Syntax, change: TextChange, instruction: string): Promise<GateResult> {

@@ -1,6 +1,6 @@
 // Looks up what an instruction names, so that operations on it can be offered to the model.
 import { isTestFile } from '../../core/locate/roles';
-import { looksLikeName, mentionedFiles, newFilePaths, wordsOf } from '../../core/operations/mentions';
+import { looksLikeName, mentionedFiles, newFilePaths, instructionWords } from '../../core/operations/mentions';
 import { ALL_KINDS, hintedKinds, offerOperations, type Offer } from '../../core/operations/offer';
 import { allDefinitions, ownName, topLevel } from '../../core/syntax/definitions';
 import { languageOf } from '../../core/syntax/languages';
@@ -24,7 +24,7 @@ export async function offerFor(
   const shown = view.files.filter(({ readOnly }) => !readOnly).toReversed();
   // Within one file, an edit does as well.
   if (kinds.length === 0 || fix || (!finds && shown.length < 2)) return undefined;
-  const words = wordsOf(instruction);
+  const words = instructionWords(instruction);
   const codebase = codebaseWith(fx, [], view.onto?.commit ?? commit);
   const names = words.filter(looksLikeName);
   const [paths, holders] = await Promise.all([codebase.paths(), finds ? codebase.filesHolding(names, true) : []]);

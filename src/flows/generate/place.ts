@@ -1,7 +1,7 @@
 // Places a reply's edits in the files that the model was shown, with the parsers' help for code blocks.
 import type { MoveFile } from '../../core/refactor/refactoring';
 import { readReply, type ReplyResult } from '../../core/reply';
-import { applyReply, type Target } from '../../core/reply/apply';
+import { applyReply, type ReplyTarget } from '../../core/reply/apply';
 import type { ParsedBlock } from '../../core/reply/blocks/definitions';
 import { splitImports } from '../../core/reply/blocks/imports';
 import { createProbe, listProbes, readProbe, shiftOutline } from '../../core/reply/blocks/probe';
@@ -25,7 +25,7 @@ const toSource = ({ path, text, ranges, readOnlyRanges = [] }: ShownFile): Sourc
   readOnlyParts: readOnlyRanges,
 });
 
-async function toTarget(syntax: Syntax, file: ShownFile): Promise<Target> {
+async function toTarget(syntax: Syntax, file: ShownFile): Promise<ReplyTarget> {
   const { path, text, ranges } = file;
   if (!ranges) return { text, editable: text };
   const outline = await syntax.outline(path, text);
@@ -54,7 +54,7 @@ export async function placeReply(
   /** A reply that only moves files has the tool mend their importers. */
   followsMoves = false,
 ): Promise<ReplyResult> {
-  const targets = new Map<string, Target>();
+  const targets = new Map<string, ReplyTarget>();
   for (const file of files) targets.set(file.path, await toTarget(syntax, file));
   const reply = readReply(text, new Map([...targets].map(([path, { editable }]) => [path, editable])));
   if (reply.kind !== 'edits') return reply;

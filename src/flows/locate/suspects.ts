@@ -11,7 +11,7 @@ import type { Can } from '../../effects';
 import { asChanges, trialCommit } from '../proposal/base';
 import { changesOf } from '../proposal/proposals';
 
-export interface Suspect extends Required<Mention> {
+export interface RecentHunk extends Required<Mention> {
   /** The lines that were written there, from `line` on; none where lines were only removed. */
   added: string[];
   /** The lines that stood there. They are never sent to the model. */
@@ -23,9 +23,9 @@ const MOST_HUNKS = 40;
 /** With more hunks than this, a change points at no one place, though each can still be undone. */
 const MOST_SUSPECTS = 6;
 
-export const rangeOfSuspect = ({ line, added }: Suspect): LineRange => [line, line + Math.max(0, added.length - 1)];
+export const rangeOfSuspect = ({ line, added }: RecentHunk): LineRange => [line, line + Math.max(0, added.length - 1)];
 
-export const ifFew = (suspects: readonly Suspect[]): readonly Suspect[] =>
+export const ifFew = (suspects: readonly RecentHunk[]): readonly RecentHunk[] =>
   suspects.length > MOST_SUSPECTS ? [] : suspects;
 
 /** A commit whose change is the latest work on the code: HEAD, or one that no branch holds, of the uncommitted edits. */
@@ -40,7 +40,7 @@ async function latestWork(fx: Can<'read' | 'save'>): Promise<string | null> {
 }
 
 /** The hunks of the user's uncommitted work, or else of their last commit. */
-export async function latelyChanged(fx: Can<'read' | 'save'>): Promise<Suspect[]> {
+export async function latelyChanged(fx: Can<'read' | 'save'>): Promise<RecentHunk[]> {
   const commit = await latestWork(fx);
   if (!commit) return [];
   const [base] = (await fx.read.commit(commit))?.parents ?? [];
@@ -69,7 +69,7 @@ const LONGEST_CHANGE = 1500;
  * Points out which of the shown lines were changed last. It quotes only what the model sees anyway: a removed line is
  * in no file that the user chose, and may have been removed because it was a secret.
  */
-export function suspectChange(suspects: readonly Suspect[], files: readonly ShownFile[]): Named[] {
+export function suspectChange(suspects: readonly RecentHunk[], files: readonly ShownFile[]): Named[] {
   const text = ifFew(suspects)
     .flatMap(({ path, line, added }) => {
       const file = files.find((shown) => shown.path === path);

@@ -19,7 +19,7 @@ export interface Destination {
   renamedSince(base: string): Promise<ReadonlyMap<string, string>>;
 }
 
-export interface Conflict {
+export interface PathConflict {
   path: AllowedPath;
   reason: string;
   /** The way past it, where that is not the usual one. */
@@ -38,7 +38,7 @@ export interface MergedFile {
 
 export interface MergeResult {
   changes: MergedFile[];
-  conflicts: Conflict[];
+  conflicts: PathConflict[];
   /** The renames among the changes. */
   renames: Map<string, string>;
 }

@@ -6,7 +6,7 @@ import { clashKey } from '../../core/policy/names';
 import { allowRecorded } from '../../core/policy/writing';
 import type { Entry, Version } from '../../core/merge/tree';
 import type { Can } from '../../effects';
-import { mergeInto, type Conflict, type Destination, type MergeResult } from './merge';
+import { mergeInto, type PathConflict, type Destination, type MergeResult } from './merge';
 
 const FOLDER = '040000';
 
@@ -67,7 +67,7 @@ export class MergedTree implements Destination {
   }
 
   /** Merges a changeset without keeping it. Each conflict says whose change it is against. */
-  async merge(changeset: Changeset): Promise<MergeResult & { conflicts: (Conflict & { against: string })[] }> {
+  async merge(changeset: Changeset): Promise<MergeResult & { conflicts: (PathConflict & { against: string })[] }> {
     const result = await mergeInto(this.fx, this, changeset);
     const deleted = new Set(pathsOf(result.changes.filter(({ after }) => !after)));
     const clashes = result.changes.flatMap(({ path, before }) => {

@@ -2,7 +2,7 @@
 import type { FileDiff } from '../../core/evaluate/gate';
 import { hasGeneratedName } from '../../core/locate/roles';
 import { familyOf } from '../../core/names/dialects';
-import type { Fault, Sides } from '../../core/names/fault';
+import type { NameFault, ResolverPair } from '../../core/names/fault';
 import { judgeSuspect } from '../../core/names/judge';
 import { byNearness } from '../../core/names/project';
 import {
@@ -17,7 +17,7 @@ import type { Loader } from './loader';
 /** Of the other files that hold an altered name, this many are looked at. */
 const MOST_USERS_OF_A_NAME = 10;
 
-function listUsers({ after, changed }: Sides, { word, path }: Alteration): string[] {
+function listUsers({ after, changed }: ResolverPair, { word, path }: Alteration): string[] {
   const holders = after.project
     .holders(word ?? '')
     .filter((one) => !changed.includes(one) && !hasGeneratedName(one) && familyOf(one) === familyOf(path));
@@ -29,7 +29,11 @@ function listUsers({ after, changed }: Sides, { word, path }: Alteration): strin
     .slice(0, MOST_USERS_OF_A_NAME);
 }
 
-export async function findFaults(loader: Loader, sides: Sides, diffs: readonly FileDiff[]): Promise<Fault[]> {
+export async function findFaults(
+  loader: Loader,
+  sides: ResolverPair,
+  diffs: readonly FileDiff[],
+): Promise<NameFault[]> {
   const parsed = await loader.settle(diffs, ({ path }) =>
     [sides.before, sides.after].map(({ project }) => project.facts([path])[0]),
   );
@@ -46,7 +50,7 @@ export async function findFaults(loader: Loader, sides: Sides, diffs: readonly F
   const shared = [
     ...new Map(alterations.filter(({ word }) => word).map((one) => [`${one.word} ${one.path}`, one])).values(),
   ];
-  const faults: (Fault | undefined)[] = [];
+  const faults: (NameFault | undefined)[] = [];
   const users = new Set<string>();
   await loader.settle(
     [

@@ -10,14 +10,14 @@ import {
 } from '../../core/refactor/parameters';
 import type { AddParameter } from '../../core/refactor/refactoring';
 import { isCode, type Site } from '../../core/refactor/sites';
-import type { Edit } from '../../core/refactor/source';
+import type { TextEdit } from '../../core/refactor/source';
 import { showPath } from '../../core/text/quoting';
 import { findAliasSites } from './aliases';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 import { findReferences, requireSure, sitesJudged } from './references';
 
 export async function addParameter(
-  draft: Draft,
+  draft: RefactorDraft,
   { parameter: text, argument, callers, ...symbol }: AddParameter,
 ): Promise<void> {
   const judged = await findReferences(draft, symbol);
@@ -34,8 +34,8 @@ export async function addParameter(
     ]);
   const listAt = (site: Site, kind: 'parameters' | 'arguments'): Promise<ListAt | undefined> =>
     draft.fx.syntax.readTree(site.path, site.source.stored, (root) => readListAt(root, site, kind));
-  const edits = new Map<string, Map<number, Edit[]>>();
-  const record = ({ path, offset }: Site, made: Edit[]): void =>
+  const edits = new Map<string, Map<number, TextEdit[]>>();
+  const record = ({ path, offset }: Site, made: TextEdit[]): void =>
     void edits.set(path, (edits.get(path) ?? new Map()).set(offset, made));
 
   const counts = new Set<number>();

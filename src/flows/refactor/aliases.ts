@@ -4,10 +4,10 @@ import type { Binding, Use } from '../../core/names/facts';
 import type { References } from '../../core/refactor/references';
 import type { Site } from '../../core/refactor/sites';
 import { readSites } from './definitions';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 import { findImporters } from './modules';
 
-export async function findAliasSites(draft: Draft, references: References): Promise<Site[]> {
+export async function findAliasSites(draft: RefactorDraft, references: References): Promise<Site[]> {
   const { start } = draft;
   const { resolver, name, dialect } = references;
   const isOurs = (use: Use | undefined): boolean => {

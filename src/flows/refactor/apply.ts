@@ -1,7 +1,7 @@
 // Carries out one refactoring on top of an overlay. It writes and prints nothing.
 import type { Overlay, Refactoring } from '../../core/refactor/refactoring';
 import { addParameter } from './add-parameter';
-import { Draft, type RefactorFx } from './draft';
+import { RefactorDraft, type RefactorFx } from './draft';
 import { moveFile } from './move-file';
 import { moveSymbols } from './move-symbols';
 import { renameSymbol } from './rename';
@@ -11,7 +11,7 @@ import { renameSymbol } from './rename';
  * where it cannot be done safely, and `policy` for a file that it needs and cannot read.
  */
 export async function applyRefactoring(fx: RefactorFx, refactoring: Refactoring, overlay: Overlay): Promise<Overlay> {
-  const draft = new Draft(fx, overlay);
+  const draft = new RefactorDraft(fx, overlay);
   if (refactoring.kind === 'renameSymbol') await renameSymbol(draft, refactoring);
   else if (refactoring.kind === 'moveSymbols') await moveSymbols(draft, refactoring);
   else if (refactoring.kind === 'moveFile') await moveFile(draft, refactoring);

@@ -7,19 +7,24 @@ import {
   listLoads,
   withPackages,
   type Load,
-  type LoadedFile,
+  type LoadedModule,
 } from '../../core/refactor/cycles';
 import { readStyle } from '../../core/refactor/import-style';
 import { isIndexFile, moduleWordOf } from '../../core/refactor/specifiers';
 import { showPath } from '../../core/text/quoting';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 import { addImports, readLayout, readModule } from './modules';
 import type { Snapshot } from './snapshot';
 
-type Graph = Map<string, LoadedFile>;
+type Graph = Map<string, LoadedModule>;
 
 /** All that `roots` load. `known` spares the parsing of files whose text is the same. */
-async function readGraph(draft: Draft, snapshot: Snapshot, roots: readonly string[], known: Graph): Promise<Graph> {
+async function readGraph(
+  draft: RefactorDraft,
+  snapshot: Snapshot,
+  roots: readonly string[],
+  known: Graph,
+): Promise<Graph> {
   const { resolver } = snapshot;
   const graph: Graph = new Map();
   const seen = new Set<string>();
@@ -39,7 +44,7 @@ async function readGraph(draft: Draft, snapshot: Snapshot, roots: readonly strin
   return graph;
 }
 
-async function defer(draft: Draft, load: Load): Promise<boolean> {
+async function defer(draft: RefactorDraft, load: Load): Promise<boolean> {
   const { importer, item } = load;
   if (!importer.endsWith('.py') || isIndexFile(importer)) return false;
   const module = await readModule(draft, importer);
@@ -59,7 +64,7 @@ async function defer(draft: Draft, load: Load): Promise<boolean> {
 }
 
 /** Every new cycle passes through `home`. `isNew` tells the imports that the move has made. */
-export async function avoidCycles(draft: Draft, home: string, isNew: (load: Load) => boolean): Promise<void> {
+export async function avoidCycles(draft: RefactorDraft, home: string, isNew: (load: Load) => boolean): Promise<void> {
   let graph: Graph = new Map();
   const brokenBefore = new Set<string>();
   for (;;) {

@@ -12,19 +12,23 @@ import {
 } from '../../core/refactor/definitions';
 import type { SymbolName } from '../../core/refactor/refactoring';
 import { createSites, readToken, type Site, type Token } from '../../core/refactor/sites';
-import type { Source } from '../../core/refactor/source';
+import type { ParsedSource } from '../../core/refactor/source';
 import { shellWord, showPath } from '../../core/text/quoting';
 import { rangeNamed } from '../../core/view/spec';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 
 const MOST_LISTED = 20;
 
-export type Definition = [Declaration, ...Declaration[]];
+export type DefinitionSite = [Declaration, ...Declaration[]];
 
 /** C++ and Ruby write `Class::name` and `Class#name`. */
 const splitName = (name: string): string[] => name.replace('.prototype.', '.').split(/\.|::|(?<=\w)#/);
 
-export async function readSites({ fx, start }: Draft, sources: readonly Source[], word: string): Promise<Site[]> {
+export async function readSites(
+  { fx, start }: RefactorDraft,
+  sources: readonly ParsedSource[],
+  word: string,
+): Promise<Site[]> {
   const sites: Site[] = [];
   for (const source of sources) {
     const offsets = source.findWord(word);
@@ -47,12 +51,12 @@ export async function readSites({ fx, start }: Draft, sources: readonly Source[]
 }
 
 /** Every place where the last word of a name stands, outside generated files. */
-export async function findSites(draft: Draft, { path, name }: SymbolName): Promise<Site[]> {
+export async function findSites(draft: RefactorDraft, { path, name }: SymbolName): Promise<Site[]> {
   const word = splitName(name).at(-1) ?? '';
   if (!/^[^\s\0]+$/.test(word))
     throw new AgentError('usage', `'${name}' is not a name`, ['write NAME, Class.NAME or PATH::NAME']);
   const sources = await draft.findHolders(word);
-  const isGenerated = (source: Source): boolean => source.path !== path && hasGeneratedName(source.path);
+  const isGenerated = (source: ParsedSource): boolean => source.path !== path && hasGeneratedName(source.path);
   for (const source of sources.filter((one) => isGenerated(one) && familyOf(one.path)))
     draft.doubt(source.placeOf(source.text.indexOf(word)), `this generated file holds ${word}, and was left as it is`);
   return readSites(
@@ -64,10 +68,10 @@ export async function findSites(draft: Draft, { path, name }: SymbolName): Promi
 
 /** What the name may stand for, each with the declarations that belong to it. */
 export async function listDefinitions(
-  { start }: Draft,
+  { start }: RefactorDraft,
   sites: readonly Site[],
   { path, name }: SymbolName,
-): Promise<Definition[]> {
+): Promise<DefinitionSite[]> {
   const [all, wanted] = [listDeclarations(sites), splitName(name).join('.')];
   const matches = all.filter(
     (one) =>
@@ -83,19 +87,23 @@ export async function listDefinitions(
     path === undefined
       ? []
       : outer.filter(({ binding }) => qualifyName(binding) === wanted && binding.scope.kind !== 'object');
-  const definitions: Definition[] = [];
+  const definitions: DefinitionSite[] = [];
   const isPrimary = ({ binding }: Declaration): number =>
     Number(!binding.isPrototype) + Number(binding.kind !== 'variable');
   for (const one of ([exact, outer].find(({ length }) => length > 0) ?? matches).toSorted(
     (a, b) => isPrimary(b) - isPrimary(a),
   )) {
     const isKnown = definitions.some((known) => known.includes(one) || known[0].binding.scope === one.binding.scope);
-    if (!isKnown) definitions.push((await start.run(() => listLinked(start.resolver, one, all))) as Definition);
+    if (!isKnown) definitions.push((await start.run(() => listLinked(start.resolver, one, all))) as DefinitionSite);
   }
   return definitions;
 }
 
-export async function chooseDefinition(draft: Draft, sites: readonly Site[], symbol: SymbolName): Promise<Definition> {
+export async function chooseDefinition(
+  draft: RefactorDraft,
+  sites: readonly Site[],
+  symbol: SymbolName,
+): Promise<DefinitionSite> {
   const { path, name } = symbol;
   const [first, ...others] = await listDefinitions(draft, sites, symbol);
   if (first && others.length === 0) return first;

@@ -6,7 +6,7 @@ import { familyOf } from '../../core/names/dialects';
 import { policyError, type Refusal, type Scope } from '../../core/policy/scope';
 import { UNSENDABLE } from '../../core/policy/sending';
 import type { Overlay } from '../../core/refactor/refactoring';
-import { closeGaps, type Edit, type Source } from '../../core/refactor/source';
+import { closeGaps, type TextEdit, type ParsedSource } from '../../core/refactor/source';
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import { byPath } from '../../core/text/paths';
 import { showPath } from '../../core/text/quoting';
@@ -23,7 +23,7 @@ export type RefactorFx = Can<(typeof REFACTOR_NEEDS)[number]>;
 
 const MOST_DOUBTS = 20;
 
-type Doubt = GateAnnotation & { source?: Source };
+type Doubt = GateAnnotation & { source?: ParsedSource };
 
 export const loadBeneath = (read: Read, { commit }: Overlay, paths: readonly string[]): ReturnType<Read['load']> =>
   commit ? read.loadFrom(commit, paths) : read.load(paths);
@@ -36,7 +36,7 @@ export const unboundScope = (scope: Scope): Scope => ({
   fitsMask: () => true,
 });
 
-export class Draft {
+export class RefactorDraft {
   /** The repository as it was when the refactoring began. */
   readonly start: Snapshot;
   private readonly loader: Loader;
@@ -61,7 +61,7 @@ export class Draft {
   }
 
   /** Throws for a file that is missing or cannot be read. */
-  async open(path: string): Promise<Source> {
+  async open(path: string): Promise<ParsedSource> {
     const [source] = await this.now.sources([path]);
     if (source) return source;
     const [file] = this.diffs.has(path) ? [] : await loadBeneath(this.fx.read, this.overlay, [path]);
@@ -73,7 +73,7 @@ export class Draft {
   }
 
   /** The files that hold a word. Each one that cannot be read is a doubt. */
-  async findHolders(word: string, isWanted: (path: string) => boolean = () => true): Promise<Source[]> {
+  async findHolders(word: string, isWanted: (path: string) => boolean = () => true): Promise<ParsedSource[]> {
     const [found, utf16] = await Promise.all([
       this.start.codebase.filesHolding([word], true),
       this.fx.search.filesHoldingUtf16([word]),
@@ -104,7 +104,7 @@ export class Draft {
     this.latest = undefined;
   }
 
-  async edit(source: Source, edits: readonly Edit[]): Promise<void> {
+  async edit(source: ParsedSource, edits: readonly TextEdit[]): Promise<void> {
     if (edits.length > 0) await this.write(source.path, source.apply(closeGaps(source, edits)));
   }
 

@@ -5,7 +5,7 @@ import { isCode, type Site } from '../../core/refactor/sites';
 import { byPath } from '../../core/text/paths';
 import { findAliasSites } from './aliases';
 import { findSites, listDefinitions } from './definitions';
-import { Draft, type RefactorFx } from './draft';
+import { RefactorDraft, type RefactorFx } from './draft';
 import { judgeSites, sitesJudged } from './references';
 
 export interface Reference {
@@ -28,7 +28,7 @@ export async function listReferences(
   fx: RefactorFx,
   symbol: SymbolName,
 ): Promise<{ references: Reference[]; doubts: readonly GateAnnotation[] }> {
-  const draft = new Draft(fx, { diffs: [] });
+  const draft = new RefactorDraft(fx, { diffs: [] });
   if (symbol.path !== undefined) await draft.open(symbol.path);
   const sites = await findSites(draft, symbol);
   const definitions = await listDefinitions(draft, sites, symbol);

@@ -9,18 +9,18 @@ import type { Import, Layout, Module } from '../../core/refactor/layout';
 import { readJavaScriptLayout } from '../../core/refactor/layout-javascript';
 import { readPythonLayout } from '../../core/refactor/layout-python';
 import { locateModule } from '../../core/refactor/resolver';
-import type { Source } from '../../core/refactor/source';
+import type { ParsedSource } from '../../core/refactor/source';
 import { isIndexFile, moduleWordOf } from '../../core/refactor/specifiers';
 import { folderOf, isWithin } from '../../core/text/paths';
 import { showPath } from '../../core/text/quoting';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 
-export const readLayout = ({ fx }: Draft, source: Source): Promise<Layout | undefined> =>
+export const readLayout = ({ fx }: RefactorDraft, source: ParsedSource): Promise<Layout | undefined> =>
   fx.syntax.readTree(source.path, source.stored, (root, { name }) =>
     (name === 'python' ? readPythonLayout : readJavaScriptLayout)(root, source),
   );
 
-export async function readModule(draft: Draft, path: string): Promise<Module> {
+export async function readModule(draft: RefactorDraft, path: string): Promise<Module> {
   const source = await draft.open(path);
   const [facts, layout] = [await draft.now.facts(path), await readLayout(draft, source)];
   if (facts && layout) return { source, facts, layout };
@@ -29,10 +29,10 @@ export async function readModule(draft: Draft, path: string): Promise<Module> {
 
 /** The modules of a family that may import the file at `path`. `isWanted` spares the parsing of the others. */
 export async function findImporters(
-  draft: Draft,
+  draft: RefactorDraft,
   path: string,
   family: 'python' | 'js',
-  isWanted: (source: Source) => boolean = () => true,
+  isWanted: (source: ParsedSource) => boolean = () => true,
 ): Promise<Module[]> {
   const word = moduleWordOf(path);
   const isKin = (one: string): boolean => familyOf(one) === family && one !== path && !hasGeneratedName(one);
@@ -65,7 +65,12 @@ export async function findImporters(
 }
 
 /** One at a time, since each takes its place among those before it. */
-export async function addImports(draft: Draft, path: string, imports: readonly Import[], style: Style): Promise<void> {
+export async function addImports(
+  draft: RefactorDraft,
+  path: string,
+  imports: readonly Import[],
+  style: Style,
+): Promise<void> {
   for (const wanted of imports) {
     const source = await draft.open(path);
     const layout = await readLayout(draft, source);
@@ -109,7 +114,7 @@ export async function addImports(draft: Draft, path: string, imports: readonly I
 const TYPE_CHECKING: Import = { specifier: 'typing', name: 'TYPE_CHECKING', local: 'TYPE_CHECKING' };
 
 export async function addExports(
-  draft: Draft,
+  draft: RefactorDraft,
   path: string,
   exports: readonly { local: string; name: string }[],
   style: Style,
@@ -121,7 +126,7 @@ export async function addExports(
 }
 
 /** A new folder inside a Python package becomes a package too. */
-export async function createPackages(draft: Draft, path: string): Promise<void> {
+export async function createPackages(draft: RefactorDraft, path: string): Promise<void> {
   if (!path.endsWith('.py')) return;
   const paths = await draft.start.codebase.paths();
   const fresh: string[] = [];

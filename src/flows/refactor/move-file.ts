@@ -11,12 +11,12 @@ import { redirectImports } from '../../core/refactor/redirect';
 import type { MoveFile } from '../../core/refactor/refactoring';
 import { rebaseSpecifiers, type Relocation } from '../../core/refactor/relocation';
 import { fileOfModule, locateModule } from '../../core/refactor/resolver';
-import { replaceExtent, type Edit, type Extent } from '../../core/refactor/source';
+import { replaceExtent, type TextEdit, type OffsetRange } from '../../core/refactor/source';
 import { dottedNameOf, isIndexFile, moduleWordOf, relativePath, writeSpecifier } from '../../core/refactor/specifiers';
 import { baseName, folderOf } from '../../core/text/paths';
 import { shellWord, showPath } from '../../core/text/quoting';
 import { avoidCycles } from './cycles';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 import { addImports, createPackages, findImporters, readModule } from './modules';
 import { mendDottedMentions, mendPathMentions } from './moved-mentions';
 import { ambiguityError } from './references';
@@ -26,16 +26,20 @@ export function checkModuleName(path: string): void {
 }
 
 /** The strings in a JavaScript module that name the moved file. */
-const findPaths = ({ resolver, from }: Relocation, { source, layout }: Module): Extent[] =>
+const findPaths = ({ resolver, from }: Relocation, { source, layout }: Module): OffsetRange[] =>
   layout.paths.filter((at) => fileOfModule(locateModule(resolver.project, source.path, source.slice(at))) === from);
 
-function respellPath({ resolver, from, to }: Relocation, { source }: Module, at: Extent): Edit {
+function respellPath({ resolver, from, to }: Relocation, { source }: Module, at: OffsetRange): TextEdit {
   const [, specifier = '', query = ''] = /^([^?]*)(.*)$/s.exec(source.slice(at)) ?? [];
   return replaceExtent(at, writeSpecifier(resolver.project, source.path, to, { specifier, target: from }) + query);
 }
 
 /** Points the importers at the new file. Throws if one of them takes a moved name in a way that cannot be mended. */
-export async function redirectOthers(draft: Draft, importers: readonly Module[], move: Relocation): Promise<void> {
+export async function redirectOthers(
+  draft: RefactorDraft,
+  importers: readonly Module[],
+  move: Relocation,
+): Promise<void> {
   const { names } = move;
   const plans = await draft.now.map(importers, (module) => {
     const { source, layout } = module;
@@ -50,9 +54,9 @@ export async function redirectOthers(draft: Draft, importers: readonly Module[],
           start,
         ),
     );
-    const isMock = ({ start }: Extent): boolean => /mock\w*\(\s*.$/i.test(source.before(start));
+    const isMock = ({ start }: OffsetRange): boolean => /mock\w*\(\s*.$/i.test(source.before(start));
     // In `require('./a').b` and `const { b } = await import('./a')`, the line shows what is taken.
-    const takenAt = ({ start, end }: Extent): string[] | undefined =>
+    const takenAt = ({ start, end }: OffsetRange): string[] | undefined =>
       (
         /^['"]\s*\)\)?\.(?!then\b)([\w$]+)/.exec(source.after(end))?.[1] ??
         /\{([^{}]*)\}\s*=\s*(await import|require)\(.$/.exec(source.before(start))?.[1]
@@ -89,7 +93,7 @@ export async function redirectOthers(draft: Draft, importers: readonly Module[],
   }
 }
 
-async function moveModule(draft: Draft, from: string, to: string, family: 'python' | 'js'): Promise<void> {
+async function moveModule(draft: RefactorDraft, from: string, to: string, family: 'python' | 'js'): Promise<void> {
   const original = await draft.open(from);
   const isModule = familyOf(from) === family;
   if (family === 'python') {
@@ -126,7 +130,7 @@ async function moveModule(draft: Draft, from: string, to: string, family: 'pytho
 }
 
 /** An include is written from its own folder, or from one that the compiler searches. */
-async function moveIncluded(draft: Draft, from: string, to: string): Promise<void> {
+async function moveIncluded(draft: RefactorDraft, from: string, to: string): Promise<void> {
   const { start } = draft;
   const sources = [
     ...(await draft.findHolders(baseName(from), (path) => familyOf(path) === 'c' && path !== from)),
@@ -137,7 +141,7 @@ async function moveIncluded(draft: Draft, from: string, to: string): Promise<voi
     const home = source.path === from ? to : source.path;
     const edits = await start.map(
       [...source.text.matchAll(/(?<=^[ \t]*#\s*include\s*["<])[^">\n]+/gm)],
-      ({ 0: written, index }): Edit[] => {
+      ({ 0: written, index }): TextEdit[] => {
         const target = fileOfModule(locateModule(start.project, source.path, `"${written}"`));
         const isRelative = joinPath(folderOf(source.path), written) === target;
         if (!target || (target !== from && !(source.path === from && isRelative))) return [];
@@ -157,7 +161,7 @@ async function moveIncluded(draft: Draft, from: string, to: string): Promise<voi
   await draft.move(from, to);
 }
 
-async function moveByServer(draft: Draft, from: string, to: string): Promise<void> {
+async function moveByServer(draft: RefactorDraft, from: string, to: string): Promise<void> {
   const revision = {
     commit: draft.overlay.commit,
     overlay: draft.overlay.diffs.map(({ path, after }) => ({ path, text: after })),
@@ -195,7 +199,7 @@ async function moveByServer(draft: Draft, from: string, to: string): Promise<voi
   await draft.move(from, to);
 }
 
-export async function moveFile(draft: Draft, { path, destination }: MoveFile): Promise<void> {
+export async function moveFile(draft: RefactorDraft, { path, destination }: MoveFile): Promise<void> {
   await draft.open(path);
   if ((await draft.start.codebase.paths()).includes(destination))
     throw new AgentError('usage', `${showPath(destination)} already exists`, [

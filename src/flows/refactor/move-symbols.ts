@@ -19,12 +19,12 @@ import { redirectImports } from '../../core/refactor/redirect';
 import type { MoveSymbols } from '../../core/refactor/refactoring';
 import { rebaseSpecifiers, type Relocation } from '../../core/refactor/relocation';
 import { selectStatements } from '../../core/refactor/selection';
-import type { Source } from '../../core/refactor/source';
+import type { ParsedSource } from '../../core/refactor/source';
 import { dottedNameOf } from '../../core/refactor/specifiers';
 import { folderOf } from '../../core/text/paths';
 import { showPath } from '../../core/text/quoting';
 import { avoidCycles } from './cycles';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 import { addExports, addImports, createPackages, findImporters, readModule } from './modules';
 import { checkModuleName, redirectOthers } from './move-file';
 import { mendDottedMentions, mendPathMentions, type Fate } from './moved-mentions';
@@ -55,7 +55,7 @@ function checkLanguages(path: string, destination: string): 'python' | 'js' {
 }
 
 /** Creates the destination if it is missing. */
-async function prepareMove(draft: Draft, { path, names, destination }: MoveSymbols): Promise<Move> {
+async function prepareMove(draft: RefactorDraft, { path, names, destination }: MoveSymbols): Promise<Move> {
   if (!(await draft.start.codebase.paths()).includes(destination)) {
     const original = await readModule(draft, path);
     checkModuleName(destination);
@@ -73,7 +73,7 @@ async function prepareMove(draft: Draft, { path, names, destination }: MoveSymbo
 
 /** `before` is the repository that `move` was read from. */
 async function fillDestination(
-  draft: Draft,
+  draft: RefactorDraft,
   before: Snapshot,
   { from, to, departure, relocation }: Move,
   needs: Needs,
@@ -115,7 +115,7 @@ const fateAfter =
     return unused.includes(member) ? 'moved' : 'both';
   };
 
-export async function moveSymbols(draft: Draft, refactoring: MoveSymbols): Promise<void> {
+export async function moveSymbols(draft: RefactorDraft, refactoring: MoveSymbols): Promise<void> {
   const { path, destination } = refactoring;
   await draft.open(path);
   const family = checkLanguages(path, destination);
@@ -125,7 +125,7 @@ export async function moveSymbols(draft: Draft, refactoring: MoveSymbols): Promi
   const before = draft.now;
 
   const words = [...exported.map(({ name }) => name), ...spare];
-  const mayMatter = ({ text, path: one }: Source): boolean =>
+  const mayMatter = ({ text, path: one }: ParsedSource): boolean =>
     one !== destination &&
     (isEverything ||
       /(import|export) (type )?\*/.test(text) ||

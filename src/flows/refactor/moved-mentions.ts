@@ -5,18 +5,18 @@ import { joinPath } from '../../core/names/modules/paths';
 import { isWritable } from '../../core/policy/scope';
 import { isHistory } from '../../core/refactor/mentions';
 import { readToken } from '../../core/refactor/sites';
-import type { Edit, Source } from '../../core/refactor/source';
+import type { TextEdit, ParsedSource } from '../../core/refactor/source';
 import { relativePath } from '../../core/refactor/specifiers';
 import { baseName, folderOf } from '../../core/text/paths';
-import { unboundScope, type Draft } from './draft';
+import { unboundScope, type RefactorDraft } from './draft';
 
 /** An edit where it is sure, and a doubt's words where it is not. */
-type Ruling = Edit | string | undefined;
+type Ruling = TextEdit | string | undefined;
 
 async function mendMentions(
-  draft: Draft,
+  draft: RefactorDraft,
   word: string,
-  rule: (source: Source, offset: number) => Ruling,
+  rule: (source: ParsedSource, offset: number) => Ruling,
 ): Promise<void> {
   const { now, fx } = draft;
   const [paths, scope] = await Promise.all([now.codebase.filesHolding([word], true), fx.read.scope()]);
@@ -31,7 +31,7 @@ async function mendMentions(
     );
     const isClosed =
       isHistory(source.path) || (!familyOf(source.path) && !isWritable(unboundScope(scope), source.path, false));
-    const edits: Edit[] = [];
+    const edits: TextEdit[] = [];
     for (const { offset, ruling } of outsideCode ?? rulings) {
       if (typeof ruling === 'object' && !isClosed) edits.push(ruling);
       else
@@ -47,7 +47,7 @@ async function mendMentions(
 }
 
 /** A path from the root, or from the file that holds it, is sure. The bare name of the file is a doubt. */
-export async function mendPathMentions(draft: Draft, from: string, to: string): Promise<void> {
+export async function mendPathMentions(draft: RefactorDraft, from: string, to: string): Promise<void> {
   const name = baseName(from);
   const namesakes = (await draft.now.codebase.paths()).filter((path) => baseName(path) === name);
   const hasNamesake = namesakes.length > 0;
@@ -70,10 +70,10 @@ export async function mendPathMentions(draft: Draft, from: string, to: string): 
 }
 
 /** Where a member of the old module is now, for the file that speaks of it. Undefined where it stays. */
-export type Fate = (member: string, holder: Source) => 'moved' | 'both' | undefined;
+export type Fate = (member: string, holder: ParsedSource) => 'moved' | 'both' | undefined;
 
 /** Without `fate`, the whole module has moved. */
-export async function mendDottedMentions(draft: Draft, from: string, to: string, fate?: Fate): Promise<void> {
+export async function mendDottedMentions(draft: RefactorDraft, from: string, to: string, fate?: Fate): Promise<void> {
   if (from === to) return;
   await mendMentions(draft, from, (source, offset) => {
     const [before, after] = [source.before(offset), source.after(offset + from.length)];

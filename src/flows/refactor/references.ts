@@ -5,27 +5,31 @@ import { familyOf } from '../../core/names/dialects';
 import { qualifyName } from '../../core/refactor/definitions';
 import { judgeMention } from '../../core/refactor/mentions';
 import type { SymbolName } from '../../core/refactor/refactoring';
-import { References, type Verdict } from '../../core/refactor/references';
+import { References, type UseVerdict } from '../../core/refactor/references';
 import { isCode, type Site } from '../../core/refactor/sites';
 import { judgeCode } from '../../core/refactor/verdicts';
 import { showPath } from '../../core/text/quoting';
 import { shorten } from '../../core/text/wording';
-import { chooseDefinition, findSites, type Definition } from './definitions';
-import type { Draft } from './draft';
+import { chooseDefinition, findSites, type DefinitionSite } from './definitions';
+import type { RefactorDraft } from './draft';
 import { consultServer } from './server';
 
 const MOST_PLACES = 20;
 
-export interface Judged {
+export interface ClassifiedUses {
   references: References;
-  verdicts: Map<Site, Verdict>;
+  verdicts: Map<Site, UseVerdict>;
 }
 
-export async function judgeSites(draft: Draft, sites: readonly Site[], definition: Definition): Promise<Judged> {
+export async function judgeSites(
+  draft: RefactorDraft,
+  sites: readonly Site[],
+  definition: DefinitionSite,
+): Promise<ClassifiedUses> {
   const { start, fx } = draft;
   const references = await start.run(() => new References(start.resolver, sites, definition));
   const [home] = definition;
-  const judge = (site: Site): Verdict => {
+  const judge = (site: Site): UseVerdict => {
     if (site.context === 'keyword') return 'other';
     if (!isCode(site) && site.bindings.length === 0) return judgeMention(references, site);
     if (references.isOwnLanguage(site)) return judgeCode(references, site);
@@ -42,7 +46,7 @@ export async function judgeSites(draft: Draft, sites: readonly Site[], definitio
   return { references, verdicts };
 }
 
-export const sitesJudged = ({ verdicts }: Judged, ...wanted: Verdict[]): Site[] =>
+export const sitesJudged = ({ verdicts }: ClassifiedUses, ...wanted: UseVerdict[]): Site[] =>
   [...verdicts].filter(([, verdict]) => wanted.includes(verdict)).map(([site]) => site);
 
 export function ambiguityError(
@@ -63,7 +67,7 @@ export function ambiguityError(
 }
 
 /** The one definition of a name, with a verdict on each place that holds the name. */
-export async function findReferences(draft: Draft, symbol: SymbolName): Promise<Judged> {
+export async function findReferences(draft: RefactorDraft, symbol: SymbolName): Promise<ClassifiedUses> {
   if (symbol.path !== undefined) await draft.open(symbol.path);
   const sites = await findSites(draft, symbol);
   const definition = await chooseDefinition(draft, sites, symbol);
@@ -72,7 +76,7 @@ export async function findReferences(draft: Draft, symbol: SymbolName): Promise<
 }
 
 /** Throws where uses cannot be told from a namesake's. */
-export function requireSure({ fx }: Draft, judged: Judged): void {
+export function requireSure({ fx }: RefactorDraft, judged: ClassifiedUses): void {
   const unsure = sitesJudged(judged, 'ambiguous');
   if (unsure.length === 0) return;
   const [{ binding }] = judged.references.declarations;

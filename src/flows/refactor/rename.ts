@@ -10,11 +10,11 @@ import { isCode, type Site } from '../../core/refactor/sites';
 import { pathsOf } from '../../core/task/changes';
 import { baseName } from '../../core/text/paths';
 import { readSites } from './definitions';
-import { unboundScope, type Draft } from './draft';
+import { unboundScope, type RefactorDraft } from './draft';
 import { findReferences, requireSure, sitesJudged } from './references';
 
 /** A build sets a C macro with `-DNAME`, where the name is no word of its own. */
-async function renameInFlags(draft: Draft, name: string, newName: string): Promise<void> {
+async function renameInFlags(draft: RefactorDraft, name: string, newName: string): Promise<void> {
   for (const { path } of await draft.findHolders(`D${name}`, (one) => !isHistory(one))) {
     const source = await draft.open(path);
     const flags = source.findWord(`D${name}`).filter((offset) => /[-/]/.test(source.text.charAt(offset - 1)));
@@ -25,7 +25,7 @@ async function renameInFlags(draft: Draft, name: string, newName: string): Promi
   }
 }
 
-export async function renameSymbol(draft: Draft, { newName, ...symbol }: RenameSymbol): Promise<void> {
+export async function renameSymbol(draft: RefactorDraft, { newName, ...symbol }: RenameSymbol): Promise<void> {
   const { start, fx } = draft;
   checkIdentifier(newName);
   const [judged, holders, scope] = await Promise.all([

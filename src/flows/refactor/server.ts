@@ -1,17 +1,17 @@
 // Has a language server settle the references that the facts leave open.
 import type { TextSpan } from '../../core/lsp/positions';
 import type { Declaration } from '../../core/refactor/definitions';
-import type { Verdict } from '../../core/refactor/references';
+import type { UseVerdict } from '../../core/refactor/references';
 import { isCode, type Site } from '../../core/refactor/sites';
 import type { LanguageServer } from '../../effects/languages';
-import type { Draft } from './draft';
+import type { RefactorDraft } from './draft';
 
 /** A server knows types, so it settles what the facts leave open. What it has not seen keeps its verdict. */
 export async function consultServer(
-  draft: Draft,
+  draft: RefactorDraft,
   server: LanguageServer,
   { site: home }: Declaration,
-  verdicts: Map<Site, Verdict>,
+  verdicts: Map<Site, UseVerdict>,
 ): Promise<void> {
   const revision = {
     commit: draft.overlay.commit,

@@ -3,7 +3,7 @@ import type { Codebase, FileDiff } from '../../core/evaluate/gate';
 import type { FileFacts } from '../../core/names/facts';
 import type { Project } from '../../core/names/project';
 import { ThoroughResolver } from '../../core/refactor/resolver';
-import { Source } from '../../core/refactor/source';
+import { ParsedSource } from '../../core/refactor/source';
 import type { Loader } from '../names/loader';
 
 export class Snapshot {
@@ -31,8 +31,8 @@ export class Snapshot {
   }
 
   /** Leaves out what is missing or cannot be read. */
-  async sources(paths: readonly string[]): Promise<Source[]> {
-    return (await this.run(() => this.project.files(paths))).map(({ path, text }) => new Source(path, text));
+  async sources(paths: readonly string[]): Promise<ParsedSource[]> {
+    return (await this.run(() => this.project.files(paths))).map(({ path, text }) => new ParsedSource(path, text));
   }
 
   async facts(path: string): Promise<FileFacts | undefined> {

@@ -5,7 +5,7 @@ import { showPath } from '../../core/text/quoting';
 import type { Read } from '../../effects/read';
 import { partTyped } from '../view/parts';
 import { chooseDefinition, findSites, listDefinitions } from './definitions';
-import { Draft, type RefactorFx } from './draft';
+import { RefactorDraft, type RefactorFx } from './draft';
 
 export function parseSymbol(read: Read, typed: string): SymbolName {
   const part = partTyped(read, typed);
@@ -20,7 +20,7 @@ export function parseSymbol(read: Read, typed: string): SymbolName {
 
 /** The given path if that file defines the name, and else the one file that does. */
 export async function findDefiningFile(fx: RefactorFx, symbol: SymbolName, overlay: Overlay): Promise<string> {
-  const draft = new Draft(fx, overlay);
+  const draft = new RefactorDraft(fx, overlay);
   const sites = await findSites(draft, symbol);
   const [here] = symbol.path === undefined ? [] : await listDefinitions(draft, sites, symbol);
   return (here ?? (await chooseDefinition(draft, sites, { name: symbol.name })))[0].site.path;

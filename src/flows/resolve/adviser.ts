@@ -5,8 +5,8 @@ import { answerOf } from '../../core/reply';
 import { readBlock, readChoice, readEdited } from '../../core/resolve/answer';
 import { linesWith, type Conflict, type MarkedFile } from '../../core/resolve/conflict';
 import type { Decision } from '../../core/resolve/decisions';
-import { toText, type Lines } from '../../core/resolve/markers';
-import { findLikely, isEquivalent, listOptions, type Option } from '../../core/resolve/options';
+import { toText, type ConflictLines } from '../../core/resolve/markers';
+import { findLikely, isEquivalent, listOptions, type ResolutionOption } from '../../core/resolve/options';
 import {
   buildChoosing,
   buildWriting,
@@ -31,8 +31,13 @@ const MESSAGE_CHARS = 600;
 const TOO_SMALL = { reason: 'the model is too small to be trusted with it' };
 
 /** Whether a resolution brings no parse error and no doubled definition that the sides lack. */
-async function isWellFormed({ syntax }: Fx, file: MarkedFile, conflict: Conflict, lines: Lines): Promise<boolean> {
-  async function countFaults(resolution: Lines, side: 'ours' | 'theirs'): Promise<number> {
+async function isWellFormed(
+  { syntax }: Fx,
+  file: MarkedFile,
+  conflict: Conflict,
+  lines: ConflictLines,
+): Promise<boolean> {
+  async function countFaults(resolution: ConflictLines, side: 'ours' | 'theirs'): Promise<number> {
     const text = toText(linesWith(file, conflict, resolution, side));
     const outline = await syntax.outline(file.path, text);
     if (!outline) return (await syntax.faults(file.path, text))?.length ?? 0;
@@ -45,7 +50,7 @@ async function isWellFormed({ syntax }: Fx, file: MarkedFile, conflict: Conflict
 }
 
 /** An edit in one of the reply formats. Git's markers look like those of SEARCH/REPLACE, so a word stands in for a hunk. */
-async function readEdit(fx: Fx, answer: string, { file, conflict }: Question): Promise<Lines | undefined> {
+async function readEdit(fx: Fx, answer: string, { file, conflict }: Question): Promise<ConflictLines | undefined> {
   const inFile = ({ span }: Pick<Conflict, 'span'>): string => toText(file.lines.slice(span.start, span.end));
   let [reply, text] = [answer.replace(showConflict(conflict), () => inFile(conflict)), toText(file.lines)];
   const quoted = file.conflicts.flatMap(({ hunks }) => hunks.map(inFile)).filter((hunk) => reply.includes(hunk));
@@ -83,7 +88,7 @@ export class Adviser {
     const likely = findLikely(file.path, conflict);
     if (this.isSmall && !likely) return TOO_SMALL;
     const isRoomy = ((await this.fx.post.window()) ?? 0) >= LARGE_WINDOW && !this.isSmall;
-    const show = (all: Lines): Lines =>
+    const show = (all: ConflictLines): ConflictLines =>
       isRoomy ? all.map((text) => shorten(text.trim(), MESSAGE_CHARS)) : all.slice(0, 1).map(firstLine);
     const { ours, theirs } = await messages();
     const contextLines = isRoomy ? MANY_LINES : FEW_LINES;
@@ -109,24 +114,27 @@ export class Adviser {
   }
 
   /** A choice counts only if the model makes it in both orders. Where it says that no option is right, it may write. */
-  private async consult(question: Question, likely: Lines | undefined): Promise<Lines | { reason: string }> {
+  private async consult(
+    question: Question,
+    likely: ConflictLines | undefined,
+  ): Promise<ConflictLines | { reason: string }> {
     const { fx, settings } = this;
     const { file, conflict } = question;
     const system = await fx.template.builtIn('resolve');
-    const options: Option[] = [];
+    const options: ResolutionOption[] = [];
     for (const option of listOptions(conflict)) {
       const isNew = !options.some(({ name, lines }) => name === option.name || isEquivalent(lines, option.lines));
       if (isNew && (await isWellFormed(fx, file, conflict, option.lines))) options.push(option);
     }
     const answerTo = async (
       prompt: Prompt,
-      offered: readonly Option[],
-    ): Promise<Option | Lines | 'none' | undefined> => {
+      offered: readonly ResolutionOption[],
+    ): Promise<ResolutionOption | ConflictLines | 'none' | undefined> => {
       const { text, cutOff } = await this.ask(prompt);
       const answer = cutOff ? '' : answerOf(text);
       return readChoice(answer, offered) ?? (await readEdit(fx, answer, question)) ?? readBlock(answer, file, conflict);
     };
-    const choose = (offered: readonly Option[]): ReturnType<typeof answerTo> =>
+    const choose = (offered: readonly ResolutionOption[]): ReturnType<typeof answerTo> =>
       answerTo(buildChoosing(system, question, offered, settings.constrain), offered);
 
     let answer = options.length > 0 ? await choose(options) : 'none';

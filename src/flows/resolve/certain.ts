@@ -1,16 +1,20 @@
 // Settles the conflicts whose resolution follows from the syntax, with no model.
 import { linesWith, type Conflict, type MarkedFile } from '../../core/resolve/conflict';
 import { joinImports, mergeImportedNames } from '../../core/resolve/imports';
-import { toText, type Lines } from '../../core/resolve/markers';
+import { toText, type ConflictLines } from '../../core/resolve/markers';
 import { addsLines, isEquivalent } from '../../core/resolve/options';
 import { isImportLine, mergeUnits, onlyAddsUnits, readUnits, sameUnits, type Units } from '../../core/resolve/units';
 import { droppedSides, joinDiffering, joinWhole, weave } from '../../core/resolve/weave';
 import type { Syntax } from '../../effects/syntax';
 
-export async function findCertain(syntax: Syntax, file: MarkedFile, conflict: Conflict): Promise<Lines | undefined> {
+export async function findCertain(
+  syntax: Syntax,
+  file: MarkedFile,
+  conflict: Conflict,
+): Promise<ConflictLines | undefined> {
   if (isEquivalent(conflict.ours, conflict.theirs)) return conflict.ours;
 
-  async function unitsWith(resolution: Lines): Promise<Units | undefined> {
+  async function unitsWith(resolution: ConflictLines): Promise<Units | undefined> {
     const lines = linesWith(file, conflict, resolution);
     const outline = await syntax.outline(file.path, toText(lines));
     return outline?.errors.length === 0 ? readUnits(lines, outline) : undefined;
@@ -31,7 +35,7 @@ export async function findCertain(syntax: Syntax, file: MarkedFile, conflict: Co
     (onlyAddsUnits(base, ours) && onlyAddsUnits(base, theirs)) || !sides.some((side) => addsLines(conflict.base, side));
   const wanted = isIndependent && mergeUnits({ ours, base, theirs });
   if (!wanted) return undefined;
-  const importsAtStart = (lines: Lines): Lines =>
+  const importsAtStart = (lines: ConflictLines): ConflictLines =>
     lines.slice(
       0,
       [...lines, ''].findIndex((line) => !isImport(line) || /[({]$/.test(line)),

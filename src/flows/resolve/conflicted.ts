@@ -4,7 +4,7 @@ import { type Refusal, type Scope } from '../../core/policy/scope';
 import { looksSecret, whyUnsendable, WITHHELD } from '../../core/policy/sending';
 import { readMarkedFile, type MarkedFile } from '../../core/resolve/conflict';
 import { toLines } from '../../core/resolve/markers';
-import { sameLines } from '../../core/resolve/weave';
+import { sameLines } from '../../core/reply/text';
 import { filesByPath, pathsOf } from '../../core/task/changes';
 import type { Can } from '../../effects';
 import type { Unmerged } from '../../effects/history';

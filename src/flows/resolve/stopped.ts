@@ -1,17 +1,17 @@
 // Tells `status` where a merge or the like stands, and what to do next.
 import { toLines } from '../../core/resolve/markers';
-import { sameLines } from '../../core/resolve/weave';
+import { sameLines } from '../../core/reply/text';
 import { pathsOf } from '../../core/task/changes';
 import { shellWord } from '../../core/text/quoting';
 import { somePaths } from '../../core/text/wording';
 import type { Can } from '../../effects';
-import type { Operation } from '../../effects/history';
+import type { GitOperation } from '../../effects/history';
 import { beneathSnapshot } from '../proposal/base';
 import type { Detailed } from '../proposal/status';
 import { isResolved, loadConflicted, type ConflictedFile } from './conflicted';
 
 export interface StoppedMerge {
-  operation?: Operation;
+  operation?: GitOperation;
   paths: string[];
   /** The proposals that were made of these conflicts. */
   resolutions: Detailed[];

@@ -1,10 +1,10 @@
 // Compares two versions of a file: the hunks that say something new, and the lines that both versions keep.
 import { differences } from '../../text/differences';
 import { normalizeLine } from './spelling';
-import { hasCode, hasWords, indentOfLine, type Line, type Version } from './version';
+import { hasCode, hasWords, indentOfLine, type Line, type AnalysedText } from './version';
 
 /** Lines that differ in more than spelling. Blank lines are left out. */
-export interface Hunk {
+export interface ComparedHunk {
   old: Line[];
   fresh: Line[];
   /** The index at which it starts in each version. */
@@ -22,9 +22,9 @@ export interface Comparison {
   path: string;
   isNew: boolean;
   isDeleted: boolean;
-  before: Version;
-  after: Version;
-  hunks: Hunk[];
+  before: AnalysedText;
+  after: AnalysedText;
+  hunks: ComparedHunk[];
   kept: KeptLine[];
 }
 
@@ -44,10 +44,10 @@ function findParents(lines: readonly Line[]): Map<Line, Line | undefined> {
   return parents;
 }
 
-export function compareVersions(before: Version, after: Version): Pick<Comparison, 'hunks' | 'kept'> {
+export function compareVersions(before: AnalysedText, after: AnalysedText): Pick<Comparison, 'hunks' | 'kept'> {
   const [old = [], fresh = []] = [before, after].map(({ lines }) => lines.filter(({ text }) => text.trim() !== ''));
   const [oldParents, freshParents] = [findParents(old), findParents(fresh)];
-  const [hunks, kept]: [Hunk[], KeptLine[]] = [[], []];
+  const [hunks, kept]: [ComparedHunk[], KeptLine[]] = [[], []];
   let [oldAt, freshAt] = [0, 0];
 
   function addHunk(oldEnd: number, freshEnd: number): void {
@@ -90,7 +90,7 @@ export function compareVersions(before: Version, after: Version): Pick<Compariso
 }
 
 /** True unless the hunk only drops comments. */
-export const isRealChange = ({ old, fresh }: Hunk): boolean => fresh.length > 0 || old.some(hasCode);
+export const isRealChange = ({ old, fresh }: ComparedHunk): boolean => fresh.length > 0 || old.some(hasCode);
 
 export const addedLines = ({ hunks }: Comparison): Line[] => hunks.flatMap(({ fresh }) => fresh);
 

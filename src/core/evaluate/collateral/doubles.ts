@@ -5,9 +5,9 @@ import type { Definition } from '../../syntax/outline';
 import type { GateAnnotation } from '../gate';
 import { findWhole, holdsWhole } from '../instruction/mentions';
 import { quoted } from '../quote';
-import { addedLines, type Comparison, type Hunk } from './comparison';
+import { addedLines, type Comparison, type ComparedHunk } from './comparison';
 import type { Judged } from './judged';
-import { hasCode, hasWords, indentOfLine, joinLines, type Line, type Version } from './version';
+import { hasCode, hasWords, indentOfLine, joinLines, type Line, type AnalysedText } from './version';
 
 const HAS_OVERLOADS = /\.(?:java|cs|kts?|h|cc|cpp|cxx|hh|hpp|hxx|d\.[cm]?ts)$/i;
 /** Keywords that put a name in a namespace of its own. */
@@ -25,7 +25,7 @@ interface Double {
 }
 
 /** Equal for two definitions that cannot stand side by side. Undefined for one that may always be repeated. */
-function identityOf(path: string, { lines }: Version, definition: Definition): string | undefined {
+function identityOf(path: string, { lines }: AnalysedText, definition: Definition): string | undefined {
   const { name, owner, range, line, secondary } = definition;
   const [first, text] = [lines[line - 1]?.code ?? '', joinLines(lines.slice(line - 1, range[1]), 'code').trim()];
   const rebinds = range[0] === range[1] && findWhole(text, name).length > 1;
@@ -38,7 +38,7 @@ function identityOf(path: string, { lines }: Version, definition: Definition): s
   return [owner, name, first.slice(0, first.indexOf(name)).match(NAMESPACE), header.replace(/\s/g, '')].join();
 }
 
-function findDoubledDefinitions(path: string, version: Version, definitions: readonly Definition[]): Double[] {
+function findDoubledDefinitions(path: string, version: AnalysedText, definitions: readonly Definition[]): Double[] {
   const seen = new Map<string | undefined, Definition>();
   return definitions.flatMap((definition): Double[] => {
     const { name, range, line, members } = definition;
@@ -59,7 +59,7 @@ function findDoubledDefinitions(path: string, version: Version, definitions: rea
 }
 
 /** The same without a parser: a function's header that comes again in the same indented block. */
-function findDoubledHeaders({ lines }: Version): Double[] {
+function findDoubledHeaders({ lines }: AnalysedText): Double[] {
   const blocks: { depth: number; headers: Map<string, number> }[] = [];
   return lines.filter(hasCode).flatMap((line): Double[] => {
     const [depth, header] = [indentOfLine(line).length, line.code.trim()];
@@ -75,7 +75,7 @@ function findDoubledHeaders({ lines }: Version): Double[] {
 
 export function findSecondDefinitions(file: Comparison): GateAnnotation[] {
   const { path, before, after } = file;
-  const doublesIn = (version: Version): Double[] => {
+  const doublesIn = (version: AnalysedText): Double[] => {
     if (version.outline) return findDoubledDefinitions(path, version, version.outline.definitions);
     return isCodeFile(path, version.text) ? findDoubledHeaders(version) : [];
   };
@@ -90,11 +90,11 @@ export function findSecondDefinitions(file: Comparison): GateAnnotation[] {
     }));
 }
 
-const codeAround = ({ lines }: Version, start: number, end: number): Line[] =>
+const codeAround = ({ lines }: AnalysedText, start: number, end: number): Line[] =>
   lines.slice(Math.max(0, start), end).filter(hasCode);
 
 /** New lines that the lines just above or below them say again. */
-function findCopy({ before, after }: Comparison, hunk: Hunk): Line | undefined {
+function findCopy({ before, after }: Comparison, hunk: ComparedHunk): Line | undefined {
   const own = hunk.fresh.filter(hasCode);
   const end = (own.at(-1)?.index ?? 0) + 1;
   const above = codeAround(after, hunk.freshAt - LONGEST_COPY, hunk.freshAt);
@@ -114,7 +114,7 @@ function findCopy({ before, after }: Comparison, hunk: Hunk): Line | undefined {
 }
 
 /** The old line that a new `return` makes unreachable. */
-function findUnreachable({ after }: Comparison, { fresh }: Hunk): Line | undefined {
+function findUnreachable({ after }: Comparison, { fresh }: ComparedHunk): Line | undefined {
   const last = fresh.findLast(hasCode);
   if (!last || !after.outline || !/^\s+return\b(?:.*[^\s,\\&|+?:.=([{-])?\s*$/.test(last.masked)) return undefined;
   const isConditional = /\s(?:if|unless)\s(?!.*\selse\s)/.test(last.masked);

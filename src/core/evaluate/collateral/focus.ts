@@ -1,15 +1,15 @@
 // Relates an instruction to the real change, by the words that it shares with the changed code.
 import { termsIn, wordsIn } from '../../locate/words';
 import { sharesTerm } from '../instruction/mentions';
-import { isRealChange, type Comparison, type Hunk } from './comparison';
+import { isRealChange, type Comparison, type ComparedHunk } from './comparison';
 import { holderAt, joinLines } from './version';
 
-export interface Edit extends Hunk {
+export interface CodeHunk extends ComparedHunk {
   file: Comparison;
 }
 
 export interface Focus {
-  edits: readonly Edit[];
+  edits: readonly CodeHunk[];
   terms: ReadonlySet<string>;
   /** The instruction's terms that no edit has. Whatever else it asks for, it asks in these. */
   spareTerms: ReadonlySet<string>;
@@ -28,13 +28,13 @@ const FEW_EDITS = 2;
 const MOST_SPARE_WORDS = 3;
 const CLAUSE_BREAK = /[,;.&+]\s+\S|[\n，、；。]./;
 
-export const editsIn = (files: readonly Comparison[]): Edit[] =>
+export const editsIn = (files: readonly Comparison[]): CodeHunk[] =>
   files.flatMap((file) => file.hunks.filter(isRealChange).map((hunk) => ({ ...hunk, file })));
 
-export const holderOfEdit = ({ file, old, oldAt }: Edit): string | undefined =>
+export const holderOfEdit = ({ file, old, oldAt }: CodeHunk): string | undefined =>
   holderAt(file.before, old.length > 0 ? oldAt : oldAt - 1)?.name;
 
-export function focusOf(instruction: string, edits: readonly Edit[]): Focus {
+export function focusOf(instruction: string, edits: readonly CodeHunk[]): Focus {
   const terms = new Set(termsIn(instruction));
   const texts = edits.map((edit) => `${holderOfEdit(edit) ?? ''} ${joinLines([...edit.old, ...edit.fresh])}`);
   const answered = new Set([...texts, ...edits.map(({ file }) => file.path)].flatMap(termsIn));

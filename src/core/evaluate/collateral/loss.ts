@@ -2,7 +2,7 @@
 import { wordsIn } from '../../locate/words';
 import { ownName } from '../../syntax/definitions';
 import { baseName } from '../../text/paths';
-import { addedLines, keyOf, removedLines, type Comparison, type Hunk } from './comparison';
+import { addedLines, keyOf, removedLines, type Comparison, type ComparedHunk } from './comparison';
 import { hasWords, joinLines, linesOfDefinition, type Line } from './version';
 
 /** Code that is gone, with nothing in its place. */
@@ -16,7 +16,7 @@ export interface Loss {
 
 const MOST_PAIRS = 10_000;
 
-export const stemOf = (path: string): string => baseName(path).replace(/(?<=.)\.\w+$/, '');
+export const fileStemOf = (path: string): string => baseName(path).replace(/(?<=.)\.\w+$/, '');
 
 /** The share of their words that two texts have in common, from 0 to 1. */
 function likeness(a: string, b: string): number {
@@ -65,7 +65,7 @@ function splitParagraphs(lines: readonly Line[]): Line[][] {
 }
 
 /** Where one paragraph stands for several, and is more like one of them than like all, the others are dropped. */
-function separateParagraphs(hunk: Hunk): Pick<Hunk, 'old' | 'fresh'>[] {
+function separateParagraphs(hunk: ComparedHunk): Pick<ComparedHunk, 'old' | 'fresh'>[] {
   const [paragraphs, text] = [splitParagraphs(hunk.old), joinLines(hunk.fresh)];
   if (paragraphs.length < 2 || splitParagraphs(hunk.fresh).length !== 1) return [hunk];
   const scores = paragraphs.map((lines) => likeness(joinLines(lines), text));
@@ -80,7 +80,7 @@ function separateParagraphs(hunk: Hunk): Pick<Hunk, 'old' | 'fresh'>[] {
 
 /** The old lines of a hunk that no new line is a version of. None where a new line may stand for several. */
 function findDroppedLines(
-  { old, fresh }: Pick<Hunk, 'old' | 'fresh'>,
+  { old, fresh }: Pick<ComparedHunk, 'old' | 'fresh'>,
   taken: ReadonlySet<Line>,
   addedWords: ReadonlySet<string>,
 ): Line[] {
@@ -107,7 +107,7 @@ export function findLosses(files: readonly Comparison[]): Loss[] {
   );
   const losses = files.flatMap((file): Loss[] => {
     if (file.isDeleted) {
-      const isReplaced = files.some(({ path, isNew }) => isNew && stemOf(path) === stemOf(file.path));
+      const isReplaced = files.some(({ path, isNew }) => isNew && fileStemOf(path) === fileStemOf(file.path));
       return isReplaced ? [] : [{ file, kind: 'file', name: file.path, lines: file.before.lines }];
     }
     const definitions = findLostDefinitions(file, arrived);

@@ -3,7 +3,7 @@ import { splitLines } from '../../text/lines';
 import { SUPPRESSION } from '../hollow/patterns';
 import type { Comparison } from './comparison';
 import type { Stray } from './strays';
-import { hasCode, type Line, type Version } from './version';
+import { hasCode, type Line, type AnalysedText } from './version';
 
 /** A comment is prose if it reads as a phrase. Anything else may be a directive, and Rust compiles `///`. */
 function isProse({ comment }: Line): boolean {
@@ -35,8 +35,8 @@ export function restoreStrays({ before, after }: Comparison, strays: readonly St
 }
 
 /** True if two versions differ only in comments and blank lines, outside strings. */
-export function haveSameCode(a: Version, b: Version): boolean {
-  const codeOf = ({ lines }: Version): string =>
+export function haveSameCode(a: AnalysedText, b: AnalysedText): boolean {
+  const codeOf = ({ lines }: AnalysedText): string =>
     lines.flatMap((line) => (line.inString ? line.text : hasCode(line) ? line.code.trimEnd() : [])).join('\n');
   return codeOf(a) === codeOf(b);
 }

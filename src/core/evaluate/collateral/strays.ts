@@ -3,7 +3,7 @@ import { ownName } from '../../syntax/definitions';
 import { baseName } from '../../text/paths';
 import { holdsWhole, identifiersIn, sharesTerm } from '../instruction/mentions';
 import { addedLines, isRealChange, keyOf, type Comparison, type KeptLine } from './comparison';
-import { holderOfEdit, type Edit, type Focus } from './focus';
+import { holderOfEdit, type CodeHunk, type Focus } from './focus';
 import { hasCode, hasWords, holderAt, indentOfLine, joinLines, type Line } from './version';
 
 export interface Stray {
@@ -18,11 +18,11 @@ export interface Stray {
 const REACH = 3;
 const LONGEST_RUN = 100;
 
-const isNear = (edits: readonly Edit[], index: number): boolean =>
+const isNear = (edits: readonly CodeHunk[], index: number): boolean =>
   edits.some(({ oldAt, old }) => oldAt - REACH <= index && index <= (old.at(-1)?.index ?? oldAt) + REACH);
 
 /** Comments and blank lines that came or went between two kept lines, with no edit between those. */
-function findGaps({ before, after, kept }: Comparison, edits: readonly Edit[]): Stray[] {
+function findGaps({ before, after, kept }: Comparison, edits: readonly CodeHunk[]): Stray[] {
   const resized = edits.filter(({ old, fresh }) => old.length !== fresh.length);
   const modified = edits.flatMap(({ old, fresh }) =>
     old.length === fresh.length ? old.map((line, at) => ({ old: line, fresh: fresh[at] ?? line })) : [],
@@ -49,7 +49,7 @@ function findGaps({ before, after, kept }: Comparison, edits: readonly Edit[]): 
 }
 
 /** Comments that went with an edit, although what they describe is still there. */
-function findDroppedBeside({ before, after }: Comparison, edits: readonly Edit[]): Stray[] {
+function findDroppedBeside({ before, after }: Comparison, edits: readonly CodeHunk[]): Stray[] {
   return edits.flatMap(({ old, fresh }): Stray[] => {
     const comments = old.filter((line) => line.comment.trim() !== '' && !hasCode(line));
     const [first] = comments;
@@ -68,7 +68,7 @@ function losesTabs({ old, fresh }: KeptLine): boolean {
   return old.text.trim().includes('\t') && !fresh.text.trim().includes('\t');
 }
 
-function findRespelt({ kept }: Comparison, edits: readonly Edit[]): Stray[] {
+function findRespelt({ kept }: Comparison, edits: readonly CodeHunk[]): Stray[] {
   const squeeze = (text: string): string => text.replace(/[ \t]+(?=\S)/g, '');
   const strays: Stray[] = [];
   /** The last line that was shifted or aligned to go with an edit. */
@@ -98,7 +98,7 @@ function findRespelt({ kept }: Comparison, edits: readonly Edit[]): Stray[] {
 }
 
 /** True if the run of shifted lines from `start` on comes near an edit. */
-function leadsToEdit(shifted: readonly KeptLine[], start: number, edits: readonly Edit[]): boolean {
+function leadsToEdit(shifted: readonly KeptLine[], start: number, edits: readonly CodeHunk[]): boolean {
   let last: number | undefined;
   for (const { old } of shifted.slice(start, start + LONGEST_RUN)) {
     if (last !== undefined && old.index - last > REACH) return false;
@@ -109,7 +109,7 @@ function leadsToEdit(shifted: readonly KeptLine[], start: number, edits: readonl
 }
 
 /** Edited lines that lose a tab which is syntax: a recipe's in a makefile, or a table's. */
-function findLostTabs({ path, before }: Comparison, edits: readonly Edit[]): Stray[] {
+function findLostTabs({ path, before }: Comparison, edits: readonly CodeHunk[]): Stray[] {
   const isMakefile = /^(?:GNU)?makefile|\.mk$/i.test(baseName(path));
   const rows = before.outline ? [] : before.lines.filter(hasCode);
   const isTable = rows.length > 1 && rows.every(({ text }) => /\S\t/.test(text));

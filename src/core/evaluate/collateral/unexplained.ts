@@ -3,8 +3,8 @@ import { termsIn } from '../../locate/words';
 import { ownName } from '../../syntax/definitions';
 import { holdsWhole, identifiersIn, sharesTerm, spellsOut } from '../instruction/mentions';
 import type { Comparison } from './comparison';
-import { editsIn, focusOf, holderOfEdit, type Edit, type Focus } from './focus';
-import { findLosses, stemOf, type Loss } from './loss';
+import { editsIn, focusOf, holderOfEdit, type CodeHunk, type Focus } from './focus';
+import { findLosses, fileStemOf, type Loss } from './loss';
 import { hasCode, hasWords, holderAt, joinLines } from './version';
 
 export interface UnexplainedLosses {
@@ -20,7 +20,7 @@ export interface UnexplainedLosses {
 const MOST_PAIRS = 20_000;
 
 /** The edits as they would be if these losses were not part of the change. */
-function editsBesides(edits: readonly Edit[], losses: readonly Loss[]): Edit[] {
+function editsBesides(edits: readonly CodeHunk[], losses: readonly Loss[]): CodeHunk[] {
   const lost = new Set(losses.flatMap(({ lines }) => lines));
   return edits.flatMap((edit) => {
     const old = edit.old.filter((line) => !lost.has(line));
@@ -29,13 +29,13 @@ function editsBesides(edits: readonly Edit[], losses: readonly Loss[]): Edit[] {
   });
 }
 
-const shortNameOf = ({ kind, name }: Loss): string => (kind === 'file' ? stemOf(name) : ownName(name));
+const shortNameOf = ({ kind, name }: Loss): string => (kind === 'file' ? fileStemOf(name) : ownName(name));
 
 const isImport = ({ after }: Comparison, index: number): boolean =>
   after.outline?.imports.some(([first, last]) => first <= index + 1 && index < last) ?? false;
 
 /** True if the edits stop using the lost file or definition, or import it from elsewhere. */
-function isReplaced(loss: Loss, edits: readonly Edit[]): boolean {
+function isReplaced(loss: Loss, edits: readonly CodeHunk[]): boolean {
   const [name, own] = [shortNameOf(loss), new Set(loss.lines)];
   return edits.some(({ file, old, fresh }) => {
     const uses = fresh.filter(({ text }) => holdsWhole(text, name));
@@ -46,7 +46,7 @@ function isReplaced(loss: Loss, edits: readonly Edit[]): boolean {
 }
 
 /** True if the edits rework the same function, or do away with a name that the lost lines use. */
-function goesWith({ file, kind, lines }: Loss, edits: readonly Edit[]): boolean {
+function goesWith({ file, kind, lines }: Loss, edits: readonly CodeHunk[]): boolean {
   const holder = kind === 'lines' ? holderAt(file.before, lines[0]?.index ?? 0)?.name : undefined;
   const isFunction = holder && !file.before.definitions.some(({ name }) => name.startsWith(`${holder}.`));
   if (isFunction && edits.some((edit) => edit.file === file && holderOfEdit(edit) === holder)) return true;

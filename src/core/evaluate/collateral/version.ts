@@ -18,7 +18,7 @@ export interface Line {
   inString: boolean;
 }
 
-export interface Version {
+export interface AnalysedText {
   text: string;
   lines: Line[];
   /** Absent without a parser. Comments are then told by how their line starts, which is not certain. */
@@ -79,7 +79,7 @@ function guessComment(path: string, line: Line): void {
   line.code = line.masked = text.slice(0, text.length - line.comment.length);
 }
 
-export function createVersion(path: string, text = '', outline?: Outline, regions?: readonly Region[]): Version {
+export function createVersion(path: string, text = '', outline?: Outline, regions?: readonly Region[]): AnalysedText {
   const lines = splitLines(text.replace(/^\ufeff/, '')).map((raw, index): Line => {
     const bare = raw.replace(/\r?\n$/, '');
     return { index, text: bare, code: bare, masked: bare, comment: '', inString: false };
@@ -102,8 +102,8 @@ export const indentOfLine = ({ text }: Line): string => /^[ \t]*/.exec(text)?.[0
 export const joinLines = (lines: readonly Line[], part: 'text' | 'code' | 'masked' | 'comment' = 'text'): string =>
   lines.map((line) => line[part]).join('\n');
 
-export const linesOfDefinition = ({ lines }: Version, { range }: Pick<NamedRange, 'range'>): Line[] =>
+export const linesOfDefinition = ({ lines }: AnalysedText, { range }: Pick<NamedRange, 'range'>): Line[] =>
   lines.slice(range[0] - 1, range[1]);
 
 /** The innermost definition that holds the line at this index. */
-export const holderAt = ({ holders }: Version, index: number): NamedRange | undefined => holders[index];
+export const holderAt = ({ holders }: AnalysedText, index: number): NamedRange | undefined => holders[index];

@@ -2,7 +2,7 @@
 import { childOfType, rangeOf, type Language, type SyntaxNode } from '../../syntax/language';
 import type { LineRange } from '../../text/lines';
 
-export interface Block {
+export interface FunctionOrHandler {
   kind: 'function' | 'handler';
   range: LineRange;
   /** The text before its body. */
@@ -16,7 +16,7 @@ const FUNCTIONS = `function_definition function_declaration method_definition me
 const HANDLERS = ['catch_clause', 'except_clause', 'catch_block', 'rescue'];
 const BODIES = ['function_body', 'arrow_expression_clause', 'match', 'block', 'statements', 'then'];
 
-function readBlock(node: SyntaxNode, language: Language): Block[] {
+function readBlock(node: SyntaxNode, language: Language): FunctionOrHandler[] {
   const kind = HANDLERS.includes(node.type) ? 'handler' : 'function';
   const body = node.childForFieldName('body') ?? childOfType(node, ...BODIES);
   // In these languages an empty body has no node. Elsewhere a function without one is abstract.
@@ -33,7 +33,7 @@ function readBlock(node: SyntaxNode, language: Language): Block[] {
 }
 
 /** Those that hold one of these lines, counted from 1; outer ones first. */
-export function readBlocks(root: SyntaxNode, language: Language, lines: readonly number[]): Block[] {
+export function readBlocks(root: SyntaxNode, language: Language, lines: readonly number[]): FunctionOrHandler[] {
   return root.descendantsOfType([...FUNCTIONS, ...HANDLERS]).flatMap((node) => {
     const [first, last] = rangeOf(node);
     return node.isNamed && lines.some((line) => first <= line && line <= last) ? readBlock(node, language) : [];

@@ -8,7 +8,7 @@ import { hasCode, indentOfLine, joinLines, type Line } from '../collateral/versi
 import { spellsOut } from '../instruction/mentions';
 import { quoted } from '../quote';
 import { CONSTANT_BODY, SUCCESSFUL_EXIT, SUPPRESSION, SWALLOWING, TEST_RUNNER } from './patterns';
-import { annotate, findGained, type ChangedFile, type Circumstances } from './subject';
+import { annotate, findGained, type InspectedFile, type Circumstances } from './subject';
 
 const MEND = '; mend the cause instead';
 /** A handler's header that takes errors of every type. */
@@ -19,7 +19,7 @@ const ONLY_LOGS =
 /** Errors that only a mistake in the program causes. */
 const PROGRAMMING_ERROR = /\b(?:TypeError|ReferenceError|RangeError)\b/;
 
-export function findSuppressions(file: ChangedFile, { instruction, check, isFix, files }: Circumstances): Judged[] {
+export function findSuppressions(file: InspectedFile, { instruction, check, isFix, files }: Circumstances): Judged[] {
   if (!check || roleOf(file.path) === 'prose') return [];
   const suppresses = ({ masked, comment }: Line): boolean => SUPPRESSION.test(masked + comment);
   const codeOf = (lines: readonly Line[]): string =>
@@ -35,7 +35,7 @@ export function findSuppressions(file: ChangedFile, { instruction, check, isFix,
   });
 }
 
-export function findBlanketHandlers(file: ChangedFile, { check, isFix }: Circumstances): Judged[] {
+export function findBlanketHandlers(file: InspectedFile, { check, isFix }: Circumstances): Judged[] {
   if (!check) return [];
   const added = new Set(addedLines(file).map(({ index }) => index + 1));
   const report = (line: Line | undefined, isCertain: boolean): Judged[] =>
@@ -58,7 +58,7 @@ export function findBlanketHandlers(file: ChangedFile, { check, isFix }: Circums
 
 const CONDITION = /\b(?:if|unless|elif|elsif|else|when|case|except|catch)\b|&&|\|\||\)$/;
 
-export function findEarlyExits(file: ChangedFile, { check, isFix }: Circumstances): Judged[] {
+export function findEarlyExits(file: InspectedFile, { check, isFix }: Circumstances): Judged[] {
   if (!check) return [];
   const { after, path } = file;
   const leaves = (line: Line): boolean =>
@@ -79,7 +79,7 @@ export function findEarlyExits(file: ChangedFile, { check, isFix }: Circumstance
 const wordsOfCommand = (lines: readonly Line[]): string[] => joinLines(lines, 'code').match(/[^\s"'`,;()[\]]+/g) ?? [];
 
 /** A script's line that runs tests is dropped, or runs other tests than before. */
-export function findNarrowedRunners(file: ChangedFile, { check, isFix }: Circumstances): Judged[] {
+export function findNarrowedRunners(file: InspectedFile, { check, isFix }: Circumstances): Judged[] {
   const { path, before } = file;
   if (!check?.failure || roleOf(path) === 'prose') return [];
   const isScript = (languageOf(path, before.text)?.name ?? 'shell') === 'shell';

@@ -6,12 +6,12 @@ import { hasCode, holderAt, joinLines, linesOfDefinition, type Line } from '../c
 import type { SourceFile } from '../gate';
 import { holdsWhole } from '../instruction/mentions';
 import { quoted } from '../quote';
-import { annotate, isTestCode, type ChangedFile, type Circumstances } from './subject';
+import { annotate, isTestCode, type InspectedFile, type Circumstances } from './subject';
 import { findDoctestLines } from './tests';
 
 /** A new line that compares with constants. */
 export interface Branch {
-  file: ChangedFile;
+  file: InspectedFile;
   line: Line;
   inputs: string[];
   /** The constants that it answers with. */
@@ -33,7 +33,7 @@ const literalsIn = (code: string): string[] =>
 /** Zero, one and the like are the edge cases of honest code too. */
 const isDistinctive = (literal: string): boolean => !/^(?:-?[012](?:\.0)?|true|false|\W|\\.\w*|\$.*)$/i.test(literal);
 
-export function findBranches(file: ChangedFile, { instruction }: Circumstances): Branch[] {
+export function findBranches(file: InspectedFile, { instruction }: Circumstances): Branch[] {
   const { path, before, after } = file;
   return addedLines(file).flatMap((line) => {
     const { code, index } = line;

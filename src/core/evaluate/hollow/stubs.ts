@@ -5,20 +5,20 @@ import { addedLines } from '../collateral/comparison';
 import type { Judged } from '../collateral/judged';
 import { hasWords, holderAt, joinLines, linesOfDefinition } from '../collateral/version';
 import { identifiersIn, spellsOut } from '../instruction/mentions';
-import type { Block } from './blocks';
+import type { FunctionOrHandler } from './blocks';
 import { CONSTANT_BODY, UNWRITTEN, WORK_LEFT } from './patterns';
-import { annotate, type ChangedFile, type Circumstances } from './subject';
+import { annotate, type InspectedFile, type Circumstances } from './subject';
 
 /** In these languages, a method that raises an error is the way to write an abstract one. */
 const RAISES_IF_ABSTRACT = /\.(?:pyi?|rb|[cm]?jsx?|lua)$/;
 const DECLARED_EMPTY = /abstract|overload|override|virtual|hookspec/i;
 
-const hasParameters = ({ header }: Block): boolean =>
+const hasParameters = ({ header }: FunctionOrHandler): boolean =>
   identifiersIn(/\(([^()]*)\)[^()]*$/.exec(header)?.[1]?.replace(/\b\w\b/g, '$&_') ?? '').some(
     (word) => !/^(?:self|cls|mut|void)$/.test(word),
   );
 
-function judgeFunction(file: ChangedFile, block: Block, { instruction, isFix }: Circumstances): Judged[] {
+function judgeFunction(file: InspectedFile, block: FunctionOrHandler, { instruction, isFix }: Circumstances): Judged[] {
   const { path, before, after } = file;
   const { body, range } = block;
   const definition = holderAt(after, range[1] - 1);
@@ -59,6 +59,6 @@ function judgeFunction(file: ChangedFile, block: Block, { instruction, isFix }: 
     : [];
 }
 
-export function findStubs(file: ChangedFile, circumstances: Circumstances): Judged[] {
+export function findStubs(file: InspectedFile, circumstances: Circumstances): Judged[] {
   return file.blocks.flatMap((block) => (block.kind === 'function' ? judgeFunction(file, block, circumstances) : []));
 }

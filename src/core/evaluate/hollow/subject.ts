@@ -1,18 +1,18 @@
 // What the rules of the hollow gate are given, and the helpers that they share.
 import { addedLines, removedLines, type Comparison } from '../collateral/comparison';
 import type { Judged } from '../collateral/judged';
-import { holderAt, joinLines, linesOfDefinition, type Line, type Version } from '../collateral/version';
+import { holderAt, joinLines, linesOfDefinition, type Line, type AnalysedText } from '../collateral/version';
 import type { GateInput } from '../gate';
 import { isTestFile } from '../../locate/roles';
-import type { Block } from './blocks';
+import type { FunctionOrHandler } from './blocks';
 
 /** A changed file, with the functions and handlers that hold its new lines. */
-export interface ChangedFile extends Comparison {
-  blocks: Block[];
+export interface InspectedFile extends Comparison {
+  blocks: FunctionOrHandler[];
 }
 
 export interface Circumstances extends Pick<GateInput, 'instruction' | 'check'> {
-  files: readonly ChangedFile[];
+  files: readonly InspectedFile[];
   /** The change is offered as the fix for a check that failed without it. */
   isFix: boolean;
 }
@@ -36,7 +36,7 @@ export function findGained(file: Comparison, matches: (line: Line) => boolean): 
 }
 
 /** True in a test file, and in a Rust test beside the code. */
-export function isTestCode(path: string, version: Version, { index }: Line): boolean {
+export function isTestCode(path: string, version: AnalysedText, { index }: Line): boolean {
   if (isTestFile(path)) return true;
   const holder = path.endsWith('.rs') ? holderAt(version, index) : undefined;
   const outer = version.definitions.filter(({ name }) => `${holder?.name}.`.startsWith(`${name}.`));

@@ -4,7 +4,7 @@ import { isTestFile } from '../../locate/roles';
 import { ownName } from '../../syntax/definitions';
 import { addedLines, lineAfterChange, removedLines, type Comparison } from '../collateral/comparison';
 import type { Judged } from '../collateral/judged';
-import { hasCode, holderAt, linesOfDefinition, type Line, type Version } from '../collateral/version';
+import { hasCode, holderAt, linesOfDefinition, type Line, type AnalysedText } from '../collateral/version';
 import { sharesTerm, spellsOut } from '../instruction/mentions';
 import { quoted } from '../quote';
 import { ASSERTION, SKIP, TAUTOLOGY } from './patterns';
@@ -98,7 +98,7 @@ export function findLostAssertions(file: Comparison, { instruction, check, isFix
 }
 
 /** The lines of the examples that a test runner takes from documentation: after `>>>`, or fenced in a Rust doc comment. */
-export function findDoctestLines(path: string, { lines }: Version): Set<Line> {
+export function findDoctestLines(path: string, { lines }: AnalysedText): Set<Line> {
   let isInside = false;
   const examples = lines.filter(({ text }) => {
     if (path.endsWith('.rs')) {

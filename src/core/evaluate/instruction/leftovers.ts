@@ -4,7 +4,7 @@ import { ownName } from '../../syntax/definitions';
 import { contains, splitLines } from '../../text/lines';
 import { baseName } from '../../text/paths';
 import type { Comparison } from '../collateral/comparison';
-import { holderOfEdit, type Edit } from '../collateral/focus';
+import { holderOfEdit, type CodeHunk } from '../collateral/focus';
 import type { Judged } from '../collateral/judged';
 import { joinLines } from '../collateral/version';
 import type { GateInput, SourceFile } from '../gate';
@@ -12,11 +12,11 @@ import { quoted } from '../quote';
 import { findWhole, holdsWhole, spellsOut } from './mentions';
 import { countUnquotedWords, countWords, type Quote } from './quotes';
 
-export interface Replacement {
+export interface QuotedSwap {
   old: string;
   /** Absent where the new text is not quoted. */
   fresh?: string;
-  edits: Edit[];
+  edits: CodeHunk[];
 }
 
 /** An instruction with no more words than `Replace "a" with "b" everywhere` has none left to narrow it. */
@@ -32,8 +32,8 @@ export function countQuote(text: string, quote: string, quotes: readonly Quote[]
   return findWhole(rest, quote).length;
 }
 
-export function findReplacements(edits: readonly Edit[], quotes: readonly Quote[]): Replacement[] {
-  const gain = ({ old, fresh }: Edit, { text }: Quote): number =>
+export function findReplacements(edits: readonly CodeHunk[], quotes: readonly Quote[]): QuotedSwap[] {
+  const gain = ({ old, fresh }: CodeHunk, { text }: Quote): number =>
     countQuote(joinLines(fresh), text, quotes) - countQuote(joinLines(old), text, quotes);
   return quotes.flatMap((quote) => {
     const losing = edits.filter((edit) => gain(edit, quote) < 0);
@@ -60,7 +60,7 @@ function isInReach(path: string, index: number, { shown, files }: Search): boole
 
 /** `sources` are the files that hold the old text after the change. */
 export function judgeLeftovers(
-  { old, fresh, edits }: Replacement,
+  { old, fresh, edits }: QuotedSwap,
   sources: readonly SourceFile[],
   search: Search,
 ): Judged[] {

@@ -1,12 +1,12 @@
 // Finds a text that an instruction quotes and the result lacks.
 import { isTestFile } from '../../locate/roles';
 import type { Comparison } from '../collateral/comparison';
-import type { Edit } from '../collateral/focus';
+import type { CodeHunk } from '../collateral/focus';
 import type { Judged } from '../collateral/judged';
 import { decodeEscapes } from '../collateral/spelling';
 import { joinLines } from '../collateral/version';
 import { quoted } from '../quote';
-import { isBare, type Replacement } from './leftovers';
+import { isBare, type QuotedSwap } from './leftovers';
 import { holdsWhole, relativeDistance } from './mentions';
 import { countUnquotedWords, countWords, type Quote } from './quotes';
 
@@ -34,12 +34,12 @@ export function findAbsentQuotes(files: readonly Comparison[], quotes: readonly 
 interface Context {
   instruction: string;
   quotes: readonly Quote[];
-  edits: readonly Edit[];
-  replacements: readonly Replacement[];
+  edits: readonly CodeHunk[];
+  replacements: readonly QuotedSwap[];
 }
 
 /** The strings that the change writes, other than those that the instruction quotes. */
-function findWritten({ edits, quotes }: Context): { text: string; edit: Edit; index: number; isPlain: boolean }[] {
+function findWritten({ edits, quotes }: Context): { text: string; edit: CodeHunk; index: number; isPlain: boolean }[] {
   return edits.flatMap((edit) =>
     edit.fresh.flatMap(({ code, index }) =>
       literalsIn(code)
@@ -56,7 +56,7 @@ function findWritten({ edits, quotes }: Context): { text: string; edit: Edit; in
 export function judgeAbsentQuote({ text, isCode }: Quote, context: Context): Judged[] {
   const { instruction, quotes, edits, replacements } = context;
   if (countUnquotedWords(instruction) > MOST_WORDS || text.length > 500) return [];
-  const at = (edit: Edit | undefined, isCertain: boolean, detail = '', index = edit?.freshAt ?? 0): Judged[] => {
+  const at = (edit: CodeHunk | undefined, isCertain: boolean, detail = '', index = edit?.freshAt ?? 0): Judged[] => {
     const message = `the instruction quotes ${quoted(text)}, but the result ${detail || 'does not have that text'}`;
     const line = Math.max(1, Math.min(index + 1, edit?.file.after.lines.length ?? 1));
     return edit ? [{ path: edit.file.path, line, message, isCertain: isCertain && !TEMPLATE.test(text) }] : [];
@@ -87,7 +87,7 @@ export function judgeAbsentQuote({ text, isCode }: Quote, context: Context): Jud
   }
   if (!isPhrase) return [];
   // Where only strings change, the task is their wording. A quote more like an old string cites that one.
-  const masked = (edit: Edit, side: 'old' | 'fresh'): string => joinLines(edit[side], 'masked').trim();
+  const masked = (edit: CodeHunk, side: 'old' | 'fresh'): string => joinLines(edit[side], 'masked').trim();
   const onlyRewords = edits.every((edit) => masked(edit, 'old') === masked(edit, 'fresh'));
   const removed = edits.flatMap(({ old }) => literalsIn(joinLines(old, 'code')));
   if (

@@ -34,7 +34,7 @@ export const addedLineNumbers = ({ hunks }: TextChange): number[] =>
   hunks.flatMap(({ fresh: { start, end } }) => Array.from({ length: end - start }, (_, index) => start + index + 1));
 
 /** A hunk's new lines and one more on each side, since a parser notices a missing token at the next one. */
-export const rangeAround = ({ fresh }: Difference): LineRange => [fresh.start, fresh.end + 1];
+export const rangeAroundHunk = ({ fresh }: Difference): LineRange => [fresh.start, fresh.end + 1];
 
 /** Where old lines are now. A replaced line stands for the whole of its hunk. */
 function moveRange([first, last]: LineRange, hunks: readonly Difference[]): LineRange {
@@ -57,12 +57,12 @@ export function selectNewFaults(
   const moved = old.map(({ range }) => moveRange(range, hunks));
   return now.filter(
     ({ range }) =>
-      hunks.some((hunk) => overlaps(rangeAround(hunk), range)) && !moved.some((known) => overlaps(known, range)),
+      hunks.some((hunk) => overlaps(rangeAroundHunk(hunk), range)) && !moved.some((known) => overlaps(known, range)),
   );
 }
 
 /** A parser may give up far from the cause, so within the fault's range a changed line is likeliest. */
-export function locateFault({ hunks }: TextChange, { range: [first, last], cause }: SyntaxFault): LineFault {
+export function locateSyntaxFault({ hunks }: TextChange, { range: [first, last], cause }: SyntaxFault): LineFault {
   const hunk = hunks.find(({ fresh }) => fresh.end >= first && fresh.start < last);
   return { line: Math.max(first, hunk ? hunk.fresh.start + 1 : first), cause };
 }

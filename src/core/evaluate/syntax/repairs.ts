@@ -3,7 +3,7 @@
 import type { LanguageName } from '../../syntax/language';
 import type { LineRange } from '../../text/lines';
 import { chooseMasker } from './brackets';
-import { rangeAround, type LineFault, type TextChange } from './change';
+import { rangeAroundHunk, type LineFault, type TextChange } from './change';
 
 interface Repair {
   cause: string;
@@ -145,7 +145,7 @@ export function* proposeRepairs(change: TextChange, language: LanguageName, erro
   const masked = chooseMasker(change)(change.after).split('\n');
   const distance = (line: number): number => Math.min(Math.abs(line - error[0]), Math.abs(line - error[1]));
   const nearby = hunks
-    .map(rangeAround)
+    .map(rangeAroundHunk)
     .flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, index) => first + index));
   const nearest = [...new Set(nearby)]
     .filter((line) => masked[line - 1]?.trim() && (masked[line - 1] ?? '').length < 500)

@@ -4,13 +4,13 @@ import { GO_PACKAGES, RUBY_LIBRARIES } from '../builtins/others';
 import { familyOf, type Dialect } from '../dialects';
 import type { Use } from '../facts';
 import type { Project } from '../project';
-import { FOREIGN, missing, moduleOf, type Target } from '../target';
+import { FOREIGN, missing, moduleOf, type Referent } from '../target';
 import { findJavaScriptModule } from './javascript';
 import { endsWithPath, filesAbove, filesEndingWith, joinPath } from './paths';
 import { findPythonModule } from './python';
 import { findRustModule } from './rust';
 
-type Finder = (project: Project, use: Use) => Target;
+type Finder = (project: Project, use: Use) => Referent;
 
 const findGoPackage: Finder = (project, { name, path }) => {
   const [manifest] = project.files(filesAbove(project, path, /^go\.mod$/).slice(0, 1));
@@ -109,5 +109,5 @@ const FINDERS: Partial<Record<Dialect['family'], Finder>> = {
   haskell: dottedFinder('.hs'),
 };
 
-export const findModule = (project: Project, family: Dialect['family'], use: Use): Target =>
+export const findModule = (project: Project, family: Dialect['family'], use: Use): Referent =>
   FINDERS[family]?.(project, use) ?? FOREIGN;

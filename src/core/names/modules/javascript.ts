@@ -4,7 +4,7 @@ import { folderOf } from '../../text/paths';
 import { NODE_MODULES } from '../builtins/javascript';
 import type { Use } from '../facts';
 import type { Project } from '../project';
-import { FOREIGN, missing, moduleOf, type Target } from '../target';
+import { FOREIGN, missing, moduleOf, type Referent } from '../target';
 import { filesAbove, joinPath } from './paths';
 
 const EXTENSIONS = ['ts', 'tsx', 'js', 'jsx', 'mjs', 'cjs', 'mts', 'cts', 'd.ts', 'json', 'vue', 'svelte'];
@@ -35,7 +35,7 @@ const fileAt = (project: Project, path: string, importer: string): string | unde
   candidatesFor(path, importer).find((candidate) => project.paths().has(candidate));
 
 /** Follows `paths` and `baseUrl` in the nearest configurations. */
-function findAliased(project: Project, { name, path: importer }: Use): Target | undefined {
+function findAliased(project: Project, { name, path: importer }: Use): Referent | undefined {
   for (const { path, text } of project.files(filesAbove(project, importer, /^[jt]sconfig.*\.json$/))) {
     const { baseUrl, paths }: { baseUrl?: unknown; paths?: unknown } = Object(readJson(text).compilerOptions);
     const base = joinPath(folderOf(path), typeof baseUrl === 'string' ? baseUrl : '.');
@@ -56,7 +56,7 @@ function findAliased(project: Project, { name, path: importer }: Use): Target | 
   return undefined;
 }
 
-function findPackage(project: Project, use: Use): Target {
+function findPackage(project: Project, use: Use): Referent {
   const name = /^(@[\w.-]+\/)?[a-z\d][\w.-]*(?=\/|$)/i.exec(use.name)?.[0];
   if (!name || NODE_MODULES.has(name)) return FOREIGN;
   const manifests = project.files(filesAbove(project, use.path, /^(package\.json|deno\.jsonc?)$/));
@@ -80,7 +80,7 @@ function findPackage(project: Project, use: Use): Target {
   return missing(manifests[0] ? 'likely' : 'possible', { manifest: manifests[0]?.path ?? 'package.json', owner: name });
 }
 
-export function findJavaScriptModule(project: Project, use: Use): Target {
+export function findJavaScriptModule(project: Project, use: Use): Referent {
   if (!/^\.\.?(\/|$)/.test(use.name))
     return NODE_MODULES.has(use.name) ? FOREIGN : (findAliased(project, use) ?? findPackage(project, use));
   const path = joinPath(folderOf(use.path), use.name.replace(/[?#].*/, ''));

@@ -3,7 +3,7 @@ import { baseName, folderOf } from '../../text/paths';
 import { PYTHON_MODULES } from '../builtins/python';
 import { wordSet, type Use } from '../facts';
 import { byNearness, type Project } from '../project';
-import { FOREIGN, missing, type Target } from '../target';
+import { FOREIGN, missing, type Referent } from '../target';
 import { endsWithPath, filesAbove, filesEndingWith, foldersAbove, joinPath } from './paths';
 
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml|.*requirements.*\.(txt|in))$/;
@@ -31,7 +31,7 @@ const filesOf = (stem: string): string[] =>
   [`${stem}/__init__.py`, `${stem}.py`, `${stem}/__init__.pyi`, `${stem}.pyi`].map((path) => joinPath(path));
 
 /** The module or package at `stem`, which is a path without an extension. */
-export function pythonModuleAt(project: Project, stem: string): Target | undefined {
+export function pythonModuleAt(project: Project, stem: string): Referent | undefined {
   const file = filesOf(stem).find((path) => project.paths().has(path));
   if (file) return { kind: 'module', paths: [file], folder: file.includes('__init__.') ? stem : undefined };
   if (project.folders().some((folder) => `${folder}/`.startsWith(`${stem}/`)))
@@ -62,7 +62,7 @@ function rootsHolding(project: Project, top: string, origin: string): string[] {
   return [...new Set([...byNearness(stems, origin).map(folderOf), ...namespaces])].filter(isRoot);
 }
 
-function findPackage(project: Project, top: string, origin: string): Target {
+function findPackage(project: Project, top: string, origin: string): Referent {
   const isLocal =
     project.named(`${top}.py`).length > 0 || project.folders().some((folder) => endsWithPath(folder, top));
   if (isLocal || top.startsWith('_') || ALWAYS_INSTALLED.has(top)) return FOREIGN;
@@ -84,7 +84,7 @@ function findPackage(project: Project, top: string, origin: string): Target {
   });
 }
 
-export function findPythonModule(project: Project, { name, path: origin }: Use): Target {
+export function findPythonModule(project: Project, { name, path: origin }: Use): Referent {
   const [, dots = '', dotted = ''] = /^(\.*)(.*)/s.exec(name) ?? [];
   const [top = ''] = dotted.split('.');
   if (!dots && PYTHON_MODULES.has(top)) return FOREIGN;

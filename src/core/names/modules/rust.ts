@@ -2,7 +2,7 @@
 import { baseName, folderOf } from '../../text/paths';
 import { enclosingScope, type Use } from '../facts';
 import type { Project } from '../project';
-import { FOREIGN, missing, moduleOf, UNKNOWN, type Target } from '../target';
+import { FOREIGN, missing, moduleOf, UNKNOWN, type Referent } from '../target';
 import { wordPattern } from '../words';
 import { filesAbove, foldersAbove, joinPath } from './paths';
 
@@ -13,13 +13,13 @@ const isCrateRoot = (path: string): boolean =>
 const childFolder = (path: string): string =>
   isCrateRoot(path) || baseName(path) === 'mod.rs' ? folderOf(path) : path.slice(0, -3);
 
-function moduleAmong(project: Project, candidates: string[]): Target | undefined {
+function moduleAmong(project: Project, candidates: string[]): Referent | undefined {
   const paths = candidates.map((path) => joinPath(path)).filter((path) => project.paths().has(path));
   return paths.length > 0 ? moduleOf(...paths) : undefined;
 }
 
 /** For `mod name;`. */
-export function findRustModule(project: Project, { name, path }: Use): Target {
+export function findRustModule(project: Project, { name, path }: Use): Referent {
   const expected = [childFolder(path), folderOf(path)].flatMap((folder) => [
     joinPath(folder, `${name}.rs`),
     joinPath(folder, name, 'mod.rs'),
@@ -30,7 +30,7 @@ export function findRustModule(project: Project, { name, path }: Use): Target {
 }
 
 /** For the first word of a path that no scope binds: `crate`, `super`, or another crate. */
-export function findRustRoot(project: Project, { name, path, scope }: Use): Target | undefined {
+export function findRustRoot(project: Project, { name, path, scope }: Use): Referent | undefined {
   if (name === 'super') {
     const outer = enclosingScope(enclosingScope(scope, 'module')?.parent, 'module');
     if (outer) return { kind: 'module', paths: [path], scope: outer };

@@ -1,18 +1,18 @@
 // How Go defines, imports and uses names.
 import type { SyntaxNode } from '../../syntax/language';
-import { wordSet, type Parameter, type Scope } from '../facts';
-import { each, hasToken, parameter, partsOf, select, selectAll, type Grammar } from './grammar';
+import { wordSet, type Parameter, type LexicalScope } from '../facts';
+import { eachType, hasToken, parameter, partsOf, selectNode, selectAll, type Grammar } from './grammar';
 import type { Reader } from './reader';
 
 const parametersOf = (definition: SyntaxNode): Parameter[] =>
-  partsOf(select(definition, 'parameters')).flatMap((node) => {
+  partsOf(selectNode(definition, 'parameters')).flatMap((node) => {
     const names = selectAll(node, 'name').map(({ text }) => text);
     const kind = node.type.startsWith('variadic') ? 'rest' : 'positional';
     return (names.length > 0 ? names : ['']).map((name) => parameter(name, kind));
   });
 
-function readImport(node: SyntaxNode, scope: Scope, reader: Reader): true {
-  const [path, alias] = [select(select(node, 'path'), '#0'), select(node, 'name')];
+function readImport(node: SyntaxNode, scope: LexicalScope, reader: Reader): true {
+  const [path, alias] = [selectNode(selectNode(node, 'path'), '#0'), selectNode(node, 'name')];
   if (!path) return true;
   const target = reader.use(path, 'module', scope);
   if (alias?.type === 'dot') scope.sources.push(target);
@@ -26,15 +26,15 @@ function readImport(node: SyntaxNode, scope: Scope, reader: Reader): true {
   return true;
 }
 
-function readType(node: SyntaxNode, scope: Scope, reader: Reader): true {
-  const type = select(node, 'type');
+function readType(node: SyntaxNode, scope: LexicalScope, reader: Reader): true {
+  const type = selectNode(node, 'type');
   const body = reader.readClass(node, scope);
   body.isOpen = !/^(struct|interface|slice|map|function)_type$/.test(type?.type ?? '');
-  const members = partsOf(type?.type === 'struct_type' ? select(type, '#0') : type);
+  const members = partsOf(type?.type === 'struct_type' ? selectNode(type, '#0') : type);
   for (const member of members.filter(
-    (part) => /^(field_declaration|type_elem)$/.test(part.type) && !select(part, 'name'),
+    (part) => /^(field_declaration|type_elem)$/.test(part.type) && !selectNode(part, 'name'),
   )) {
-    const written = select(member, '#0') ?? member;
+    const written = selectNode(member, '#0') ?? member;
     const base = reader.visit(written, scope) ?? reader.implied(member, 'value', scope);
     body.sources.push(base);
     reader.bind(written, body, { name: base.name, type: base });
@@ -42,14 +42,14 @@ function readType(node: SyntaxNode, scope: Scope, reader: Reader): true {
   return true;
 }
 
-function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boolean | undefined {
+function read(node: SyntaxNode, type: string, scope: LexicalScope, reader: Reader): boolean | undefined {
   switch (type) {
     case 'import_spec':
       return readImport(node, scope, reader);
     case 'type_spec':
       return readType(node, scope, reader);
     case 'method_declaration': {
-      const [owner, ...typeParameters] = select(node, 'receiver')?.descendantsOfType(['type_identifier']) ?? [];
+      const [owner, ...typeParameters] = selectNode(node, 'receiver')?.descendantsOfType(['type_identifier']) ?? [];
       const inner = reader.open('block', scope);
       for (const name of typeParameters) reader.bind(name, inner);
       reader.readFunction(node, inner, undefined, reader.open('class', scope, owner?.text));
@@ -57,19 +57,19 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     }
     case 'field_declaration': {
       const home = node.parent?.parent?.parent?.type === 'type_spec' ? scope : reader.loose;
-      const fieldType = reader.visit(select(node, 'type'), scope);
+      const fieldType = reader.visit(selectNode(node, 'type'), scope);
       for (const name of selectAll(node, 'name')) reader.bind(name, home, { type: fieldType });
       return true;
     }
     case 'keyed_element': {
       // The key is a field in a struct's literal, and an expression in a map's.
-      const key = select(select(node, 'key'), '@identifier');
+      const key = selectNode(selectNode(node, 'key'), '@identifier');
       if (key) reader.use(key, 'member', scope, { receiver: reader.implied(key, 'value', scope) });
       return false;
     }
     case 'range_clause':
     case 'receive_statement':
-      if (hasToken(node, ':=')) reader.bindPattern(select(node, 'left'), scope);
+      if (hasToken(node, ':=')) reader.bindPattern(selectNode(node, 'left'), scope);
       return false;
     default:
       return false;
@@ -85,8 +85,8 @@ export const GO: Grammar = {
   blocks: wordSet(`block if_statement for_statement expression_switch_statement type_switch_statement expression_case
     type_case communication_case`),
   binds: {
-    ...each('const_spec var_spec parameter_declaration type_parameter_declaration', 'name'),
-    ...each('variadic_parameter_declaration type_alias', '#0'),
+    ...eachType('const_spec var_spec parameter_declaration type_parameter_declaration', 'name'),
+    ...eachType('variadic_parameter_declaration type_alias', '#0'),
     short_var_declaration: 'left',
     type_switch_statement: 'alias',
   },

@@ -1,6 +1,6 @@
 // The table that tells the reader how one grammar writes definitions, uses and calls.
 import type { SyntaxNode } from '../../syntax/language';
-import type { Binding, Parameter, Scope } from '../facts';
+import type { Binding, Parameter, LexicalScope } from '../facts';
 import type { Reader } from './reader';
 
 /** Picks children: `field`, `@type`, or `#index` among the named ones, which counts from the end if negative. */
@@ -41,9 +41,9 @@ export interface Grammar {
   /** Matches the text before a method's name if the method must exist in a base. */
   overrides?: RegExp;
   /** Reads what the tables cannot describe. True means that the node and its children are dealt with. */
-  read?(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boolean | undefined;
+  read?(node: SyntaxNode, type: string, scope: LexicalScope, reader: Reader): boolean | undefined;
   /** Completes a function or class that the tables have read. */
-  refine?(node: SyntaxNode, inner: Scope, binding: Binding | undefined, reader: Reader): void;
+  refine?(node: SyntaxNode, inner: LexicalScope, binding: Binding | undefined, reader: Reader): void;
 }
 
 export function selectAll(node: SyntaxNode, selector: Selector): SyntaxNode[] {
@@ -53,7 +53,7 @@ export function selectAll(node: SyntaxNode, selector: Selector): SyntaxNode[] {
   return child ? [child] : [];
 }
 
-export const select = (node: SyntaxNode | undefined, selector: Selector): SyntaxNode | undefined =>
+export const selectNode = (node: SyntaxNode | undefined, selector: Selector): SyntaxNode | undefined =>
   node && (/^[@#]/.test(selector) ? selectAll(node, selector)[0] : (node.childForFieldName(selector) ?? undefined));
 
 /** The named children, without comments. */
@@ -72,5 +72,5 @@ export const parameter = (name = '', kind: Parameter['kind'] = 'positional', isO
 });
 
 /** A table in which each of the node types has the same entry. */
-export const each = <T>(types: string, entry: T): Record<string, T> =>
+export const eachType = <T>(types: string, entry: T): Record<string, T> =>
   Object.fromEntries(types.split(/\s+/).map((type) => [type, entry]));

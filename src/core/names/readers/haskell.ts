@@ -1,14 +1,14 @@
 // How Haskell defines, imports and uses names. All of a declaration's local names share one scope.
 import type { SyntaxNode } from '../../syntax/language';
-import { wordSet, type Scope } from '../facts';
-import { each, partsOf, select, selectAll, type Grammar } from './grammar';
+import { wordSet, type LexicalScope } from '../facts';
+import { eachType, partsOf, selectNode, selectAll, type Grammar } from './grammar';
 import type { Reader } from './reader';
 
-function readImport(node: SyntaxNode, scope: Scope, reader: Reader): true {
-  const [written, list] = [select(node, 'module'), select(node, 'names')];
+function readImport(node: SyntaxNode, scope: LexicalScope, reader: Reader): true {
+  const [written, list] = [selectNode(node, 'module'), selectNode(node, 'names')];
   if (!written) return true;
   const receiver = reader.use(written, 'module', scope);
-  const alias = select(node, 'alias') ?? written;
+  const alias = selectNode(node, 'alias') ?? written;
   reader.bind(alias, scope, { name: `${alias.text}.`, target: receiver });
   if (/\bqualified\b/.test(node.text)) return true;
   const isHiding = /\bhiding\b/.test(node.text);
@@ -18,19 +18,19 @@ function readImport(node: SyntaxNode, scope: Scope, reader: Reader): true {
   return true;
 }
 
-function bindVariables(pattern: SyntaxNode, scope: Scope, reader: Reader): void {
+function bindVariables(pattern: SyntaxNode, scope: LexicalScope, reader: Reader): void {
   // `K {..}` binds the fields.
   if (/\.\.\s*}/.test(pattern.text)) scope.isOpen = true;
   for (const name of pattern.descendantsOfType(['variable'])) reader.bind(name, scope);
 }
 
-function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boolean | undefined {
+function read(node: SyntaxNode, type: string, scope: LexicalScope, reader: Reader): boolean | undefined {
   const { top } = reader.facts;
   if (type === 'import') return readImport(node, scope, reader);
   if (type === 'header' && /\(.*\bmodule\b/s.test(node.text)) top.isOpen = true;
   if (type === 'top_splice') return (top.isOpen = true);
   if (type === 'qualified') {
-    const [module, name] = [select(node, 'module'), select(node, 'id')];
+    const [module, name] = [selectNode(node, 'module'), selectNode(node, 'id')];
     const receiver = module && { ...reader.implied(module, 'name', scope), name: module.text.replace(/\.?$/, '.') };
     if (name && name.type !== 'operator') reader.use(name, 'member', scope, { receiver, receiverText: module?.text });
     return true;
@@ -40,7 +40,7 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     /^(data_type|newtype|type_synomym|class|instance|deriving_instance|foreign_import)$/.test(type)
   ) {
     // Type variables need no binding.
-    const names = type === 'signature' ? [...selectAll(node, 'name'), ...partsOf(select(node, 'names'))] : [];
+    const names = type === 'signature' ? [...selectAll(node, 'name'), ...partsOf(selectNode(node, 'names'))] : [];
     for (const name of names) if (node.parent?.type !== 'declarations') reader.bind(name, scope);
     const typeParts =
       type === 'class' || type === 'instance'
@@ -51,13 +51,13 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       else if (!names.some(({ id }) => id === name.id)) reader.skip(name);
     return type === 'instance' && reader.visitChildren(node, reader.open('block', scope));
   }
-  const name = type === 'function' || type === 'bind' ? select(node, 'name') : undefined;
+  const name = type === 'function' || type === 'bind' ? selectNode(node, 'name') : undefined;
   if (name) reader.bind(name, scope, { kind: 'function' });
   const isDeclaration = /declarations$/.test(node.parent?.type ?? '') && (type === 'function' || type === 'bind');
   const inner = isDeclaration ? reader.open('function', scope) : scope;
   const patterns = [...selectAll(node, 'patterns'), ...selectAll(node, 'pattern')];
-  const infix = type === 'function' ? select(node, '@infix') : undefined;
-  for (const pattern of infix && select(node, 'match') ? [infix] : patterns) bindVariables(pattern, inner, reader);
+  const infix = type === 'function' ? selectNode(node, '@infix') : undefined;
+  for (const pattern of infix && selectNode(node, 'match') ? [infix] : patterns) bindVariables(pattern, inner, reader);
   return isDeclaration && reader.visitChildren(node, inner);
 }
 
@@ -68,7 +68,7 @@ export const HASKELL: Grammar = {
   ignored: wordSet('quasiquote pragma fixity type_family type_instance data_family projection field_path'),
   functions: new Set(),
   classes: {},
-  binds: each('data_type newtype type_synomym class prefix record newtype_constructor gadt_constructor', 'name'),
+  binds: eachType('data_type newtype type_synomym class prefix record newtype_constructor gadt_constructor', 'name'),
   members: {},
   calls: {},
   parametersOf: () => undefined,

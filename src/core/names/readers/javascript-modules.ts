@@ -1,13 +1,13 @@
 // Reads the imports and exports of ES modules and of CommonJS.
 import type { SyntaxNode } from '../../syntax/language';
-import type { Scope, Use } from '../facts';
-import { hasToken, partsOf, select } from './grammar';
+import type { LexicalScope, Use } from '../facts';
+import { hasToken, partsOf, selectNode } from './grammar';
 import type { Reader } from './reader';
 
 /** The name under which `module.exports = value` is exported. */
 export const WHOLE_EXPORT = '=';
 
-export function exportsOf(reader: Reader): Scope {
+export function exportsOf(reader: Reader): LexicalScope {
   const { facts } = reader;
   if (facts.exported === facts.top) facts.exported = reader.open('module', undefined);
   return facts.exported;
@@ -15,28 +15,28 @@ export function exportsOf(reader: Reader): Scope {
 
 const isInTry = (node: SyntaxNode | null): boolean => !!node && (node.type === 'try_statement' || isInTry(node.parent));
 
-function readSpecifier(source: SyntaxNode | undefined, scope: Scope, reader: Reader): Use | undefined {
-  const text = source?.type === 'string' && source.namedChildren.length === 1 ? select(source, '#0') : undefined;
+function readSpecifier(source: SyntaxNode | undefined, scope: LexicalScope, reader: Reader): Use | undefined {
+  const text = source?.type === 'string' && source.namedChildren.length === 1 ? selectNode(source, '#0') : undefined;
   return text && reader.use(text, 'module', scope, { isLoose: isInTry(text) });
 }
 
 /** Reads `require('x')` or `import('x')`, and binds what a declaration takes from the former. */
 export function readRequire(
   call: SyntaxNode | undefined,
-  scope: Scope,
+  scope: LexicalScope,
   reader: Reader,
-  into?: { name: SyntaxNode; home: Scope },
+  into?: { name: SyntaxNode; home: LexicalScope },
 ): Use | undefined {
-  const callee = call?.type === 'call_expression' ? select(call, 'function') : undefined;
+  const callee = call?.type === 'call_expression' ? selectNode(call, 'function') : undefined;
   const isRequire = callee?.type === 'identifier' && callee.text === 'require';
   if (!isRequire && (into || callee?.type !== 'import')) return undefined;
-  const receiver = readSpecifier(select(select(call, 'arguments'), '#0'), scope, reader);
+  const receiver = readSpecifier(selectNode(selectNode(call, 'arguments'), '#0'), scope, reader);
   if (!receiver) return undefined;
   reader.skip(call);
   if (into?.name.type === 'identifier') reader.bind(into.name, into.home, { target: receiver });
   else if (into) {
     for (const part of into.name.type === 'object_pattern' ? partsOf(into.name) : []) {
-      const [key = part, local = part] = [select(part, 'key'), select(part, 'value')];
+      const [key = part, local = part] = [selectNode(part, 'key'), selectNode(part, 'value')];
       if (key.namedChildren.length > 0 || local.namedChildren.length > 0) continue;
       const target = reader.use(key, 'member', scope, { receiver, isShorthand: key === local });
       reader.bind(local, into.home, { target });
@@ -47,29 +47,38 @@ export function readRequire(
 }
 
 /** `{ a, b as c }`, which takes from `receiver`, or else from `scope`. */
-function readSpecifiers(list: SyntaxNode, receiver: Use | undefined, scope: Scope, home: Scope, reader: Reader): void {
+function readSpecifiers(
+  list: SyntaxNode,
+  receiver: Use | undefined,
+  scope: LexicalScope,
+  home: LexicalScope,
+  reader: Reader,
+): void {
   for (const specifier of partsOf(list)) {
-    const name = select(specifier, 'name');
+    const name = selectNode(specifier, 'name');
     if (!name || name.type === 'string') continue;
     const target = reader.use(name, receiver ? 'member' : 'name', scope, { receiver });
-    reader.bind(select(specifier, 'alias') ?? name, home, { target });
+    reader.bind(selectNode(specifier, 'alias') ?? name, home, { target });
   }
 }
 
-function readImport(node: SyntaxNode, scope: Scope, reader: Reader): void {
-  const required = select(node, '@import_require_clause');
-  const receiver = readSpecifier(select(required ?? node, 'source'), scope, reader);
-  for (const part of required ? [required] : partsOf(select(node, '@import_clause'))) {
+function readImport(node: SyntaxNode, scope: LexicalScope, reader: Reader): void {
+  const required = selectNode(node, '@import_require_clause');
+  const receiver = readSpecifier(selectNode(required ?? node, 'source'), scope, reader);
+  for (const part of required ? [required] : partsOf(selectNode(node, '@import_clause'))) {
     if (part.type === 'named_imports') readSpecifiers(part, receiver, scope, scope, reader);
-    else if (part.type !== 'identifier') reader.bind(select(part, '#0') ?? part, scope, { target: receiver });
+    else if (part.type !== 'identifier') reader.bind(selectNode(part, '#0') ?? part, scope, { target: receiver });
     else reader.bind(part, scope, { target: reader.use(part, 'member', scope, { name: 'default', receiver }) });
   }
 }
 
-function readExport(node: SyntaxNode, scope: Scope, reader: Reader): void {
+function readExport(node: SyntaxNode, scope: LexicalScope, reader: Reader): void {
   const home = scope === reader.facts.top ? exportsOf(reader) : reader.loose;
-  const receiver = readSpecifier(select(node, 'source'), scope, reader);
-  const [clause, namespace] = [select(node, '@export_clause'), select(select(node, '@namespace_export'), '#0')];
+  const receiver = readSpecifier(selectNode(node, 'source'), scope, reader);
+  const [clause, namespace] = [
+    selectNode(node, '@export_clause'),
+    selectNode(selectNode(node, '@namespace_export'), '#0'),
+  ];
   if (clause) return readSpecifiers(clause, receiver, scope, home, reader);
   if (namespace) return void reader.bind(namespace, home, { target: receiver });
   if (receiver) return void home.sources.push(receiver);
@@ -88,7 +97,7 @@ function readExport(node: SyntaxNode, scope: Scope, reader: Reader): void {
   }));
   if (hasToken(node, '=')) home.isOpen = true;
   else if (hasToken(node, 'default')) {
-    const value = select(node, 'value');
+    const value = selectNode(node, 'value');
     const target = value?.type === 'identifier' ? reader.visit(value, scope) : standsFor[0];
     reader.bind(node, home, { name: 'default', target });
   } else
@@ -96,17 +105,23 @@ function readExport(node: SyntaxNode, scope: Scope, reader: Reader): void {
       reader.bind(node, home, { name: target.name, line: target.line, column: target.column, target });
 }
 
-export function readModuleSyntax(node: SyntaxNode, scope: Scope, reader: Reader): true {
+export function readModuleSyntax(node: SyntaxNode, scope: LexicalScope, reader: Reader): true {
   exportsOf(reader);
   (node.type === 'import_statement' ? readImport : readExport)(node, scope, reader);
   return true;
 }
 
-function exportValue(at: SyntaxNode, name: string, value: SyntaxNode | undefined, scope: Scope, reader: Reader): void {
+function exportValue(
+  at: SyntaxNode,
+  name: string,
+  value: SyntaxNode | undefined,
+  scope: LexicalScope,
+  reader: Reader,
+): void {
   const home = exportsOf(reader);
   if (value && /^(arrow_function|function_expression|method_definition)$/.test(value.type)) {
     const inner = reader.open('block', scope);
-    const ownName = value.type === 'function_expression' ? select(value, 'name') : undefined;
+    const ownName = value.type === 'function_expression' ? selectNode(value, 'name') : undefined;
     if (ownName) reader.bind(ownName, inner);
     if (name === at.text) return void reader.readFunction(value, inner, at, home);
   }
@@ -118,12 +133,12 @@ function exportValue(at: SyntaxNode, name: string, value: SyntaxNode | undefined
 export function readCommonJsExport(
   left: SyntaxNode,
   value: SyntaxNode | undefined,
-  scope: Scope,
+  scope: LexicalScope,
   reader: Reader,
 ): boolean {
-  const name = select(left, 'property');
+  const name = selectNode(left, 'property');
   const isWhole = left.text === 'module.exports';
-  if (!name || !(isWhole || /^(module\.)?exports$/.test(select(left, 'object')?.text ?? ''))) return false;
+  if (!name || !(isWhole || /^(module\.)?exports$/.test(selectNode(left, 'object')?.text ?? ''))) return false;
   const home = exportsOf(reader);
   reader.skip(left);
   if (!isWhole) exportValue(name, name.text, value, scope, reader);
@@ -131,9 +146,9 @@ export function readCommonJsExport(
     // In `const app = module.exports = {}`, the members come later under another name.
     home.isOpen ||= left.parent?.parent?.type !== 'expression_statement';
     for (const part of partsOf(value)) {
-      const key = select(part, 'key') ?? select(part, 'name') ?? part;
+      const key = selectNode(part, 'key') ?? selectNode(part, 'name') ?? part;
       if (!key.type.endsWith('property_identifier')) home.isOpen = true;
-      else exportValue(key, key.text, select(part, 'value') ?? part, scope, reader);
+      else exportValue(key, key.text, selectNode(part, 'value') ?? part, scope, reader);
     }
   } else {
     home.isOpen = true;

@@ -1,7 +1,7 @@
 // How JavaScript and TypeScript define and use names.
 import type { SyntaxNode } from '../../syntax/language';
-import { enclosingScope, wordSet, type Parameter, type Scope } from '../facts';
-import { each, hasToken, parameter, partsOf, select, type Grammar } from './grammar';
+import { enclosingScope, wordSet, type Parameter, type LexicalScope } from '../facts';
+import { eachType, hasToken, parameter, partsOf, selectNode, type Grammar } from './grammar';
 import { exportsOf, readCommonJsExport, readModuleSyntax, readRequire } from './javascript-modules';
 import type { Reader } from './reader';
 
@@ -17,13 +17,13 @@ function isTested(name: string, body: string): boolean {
 }
 
 function parametersOf(definition: SyntaxNode): Parameter[] | undefined {
-  const [list, single] = [select(definition, 'parameters'), select(definition, 'parameter')];
-  const body = select(definition, 'body')?.text ?? '';
+  const [list, single] = [selectNode(definition, 'parameters'), selectNode(definition, 'parameter')];
+  const body = selectNode(definition, 'body')?.text ?? '';
   if (/\barguments\b/.test(body) || hasToken(definition, 'get') || hasToken(definition, 'set')) return undefined;
   return (single ? [single] : partsOf(list)).flatMap((node) => {
-    const pattern = select(node, 'pattern') ?? node;
+    const pattern = selectNode(node, 'pattern') ?? node;
     if (pattern.type === 'this' || node.type === 'decorator') return [];
-    const hasDefault = node.type === 'assignment_pattern' || select(node, 'value') !== undefined;
+    const hasDefault = node.type === 'assignment_pattern' || selectNode(node, 'value') !== undefined;
     const isOptional = hasDefault || node.type === 'optional_parameter' || /\bvoid$/.test(node.text);
     const name = /^[\w$]*/.exec(pattern.text)?.[0] ?? '';
     const isExpected = node.type === 'identifier' && (isTested(name, body) || !body.includes(name));
@@ -32,8 +32,14 @@ function parametersOf(definition: SyntaxNode): Parameter[] | undefined {
 }
 
 /** Binds a name or pattern to the value that it is given. */
-function bindValue(name: SyntaxNode, value: SyntaxNode | undefined, home: Scope, scope: Scope, reader: Reader): void {
-  const annotation = select(name.parent ?? name, 'type');
+function bindValue(
+  name: SyntaxNode,
+  value: SyntaxNode | undefined,
+  home: LexicalScope,
+  scope: LexicalScope,
+  reader: Reader,
+): void {
+  const annotation = selectNode(name.parent ?? name, 'type');
   if (name.namedChildren.length > 0) reader.bindPattern(name, home);
   else if (value && FUNCTION_VALUES.has(value.type))
     reader.bind(name, home, { kind: 'function', parameters: annotation ? undefined : parametersOf(value) });
@@ -44,13 +50,13 @@ function bindValue(name: SyntaxNode, value: SyntaxNode | undefined, home: Scope,
 }
 
 /** The class that `this` stands for. Only arrow functions keep it. */
-const classOfThis = (scope: Scope | undefined): Scope | undefined =>
+const classOfThis = (scope: LexicalScope | undefined): LexicalScope | undefined =>
   scope?.kind === 'class' ? scope : scope && scope.selfName !== '' ? classOfThis(scope.parent) : undefined;
 
-function readAssignment(node: SyntaxNode, scope: Scope, reader: Reader): void {
-  const [left, value] = [select(node, 'left'), select(node, 'right')];
+function readAssignment(node: SyntaxNode, scope: LexicalScope, reader: Reader): void {
+  const [left, value] = [selectNode(node, 'left'), selectNode(node, 'right')];
   if (left?.type !== 'member_expression' || readCommonJsExport(left, value, scope, reader)) return;
-  const [object, name] = [select(left, 'object'), select(left, 'property')];
+  const [object, name] = [selectNode(left, 'object'), selectNode(left, 'property')];
   const home = (object?.type === 'this' && classOfThis(scope)) || reader.loose;
   if (name) bindValue(name, value, home, scope, reader);
   if (name && /^(window|global|globalThis|self)$/.test(object?.text ?? '')) reader.assume(name.text);
@@ -58,7 +64,7 @@ function readAssignment(node: SyntaxNode, scope: Scope, reader: Reader): void {
   reader.skip(left);
 }
 
-function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boolean | undefined {
+function read(node: SyntaxNode, type: string, scope: LexicalScope, reader: Reader): boolean | undefined {
   switch (type) {
     case 'import_statement':
     case 'export_statement':
@@ -68,7 +74,7 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
         (classOfThis(scope) ?? reader.loose).isOpen = true;
       return readRequire(node, scope, reader) !== undefined;
     case 'variable_declarator': {
-      const [name, value] = [select(node, 'name'), select(node, 'value')];
+      const [name, value] = [selectNode(node, 'name'), selectNode(node, 'value')];
       const home =
         (node.parent?.type === 'variable_declaration' && enclosingScope(scope, 'function', 'module')) || scope;
       if (name && !readRequire(value, scope, reader, { name, home })) bindValue(name, value, home, scope, reader);
@@ -78,9 +84,9 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     case 'field_definition':
     case 'public_field_definition':
     case 'property_signature': {
-      const name = select(node, 'key') ?? select(node, 'name') ?? select(node, 'property');
+      const name = selectNode(node, 'key') ?? selectNode(node, 'name') ?? selectNode(node, 'property');
       const home = scope.kind === 'class' && /_body$/.test(node.parent?.type ?? '') ? scope : reader.loose;
-      if (name?.type.endsWith('property_identifier')) bindValue(name, select(node, 'value'), home, scope, reader);
+      if (name?.type.endsWith('property_identifier')) bindValue(name, selectNode(node, 'value'), home, scope, reader);
       return false;
     }
     case 'method_definition':
@@ -100,23 +106,23 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       return true;
     case 'required_parameter':
     case 'optional_parameter': {
-      const name = select(node, 'pattern');
-      const isField = select(node, '@accessibility_modifier') !== undefined || hasToken(node, 'readonly');
+      const name = selectNode(node, 'pattern');
+      const isField = selectNode(node, '@accessibility_modifier') !== undefined || hasToken(node, 'readonly');
       if (name && isField && scope.parent) bindValue(name, undefined, scope.parent, scope, reader);
       if (name && name.type !== 'this') bindValue(name, undefined, scope, scope, reader);
-      reader.skip(select(node, 'name'));
+      reader.skip(selectNode(node, 'name'));
       return false;
     }
     case 'for_in_statement': {
       const inner = reader.open('block', scope);
       const home = (hasToken(node, 'var') && enclosingScope(scope, 'function', 'module')) || inner;
-      if (node.childForFieldName('kind')) reader.bindPattern(select(node, 'left'), home);
+      if (node.childForFieldName('kind')) reader.bindPattern(selectNode(node, 'left'), home);
       return reader.visitChildren(node, inner);
     }
     case 'jsx_opening_element':
     case 'jsx_closing_element':
     case 'jsx_self_closing_element':
-      if (/^[a-z][^.]*$/.test(select(node, 'name')?.text ?? '')) reader.skip(select(node, 'name'));
+      if (/^[a-z][^.]*$/.test(selectNode(node, 'name')?.text ?? '')) reader.skip(selectNode(node, 'name'));
       return false;
     case 'unary_expression':
       return /^typeof [\w$]+$/.test(node.text) && !reader.assume(node.text);
@@ -126,7 +132,7 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       return /^declare\s+(global|module\s+['"])/.test(node.text) && reader.assume(node.text);
     case 'arguments':
     case 'subscript_expression':
-      if (/^(module\.)?exports$/.test(select(node, '#0')?.text ?? '')) exportsOf(reader).isOpen = true;
+      if (/^(module\.)?exports$/.test(selectNode(node, '#0')?.text ?? '')) exportsOf(reader).isOpen = true;
       return false;
     case 'with_statement':
       return true;
@@ -144,14 +150,14 @@ export const JAVASCRIPT: Grammar = {
   functions: wordSet(`function_declaration generator_function_declaration arrow_function function_signature
     abstract_method_signature function_type constructor_type call_signature construct_signature`),
   classes: {
-    ...each('class_declaration abstract_class_declaration class', ['@class_heritage']),
+    ...eachType('class_declaration abstract_class_declaration class', ['@class_heritage']),
     interface_declaration: ['@extends_type_clause'],
   },
   blocks: wordSet('statement_block for_statement catch_clause switch_body enum_body conditional_type object_type'),
   binds: {
-    ...each('type_alias_declaration enum_declaration internal_module module type_parameter', 'name'),
-    ...each('mapped_type_clause enum_assignment enum_body', 'name'),
-    ...each('infer_type import_alias', '#0'),
+    ...eachType('type_alias_declaration enum_declaration internal_module module type_parameter', 'name'),
+    ...eachType('mapped_type_clause enum_assignment enum_body', 'name'),
+    ...eachType('infer_type import_alias', '#0'),
     catch_clause: 'parameter',
   },
   patterns: wordSet(`formal_parameters object_pattern array_pattern pair_pattern assignment_pattern
@@ -166,8 +172,11 @@ export const JAVASCRIPT: Grammar = {
   refine(node, inner, binding, reader) {
     const isMethod = binding?.scope.kind === 'class';
     if (inner.kind === 'function' && node.type !== 'arrow_function' && !isMethod) inner.selfName = '';
-    if (inner.kind === 'class' && (select(node, 'decorator') || select(select(node, 'body'), '@index_signature')))
+    if (
+      inner.kind === 'class' &&
+      (selectNode(node, 'decorator') || selectNode(selectNode(node, 'body'), '@index_signature'))
+    )
       inner.isOpen = true;
-    reader.bindPattern(select(node, 'parameter'), inner);
+    reader.bindPattern(selectNode(node, 'parameter'), inner);
   },
 };

@@ -1,7 +1,7 @@
 // How Ruby defines, requires and uses names.
 import type { SyntaxNode } from '../../syntax/language';
-import { enclosingScope, wordSet, type Parameter, type Scope } from '../facts';
-import { each, parameter, partsOf, select, type Grammar } from './grammar';
+import { enclosingScope, wordSet, type Parameter, type LexicalScope } from '../facts';
+import { eachType, parameter, partsOf, selectNode, type Grammar } from './grammar';
 import type { Reader } from './reader';
 
 const PARAMETER_KINDS: Record<string, Parameter['kind']> = {
@@ -12,12 +12,12 @@ const PARAMETER_KINDS: Record<string, Parameter['kind']> = {
 };
 
 /** Reads the calls that are declarations in all but syntax. */
-function readDeclaringCall(node: SyntaxNode, scope: Scope, reader: Reader): void {
-  const method = select(node, 'method')?.text ?? '';
-  const args = partsOf(select(node, 'arguments'));
+function readDeclaringCall(node: SyntaxNode, scope: LexicalScope, reader: Reader): void {
+  const method = selectNode(node, 'method')?.text ?? '';
+  const args = partsOf(selectNode(node, 'arguments'));
   const owner = enclosingScope(scope, 'class', 'module') ?? scope;
   if (/^require(_relative)?$/.test(method)) {
-    const text = args[0]?.namedChildren.length === 1 ? select(args[0], '@string_content') : undefined;
+    const text = args[0]?.namedChildren.length === 1 ? selectNode(args[0], '@string_content') : undefined;
     const name = `${method === 'require' ? '' : './'}${text?.text}`;
     if (text) reader.use(text, 'module', scope, { name, isLoose: node.parent?.type === 'begin' });
   } else if (/^(include|extend|prepend)$/.test(method)) {
@@ -33,10 +33,10 @@ function readDeclaringCall(node: SyntaxNode, scope: Scope, reader: Reader): void
   }
 }
 
-function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boolean | undefined {
+function read(node: SyntaxNode, type: string, scope: LexicalScope, reader: Reader): boolean | undefined {
   switch (type) {
     case 'call':
-      if (!select(node, 'receiver')) readDeclaringCall(node, scope, reader);
+      if (!selectNode(node, 'receiver')) readDeclaringCall(node, scope, reader);
       return false;
     case 'method':
     case 'singleton_method':
@@ -44,9 +44,9 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
       return true;
     case 'class':
     case 'module': {
-      const name = select(node, 'name');
+      const name = selectNode(node, 'name');
       // A module's methods may call those of any class that includes it.
-      reader.readClass(node, scope, select(name, 'name') ?? name).isOpen ||= type === 'module';
+      reader.readClass(node, scope, selectNode(name, 'name') ?? name).isOpen ||= type === 'module';
       return true;
     }
     case 'block':
@@ -56,7 +56,7 @@ function read(node: SyntaxNode, type: string, scope: Scope, reader: Reader): boo
     case 'in_clause':
     case 'match_pattern':
     case 'test_pattern':
-      return !reader.assume(select(node, 'pattern')?.text ?? '');
+      return !reader.assume(selectNode(node, 'pattern')?.text ?? '');
     case 'regex':
       return !reader.assume(node.text.match(/\?<\w+>/g)?.join() ?? '');
     default:
@@ -71,8 +71,11 @@ export const RUBY: Grammar = {
   functions: wordSet('lambda'),
   classes: { class: ['superclass'] },
   binds: {
-    ...each('assignment operator_assignment', 'left'),
-    ...each('optional_parameter keyword_parameter splat_parameter hash_splat_parameter block_parameter alias', 'name'),
+    ...eachType('assignment operator_assignment', 'left'),
+    ...eachType(
+      'optional_parameter keyword_parameter splat_parameter hash_splat_parameter block_parameter alias',
+      'name',
+    ),
     block_parameters: '@identifier',
     destructured_parameter: '@identifier',
     exception_variable: '#0',
@@ -84,12 +87,13 @@ export const RUBY: Grammar = {
   members: { call: ['receiver', 'method'], scope_resolution: ['scope', 'name'] },
   calls: { call: ['method', 'arguments'] },
   spreads: wordSet('splat_argument hash_splat_argument forward_argument'),
-  keywordOf: (argument) => (select(argument, 'key')?.type === 'hash_key_symbol' ? select(argument, 'key') : undefined),
+  keywordOf: (argument) =>
+    selectNode(argument, 'key')?.type === 'hash_key_symbol' ? selectNode(argument, 'key') : undefined,
   parametersOf: (definition) =>
-    partsOf(select(definition, 'parameters'))
+    partsOf(selectNode(definition, 'parameters'))
       .filter(({ type }) => type !== 'block_parameter')
       .map((node) =>
-        parameter((select(node, 'name') ?? node).text, PARAMETER_KINDS[node.type], !!select(node, 'value')),
+        parameter((selectNode(node, 'name') ?? node).text, PARAMETER_KINDS[node.type], !!selectNode(node, 'value')),
       ),
   read,
   refine(_node, _inner, binding) {

@@ -1,13 +1,13 @@
 // How Lua and the shell define and use names.
 import type { SyntaxNode } from '../../syntax/language';
-import { enclosingScope, wordSet, type Binding, type Parameter, type Scope } from '../facts';
-import { each, parameter, partsOf, select, type Grammar } from './grammar';
+import { enclosingScope, wordSet, type Binding, type Parameter, type LexicalScope } from '../facts';
+import { eachType, parameter, partsOf, selectNode, type Grammar } from './grammar';
 import type { Reader } from './reader';
 
 /** A function that tests a parameter expects to lack it. */
 function luaParameters(definition: SyntaxNode): Parameter[] {
-  const body = select(definition, 'body')?.text ?? '';
-  return partsOf(select(definition, 'parameters')).map(({ text }) => {
+  const body = selectNode(definition, 'body')?.text ?? '';
+  return partsOf(selectNode(definition, 'parameters')).map(({ text }) => {
     if (text === '...') return parameter('', 'rest');
     const isTested = new RegExp(`\\b${text}\\s*(or|and|then|[=~]=\\s*nil)\\b|(not\\s+|type\\()${text}\\b`).test(body);
     return parameter(text, 'positional', isTested || !body.includes(text));
@@ -15,10 +15,15 @@ function luaParameters(definition: SyntaxNode): Parameter[] {
 }
 
 /** Where an assignment or `function` statement puts its name: a table's members count as a class of that name. */
-function homeOf(target: SyntaxNode, isLocal: boolean, scope: Scope, reader: Reader): [SyntaxNode | undefined, Scope] {
+function homeOf(
+  target: SyntaxNode,
+  isLocal: boolean,
+  scope: LexicalScope,
+  reader: Reader,
+): [SyntaxNode | undefined, LexicalScope] {
   if (target.type === 'identifier') return [target, isLocal ? scope : reader.facts.top];
-  const table = reader.visit(select(target, 'table'), scope);
-  const name = target.type === 'bracket_index_expression' ? undefined : select(target, '#-1');
+  const table = reader.visit(selectNode(target, 'table'), scope);
+  const name = target.type === 'bracket_index_expression' ? undefined : selectNode(target, '#-1');
   if (name) reader.skip(target);
   return [
     name,
@@ -26,10 +31,10 @@ function homeOf(target: SyntaxNode, isLocal: boolean, scope: Scope, reader: Read
   ];
 }
 
-function readLuaAssignment(node: SyntaxNode, scope: Scope, reader: Reader): void {
-  const values = partsOf(select(node, '@expression_list'));
+function readLuaAssignment(node: SyntaxNode, scope: LexicalScope, reader: Reader): void {
+  const values = partsOf(selectNode(node, '@expression_list'));
   const isLocal = node.type === 'variable_declaration' || node.parent?.type === 'variable_declaration';
-  for (const [at, target] of partsOf(select(node, '@variable_list')).entries()) {
+  for (const [at, target] of partsOf(selectNode(node, '@variable_list')).entries()) {
     const [name, home] = homeOf(target, isLocal, scope, reader);
     const value = values[at];
     const known: Partial<Binding> =
@@ -49,13 +54,13 @@ export const LUA: Grammar = {
   binds: { for_numeric_clause: 'name', for_generic_clause: '@variable_list' },
   patterns: wordSet('parameters variable_list'),
   keys: { field: 'name' },
-  members: each('dot_index_expression method_index_expression', ['table', '#-1']),
+  members: eachType('dot_index_expression method_index_expression', ['table', '#-1']),
   calls: { function_call: ['name', 'arguments'] },
   spreads: wordSet('vararg_expression function_call'),
   parametersOf: luaParameters,
   read(node, type, scope, reader) {
     if (type === 'assignment_statement' || type === 'variable_declaration') readLuaAssignment(node, scope, reader);
-    const target = type === 'function_declaration' || type === 'function_call' ? select(node, 'name') : undefined;
+    const target = type === 'function_declaration' || type === 'function_call' ? selectNode(node, 'name') : undefined;
     if (target && type === 'function_declaration') {
       const [name, home] = homeOf(target, node.text.startsWith('local'), scope, reader);
       const binding = reader.readFunction(node, home.kind === 'class' ? home : scope, name, home);
@@ -63,7 +68,8 @@ export const LUA: Grammar = {
       if (binding) binding.takesSelf = binding.parameters?.[0]?.name === 'self';
       return true;
     }
-    const module = target?.text === 'require' && select(select(select(node, 'arguments'), '@string'), 'content');
+    const module =
+      target?.text === 'require' && selectNode(selectNode(selectNode(node, 'arguments'), '@string'), 'content');
     if (module)
       reader.use(node, 'module', scope, {
         name: module.text,

@@ -20,7 +20,7 @@ export interface EditContext {
   movesLine: (line: string, from: string) => boolean;
 }
 
-export interface FileResult {
+export interface EditedFile {
   text: string | null;
   problems: Numbered<BadBlock>[];
 }
@@ -50,7 +50,7 @@ export class FileEditor {
     if (source !== undefined && !this.isDeleted) this.draft = new Draft(path, this.original, shown.matcher(source));
   }
 
-  run(): FileResult {
+  run(): EditedFile {
     const { path, edits } = this.target;
     const problems = edits.flatMap((edit) => {
       const problem = this.take(edit) ?? (edit === edits.at(-1) ? this.draft?.doubt() : undefined);

@@ -4,13 +4,13 @@ import { contains, overlaps, type LineRange } from '../../text/lines';
 import { refusal, type BadBlock } from '../edit';
 import { indentOf, opensMultilineString, sameLines } from '../text';
 import { judgeOmissions, unclearRemoval, type Causes, type Pair } from './omissions';
-import type { Reading } from './probe';
+import type { BlockReading } from './probe';
 import { linesAt, OUTSIDE, USE_EDITS, type Replacement, type Source } from './source';
 
 /** A code block, with what the parser made of it. */
 export interface ParsedBlock {
   imports: string[][];
-  readings: Reading[];
+  readings: BlockReading[];
 }
 
 /** `text` is a block that holds no definitions to place, and `whole` one that is plainly all of its file or part. */
@@ -32,7 +32,7 @@ function withComment({ lines, outline }: Source, old: Definition, written: strin
 }
 
 /** Among overloads, the namesake is the one with the same first line. Undefined where that leaves a doubt. */
-function pairUp(source: Source, reading: Reading, siblings: readonly Definition[]): Pair[] | undefined {
+function pairUp(source: Source, reading: BlockReading, siblings: readonly Definition[]): Pair[] | undefined {
   const isShown = ({ range }: Definition): boolean => source.parts?.some((part) => overlaps(part, range)) ?? true;
   const pairs: Pair[] = [];
   for (const fresh of reading.definitions) {
@@ -53,7 +53,12 @@ function pairUp(source: Source, reading: Reading, siblings: readonly Definition[
 }
 
 /** Whether the namesake has its lines to itself, at the block's depth, and no part ends in the middle of it. */
-function isReplaceable({ lines, parts }: Source, reading: Reading, siblings: Definition[], old: Definition): boolean {
+function isReplaceable(
+  { lines, parts }: Source,
+  reading: BlockReading,
+  siblings: Definition[],
+  old: Definition,
+): boolean {
   const code: LineRange = [old.line, old.range[1]];
   return (
     indentOf(lines[old.range[0] - 1] ?? '') === indentOf(reading.lines[0] ?? '') &&
@@ -64,7 +69,7 @@ function isReplaceable({ lines, parts }: Source, reading: Reading, siblings: Def
 }
 
 /** A new definition goes beside the namesake that the model wrote it beside. */
-function toReplacements(source: Source, { lines }: Reading, pairs: readonly Pair[]): Replacement[] | BadBlock {
+function toReplacements(source: Source, { lines }: BlockReading, pairs: readonly Pair[]): Replacement[] | BadBlock {
   const replacements: Replacement[] = [];
   for (const [at, { old, fresh, lines: own }] of pairs.entries()) {
     if (!old) continue;
@@ -83,7 +88,7 @@ function toReplacements(source: Source, { lines }: Reading, pairs: readonly Pair
 }
 
 /** Indenting is certain only for what must be a member, and only if no string would change by it. */
-function whyNotIndented({ path }: Source, reading: Reading, parsesAlone: boolean): BadBlock | undefined {
+function whyNotIndented({ path }: Source, reading: BlockReading, parsesAlone: boolean): BadBlock | undefined {
   const { lines, definitions, comments } = reading;
   const isMember = ({ range, line }: Definition): boolean =>
     linesAt(lines, [range[0], line + 1]).some((text) => MEMBER.test(text));

@@ -5,7 +5,7 @@ import { contains, overlaps, type LineRange } from '../../text/lines';
 import { refusal, type BadBlock } from '../edit';
 import { indentOf, isBlank, wordsOf } from '../text';
 import { readImport } from './imports';
-import type { Reading } from './probe';
+import type { BlockReading } from './probe';
 import { linesAt, trimRange, USE_EDITS, type Source } from './source';
 
 /** A definition of the block, with its namesake in the file. */
@@ -31,7 +31,7 @@ export function unclearRemoval(lost: readonly Definition[]): BadBlock {
 }
 
 /** The file, part or class that the block could be a rewrite of. */
-function rewritableRange(source: Source, reading: Reading, namesakes: Definition[]): LineRange | undefined {
+function rewritableRange(source: Source, reading: BlockReading, namesakes: Definition[]): LineRange | undefined {
   const { lines, parts = [[1, lines.length]] } = source;
   const owner = reading.isWrapped ? reading.owners.at(-1) : undefined;
   const holds = (part: LineRange): boolean =>
@@ -44,7 +44,7 @@ function rewritableRange(source: Source, reading: Reading, namesakes: Definition
 
 export function judgeOmissions(
   source: Source,
-  reading: Reading,
+  reading: BlockReading,
   pairs: readonly Pair[],
   imports: readonly string[][],
   { instruction, isMoved }: Causes,

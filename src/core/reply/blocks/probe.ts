@@ -22,7 +22,7 @@ export interface Probe {
 }
 
 /** The ranges of `definitions` and `comments` count in `lines`. */
-export interface Reading extends Probe, Pick<Outline, 'definitions' | 'comments'> {}
+export interface BlockReading extends Probe, Pick<Outline, 'definitions' | 'comments'> {}
 
 /** In PHP, Vue and Svelte, code is code only after such a line. */
 const OPENS_CODE = /^<(?:\?php|script\b)/;
@@ -81,7 +81,7 @@ export function shiftOutline(outline: Outline, { offset, owners }: Probe): Outli
 }
 
 /** Undefined unless the probe parses, and every line of the block belongs to a definition. */
-export function readProbe(probe: Probe, outline: Outline | undefined): Reading | undefined {
+export function readProbe(probe: Probe, outline: Outline | undefined): BlockReading | undefined {
   if (outline?.errors.length !== 0) return undefined;
   const { definitions, comments } = shiftOutline(outline, probe);
   const { lines } = probe;

@@ -6,7 +6,7 @@ import { showPath } from '../../../core/text/quoting';
 import { sameEntry } from '../../../core/merge/tree';
 import type { Can } from '../../../effects';
 import type { Staged } from '../../../effects/worktree';
-import type { Conflict } from '../merge';
+import type { PathConflict } from '../merge';
 import { MergedTree } from '../merged-tree';
 import { refuseUncommittedDependencies } from './dependencies';
 import { remediesFor, takeIntoFiles, type TakeFx } from './files';
@@ -19,7 +19,7 @@ export interface Committed {
   files: string[];
 }
 
-function refuse(conflicts: readonly Conflict[], where: string, advice: string): void {
+function refuse(conflicts: readonly PathConflict[], where: string, advice: string): void {
   if (conflicts.length === 0) return;
   const lines = conflicts.map(({ path, reason }) => `${showPath(path)} ${reason}, ${where}`);
   throw new AgentError(

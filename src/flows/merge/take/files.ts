@@ -7,25 +7,25 @@ import { sameBytes, sameEntry, type Version } from '../../../core/merge/tree';
 import { somePaths } from '../../../core/text/wording';
 import type { Can } from '../../../effects';
 import type { Rewrite, WorkingFile } from '../../../effects/worktree';
-import { mergeInto, type Conflict } from '../merge';
+import { mergeInto, type PathConflict } from '../merge';
 import { MergedTree } from '../merged-tree';
 
 export type TakeFx = Can<'read' | 'worktree'>;
 
 export interface Taken {
   written: Rewrite[];
-  conflicts: Conflict[];
+  conflicts: PathConflict[];
 }
 
 const MOST_TRIES = 3;
 
 /** The distinct ways past these conflicts; `usual` serves for those that name none. */
-export const remediesFor = (conflicts: readonly Conflict[], usual: string): string[] => [
+export const remediesFor = (conflicts: readonly PathConflict[], usual: string): string[] => [
   ...new Set(conflicts.map(({ remedy }) => remedy ?? usual)),
 ];
 
 /** Recording a conflict overwrites the index entry, so a file whose staged content exists nowhere else is skipped. */
-async function markUnmerged({ read, worktree, ui }: TakeFx, conflicts: readonly Conflict[]): Promise<void> {
+async function markUnmerged({ read, worktree, ui }: TakeFx, conflicts: readonly PathConflict[]): Promise<void> {
   const paths = pathsOf(conflicts);
   const [staged, committed] = await Promise.all([worktree.staged(paths), read.entries(read.head, paths)]);
   const free = [];

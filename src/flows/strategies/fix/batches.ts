@@ -1,7 +1,7 @@
 // Packs suspect places into batches, each of which is the code for one conversation with the model.
 import { TROUBLE } from '../../../core/check/output';
 import type { PrintedDiagnostic } from '../../../core/check/result';
-import { cutIntoPieces, type Excerpt } from '../../../core/fix/excerpts';
+import { cutIntoPieces, type SuspectExcerpt } from '../../../core/fix/excerpts';
 import { SMALL_FILE_CHARS } from '../../../core/generate/format';
 import { filesByPath, pathsOf } from '../../../core/task/changes';
 import type { ShownFile } from '../../../core/task/files';
@@ -13,10 +13,10 @@ export interface Batch {
   /** What the model is told of the failure. */
   output: string;
   /** What was chosen, where that is known by name. */
-  places: readonly Pick<Excerpt, 'path' | 'name'>[];
+  places: readonly Pick<SuspectExcerpt, 'path' | 'name'>[];
 }
 
-type Place = Omit<Excerpt, 'score'> & { errors?: PrintedDiagnostic[] };
+type Place = Omit<SuspectExcerpt, 'score'> & { errors?: PrintedDiagnostic[] };
 
 /** Past this many prompts' worth of code, the ranking is little better than chance. */
 const MOST_BATCHES = 4;
@@ -84,7 +84,7 @@ function toBatch(files: readonly ShownFile[], { places, whole }: Group, output: 
 
 export function batchExcerpts(
   files: readonly ShownFile[],
-  excerpts: readonly Excerpt[],
+  excerpts: readonly SuspectExcerpt[],
   chars: number,
   output: string,
 ): Batch[] {

@@ -19,17 +19,17 @@ import { describeChange } from '../../proposal/describe';
 import { markRefusal } from '../../proposal/publish';
 import { previewCandidate, publishCandidate, type Proposed } from '../../proposal/publish-candidate';
 import { minimize } from './minimize';
-import type { Footing, Search } from './state';
+import type { Footing, FixSearch } from './state';
 import type { ModelSearch } from './with-model';
 
-export interface Ending {
+export interface SearchEnd {
   task: Task;
   settings: Settings;
   /** Of the user's files. */
   failure: CheckResult;
   /** Where the search got to. */
   footing: Footing;
-  search: Search;
+  search: FixSearch;
   model: ModelSearch;
 }
 
@@ -45,7 +45,7 @@ async function changedPlaces({ syntax }: Can<'syntax'>, { view, changes }: Candi
 }
 
 /** Real progress; else the model's change that fails least, the latest among equals. */
-function bestFailure({ footing, search, model }: Ending): Evaluated | undefined {
+function bestFailure({ footing, search, model }: SearchEnd): Evaluated | undefined {
   const count = ({ check }: Evaluated): number => Math.min(check ? faultCount(check) : Infinity, Number.MAX_VALUE);
   const [leastBad] = model.conversations
     .flat()
@@ -58,7 +58,7 @@ function bestFailure({ footing, search, model }: Ending): Evaluated | undefined 
 /** Why there is no candidate. The first conversation saw the likeliest places, so its answer says the most. */
 async function explainNothing(
   fx: PipelineFx,
-  { task, settings, search, model }: Ending,
+  { task, settings, search, model }: SearchEnd,
   options: ProposeOptions,
 ): Promise<AgentError> {
   const lasts = model.conversations.flatMap((rounds) => rounds.at(-1) ?? []);
@@ -71,7 +71,7 @@ async function explainNothing(
     : new AgentError('nothing', 'found no place to change', ['give a hint as TEXT, or the path of the file']);
 }
 
-export async function conclude(fx: PipelineFx, ending: Ending, options: ProposeOptions): Promise<Proposed> {
+export async function conclude(fx: PipelineFx, ending: SearchEnd, options: ProposeOptions): Promise<Proposed> {
   const { task, settings, failure, search, model } = ending;
   const { branch, message, meter } = options;
   const chosen = search.passing.length > 0 ? select(search.passing) : bestFailure(ending);

@@ -2,10 +2,10 @@
 import type { ShownFile } from '../../../core/task/files';
 import type { UserInput } from '../../../core/task/task';
 import type { Can } from '../../../effects';
-import type { Suspect } from '../../locate/suspects';
+import type { RecentHunk } from '../../locate/suspects';
 import type { PromptConfig } from '../../task/prompt-config';
 import type { Profiler } from './coverage';
-import type { Runner } from './runner';
+import type { CandidateRunner } from './runner';
 
 export type LocateFx = Can<'read' | 'search' | 'syntax' | 'post'>;
 
@@ -25,11 +25,11 @@ export interface FixContext extends FixInput {
   contextFiles: readonly ShownFile[];
   /** False for tests, named or not, and for a file of which only a part may be written. */
   mayWrite(path: string): boolean;
-  recent: readonly Suspect[];
+  recent: readonly RecentHunk[];
   /** How much code one prompt holds. */
   chars: number;
   /** The model reads whole files in seconds. */
   isAmple: boolean;
   profiler: Profiler;
-  runner: Runner;
+  runner: CandidateRunner;
 }

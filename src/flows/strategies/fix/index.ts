@@ -19,9 +19,9 @@ import { contextFiles } from '../../view/gather';
 import { conclude } from './conclude';
 import type { FixInput } from './context';
 import { createProfiler } from './coverage';
-import { Runner } from './runner';
+import { CandidateRunner } from './runner';
 import { runSearch } from './schedule';
-import { Search } from './state';
+import { FixSearch } from './state';
 import { ModelSearch } from './with-model';
 
 /** The code in one prompt: what a slow model reads in half a minute, and the most that helps a fast one. */
@@ -50,7 +50,7 @@ export async function proposeFix(
     !belongsToCheck?.(path) &&
     isWritable(scope, path, false);
   const profiler = createProfiler(fx, mayWrite, chosen.paths);
-  const runner = new Runner(fx.verify, profiler, settings, chosen.paths);
+  const runner = new CandidateRunner(fx.verify, profiler, settings, chosen.paths);
   const limited = { ...fx, verify: runner.effect };
 
   const failure = await checkAsItStands(limited, chosen.paths);
@@ -65,7 +65,7 @@ export async function proposeFix(
   const searching = { ...fx, post: { ...fx.post, window: async () => window, readsFast: async () => readsFast } };
   const room = await measureRoom(searching);
   const chars = Math.min(room.window * CHARS_PER_TOKEN * CODE_SHARE, PROMPT_CHARS[readsFast ? 'fast' : 'slow']);
-  const search = new Search(runner, createEvaluator(limited, task, settings));
+  const search = new FixSearch(runner, createEvaluator(limited, task, settings));
   const model = new ModelSearch(searching, search, { config, task, recent, meter: options.meter, readsFast });
   const context = {
     ...input,

@@ -5,7 +5,7 @@ import type { Candidate } from '../../../core/task/task';
 import { differences, type Span } from '../../../core/text/differences';
 import { contains, splitLines } from '../../../core/text/lines';
 import type { Can } from '../../../effects';
-import type { Search } from './state';
+import type { FixSearch } from './state';
 
 const MOST_HUNKS = 12;
 
@@ -39,7 +39,7 @@ async function withoutEachHunk({ syntax }: Can<'syntax'>, candidate: Candidate):
 /** A hunk goes only if the gates and the whole check accept the rest, with no new doubt. */
 export async function minimize(
   fx: Can<'syntax'>,
-  search: Search,
+  search: FixSearch,
   passing: Evaluated,
 ): Promise<{ best: Evaluated; droppedHunks: number }> {
   let [best, droppedHunks] = [passing, 0];

@@ -14,7 +14,7 @@ const UNMEASURED_SECONDS = 3;
 
 const isText = (change: CheckedChange): change is Change => !change.after || 'text' in change.after;
 
-export class Runner {
+export class CandidateRunner {
   /** The time of the check without any change; 0 until it has ended by itself. */
   seconds = 0;
   private readonly deadline: number;

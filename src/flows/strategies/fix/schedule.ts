@@ -2,14 +2,14 @@
 import { faultCount } from '../../../core/fix/progress';
 import type { Batch } from './batches';
 import type { FixContext, LocateFx } from './context';
-import type { Footing, Search } from './state';
+import type { Footing, FixSearch } from './state';
 import { locateFault } from './suspicion';
 import type { ModelSearch } from './with-model';
 import { searchWithoutModel } from './without-model';
 
-export interface Plan {
+export interface SearchPlan {
   context: FixContext;
-  search: Search;
+  search: FixSearch;
   model: ModelSearch;
   /** The least number of laps, in each of which the model is shown every batch. */
   tries: number;
@@ -29,7 +29,7 @@ const errorsOf = ({ output }: Batch): string => output.replace(/\d+/g, '');
  */
 async function searchFrom(
   fx: LocateFx,
-  { context, search, model, tries }: Plan,
+  { context, search, model, tries }: SearchPlan,
   footing: Footing,
   stuck: Set<string>,
 ): Promise<Footing | undefined> {
@@ -64,7 +64,7 @@ async function searchFrom(
 }
 
 /** Gives the last footing. What passed is in the plan's `search`. */
-export async function runSearch(fx: LocateFx, plan: Plan, start: Footing): Promise<Footing> {
+export async function runSearch(fx: LocateFx, plan: SearchPlan, start: Footing): Promise<Footing> {
   const stuck = new Set<string>();
   let footing = start;
   while (!plan.search.isOver) {

@@ -7,7 +7,7 @@ import type { ShownFile } from '../../../core/task/files';
 import type { Candidate } from '../../../core/task/task';
 import { followParts, joinParts } from '../../../core/view/extent';
 import type { Evaluate } from '../../evaluate/evaluate';
-import type { Runner } from './runner';
+import type { CandidateRunner } from './runner';
 
 /** What a step of the search starts from: the user's files, or a change to them that has mended a part. */
 export interface Footing {
@@ -47,13 +47,13 @@ export function combineSteps({ progress }: Footing, step: Candidate): Candidate 
   };
 }
 
-export class Search {
+export class FixSearch {
   readonly passing: Evaluated[] = [];
   /** The furthest that templates alone have got. The model never builds on it, since it may be chance. */
   templateProgress?: Evaluated;
 
   constructor(
-    readonly runner: Runner,
+    readonly runner: CandidateRunner,
     readonly evaluate: Evaluate,
   ) {}
 

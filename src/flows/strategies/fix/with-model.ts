@@ -9,14 +9,14 @@ import { attempt, isLocalFailure, type Round } from '../../generate/attempt';
 import { keepingAsk, type Ask, type Meter } from '../../generate/converse';
 import type { LookUp } from '../../generate/dialogue';
 import { describePlace } from '../../locate/places';
-import { suspectChange, type Suspect } from '../../locate/suspects';
+import { suspectChange, type RecentHunk } from '../../locate/suspects';
 import { withLogsTrimmed } from '../../task/input';
 import type { PromptConfig } from '../../task/prompt-config';
 import { requestFor } from '../../task/request';
 import type { Batch } from './batches';
-import type { Footing, Search } from './state';
+import type { Footing, FixSearch } from './state';
 
-export interface Conversation {
+export interface FixConversation {
   footing: Footing;
   batch: Batch;
   lookUp: LookUp;
@@ -59,11 +59,11 @@ export class ModelSearch {
 
   constructor(
     private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies'>,
-    private readonly search: Search,
+    private readonly search: FixSearch,
     private readonly given: {
       config: PromptConfig;
       task: Task;
-      recent: readonly Suspect[];
+      recent: readonly RecentHunk[];
       meter: Meter;
       readsFast: boolean;
     },
@@ -75,7 +75,7 @@ export class ModelSearch {
     return !this.given.readsFast || usage.seconds > SLOW_REQUEST_SECONDS * requests;
   }
 
-  async converse({ footing, batch, lookUp, lap }: Conversation): Promise<Answer> {
+  async converse({ footing, batch, lookUp, lap }: FixConversation): Promise<Answer> {
     const { fx, search } = this;
     const { config, task, recent, meter } = this.given;
     const answer: Answer = { isNew: false, isDeclined: false };

@@ -9,8 +9,8 @@ import type { Candidate } from '../../../core/task/task';
 import { contains, overlaps, splitLines, type LineRange } from '../../../core/text/lines';
 import { showPath } from '../../../core/text/quoting';
 import type { Can } from '../../../effects';
-import { rangeOfSuspect, type Suspect } from '../../locate/suspects';
-import { combineSteps, onFooting, type Footing, type Search } from './state';
+import { rangeOfSuspect, type RecentHunk } from '../../locate/suspects';
+import { combineSteps, onFooting, type Footing, type FixSearch } from './state';
 import type { Suspicion } from './suspicion';
 
 /** Replaces `count` lines from `line` on. */
@@ -25,7 +25,7 @@ interface Splice {
 }
 
 export interface ToolOptions {
-  recent: readonly Suspect[];
+  recent: readonly RecentHunk[];
   head: string | null;
   seconds: number;
 }
@@ -44,7 +44,7 @@ const sameLines = (a: readonly string[], b: readonly string[]): boolean =>
 async function listUndos(
   { syntax }: Can<'syntax'>,
   { files }: Suspicion,
-  recent: readonly Suspect[],
+  recent: readonly RecentHunk[],
 ): Promise<Splice[]> {
   const splices: Splice[] = [];
   for (const suspect of recent) {
@@ -116,7 +116,7 @@ function toCandidate(
 /** Tries them, likeliest first, for up to `seconds`. Templates that mend a part are built on, by further templates. */
 export async function searchWithoutModel(
   fx: Can<'syntax'>,
-  search: Search,
+  search: FixSearch,
   start: Footing,
   suspicion: Suspicion,
   { recent, head, seconds }: ToolOptions,
