@@ -267,3 +267,12 @@ test('without a parser, a header that comes twice in one block is a double', asy
     { line: 5 },
   ]);
 });
+
+test.each([
+  ['Skip the vowels', 1],
+  ['Skip the vowels, and call it count_consonants', 0],
+])('a function that gets a new name under %j draws %i doubt', async (instruction, doubts) => {
+  const files = { 'a.py': 'def count(text):\n    return len(text)\n' };
+  const reply = 'a.py\n```\ndef count_consonants(text):\n    return len(text.strip("aeiou"))\n```\n';
+  expect((await judge({ instruction, files, reply })).report.doubts).toHaveLength(doubts);
+});

@@ -92,7 +92,10 @@ test('a server that fails in a repair round does not cost the change that applie
 });
 
 test('a follow-up may name a file that the proposal made, and warns of a snapshot and of edits it does not see', async () => {
-  const { repo } = await project(whole('src/a.js', 'A\n') + whole('src/n.js', 'n\n'), whole('src/n.js', 'N\n'));
+  const { repo } = await project(
+    whole('src/a.js', 'A\n') + whole('src/n.js', 'let n;\n'),
+    whole('src/n.js', 'let n = 1;\n'),
+  );
   const first = await repo.write({ 'src/a.js': 'dirty\n' }).ok('run', 'Shout', 'src/a.js');
   expect(await repo.agent('run', '--onto', first, 'More', 'src/n.js', 'src/a.js')).toMatchObject({
     code: 0,

@@ -9,6 +9,7 @@ import { findLeftovers, findSecondDefinitions } from './doubles';
 import { editsIn, focusOf, type Focus } from './focus';
 import { splitByCertainty, type Judged } from './judged';
 import type { Loss } from './loss';
+import { findUnaskedRenames } from './renames';
 import { findStrays, type Stray } from './strays';
 import { findTwins } from './twins';
 import { findUnexplainedLosses } from './unexplained';
@@ -113,7 +114,9 @@ export function judgeCollateral(
       return findLeftovers(file).map((one) => ({ ...one, isCertain: one.isCertain && shown.length > 0 }));
     }),
     ...judgeLosses(files, instruction, output),
-    ...(instruction === '' ? [] : files.flatMap((file) => judgeStrays(file, focus, output))),
+    ...(instruction === ''
+      ? []
+      : files.flatMap((file) => [...judgeStrays(file, focus, output), ...findUnaskedRenames(file, instruction)])),
   ];
   return splitByCertainty(judged);
 }
