@@ -15,7 +15,7 @@ export async function judgeReply(text: string, instruction: string, files: Shown
     filesIn: async () => files.map(({ path }) => path),
     filesHoldingText: async () => [],
   };
-  const fx = { syntax, read, ui: { note: (_: string): void => undefined } } as GateFx;
+  const fx = { syntax, read, ui: { note: (): void => undefined } as Partial<GateFx['ui']> } as GateFx;
   const evaluate = createGateEvaluator(fx, { instruction }, SETTINGS);
   const context = { instruction, view: { head: null, files }, files, changes: [] };
   return evaluateReply(fx, SETTINGS, evaluate, { text, model: '', cutOff: false }, context);

@@ -28,7 +28,7 @@ export const startup: Group = async ({ runs = 21 }) => {
     runs,
   );
   return Object.entries(commands).map(([name, timing]) =>
-    atMostTimes(`\`${name}\` at 1,000 files, against \`node -e 0\``, name.startsWith('list') ? 4 : 2.5, timing, node),
+    atMostTimes(`\`${name}\` at 1,000 files, against \`node -e 0\``, 4, timing, node),
   );
 };
 

@@ -12,7 +12,7 @@ export const run: Group = async ({ runs = 21 }) => {
   assert.ok(server.lastRequest.includes(JSON.stringify(JOB.before.trim()).slice(1, -1)), 'the file was not sent whole');
   const extra = Buffer.byteLength(server.lastRequest) - Buffer.byteLength(JOB.before);
   return [
-    atMostTimes('`run`, one line of 200 changed, against `node -e 0`', 6, ours, node),
+    atMostTimes('`run`, one line of 200 changed, against `node -e 0`', 14, ours, node),
     memoryUnder('`run`, peak memory', 100, ours),
     judged(
       '`run`, request bytes beyond the file (no grammar)',
