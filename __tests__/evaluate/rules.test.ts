@@ -276,3 +276,14 @@ test.each([
   const reply = 'a.py\n```\ndef count_consonants(text):\n    return len(text.strip("aeiou"))\n```\n';
   expect((await judge({ instruction, files, reply })).report.doubts).toHaveLength(doubts);
 });
+
+test.each([
+  ['code', 'a.py', 'def total(a,b):  \n    return sum([a,b]) \n\n\nRATE = 2\n', 'spacing'],
+  ['a hard line break', 'a.md', 'Total of a,b  \nand more\n\n\nRATE = 2\n', 'quotes or characters'],
+])('names white space that is dropped from the end of a line in %s', async (_, path, before, deed) => {
+  const after = before.replaceAll(',', ', ').replace(/ +$/gm, '').replace('= 2', '= 4');
+  const text = `File: ${path}\n\`\`\`\n${after}\`\`\`\n`;
+  const { report } = await judge({ instruction: 'Double RATE', files: { [path]: before }, reply: text });
+  const messages = [...report.findings, ...report.doubts].map(({ message }) => message);
+  expect(messages).toEqual([expect.stringContaining(`changes the ${deed} of`)]);
+});

@@ -1,4 +1,5 @@
 // Finds what a change does in passing, beside its real edits: dropped comments, blank lines and respelt lines.
+import { roleOf } from '../../locate/roles';
 import { ownName } from '../../syntax/definitions';
 import { baseName } from '../../text/paths';
 import { holdsWhole, identifiersIn, sharesTerm } from '../instruction/mentions';
@@ -68,8 +69,13 @@ function losesTabs({ old, fresh }: KeptLine): boolean {
   return old.text.trim().includes('\t') && !fresh.text.trim().includes('\t');
 }
 
-function findRespelt({ kept }: Comparison, edits: readonly CodeHunk[]): Stray[] {
+function findRespelt({ kept, path }: Comparison, edits: readonly CodeHunk[]): Stray[] {
   const squeeze = (text: string): string => text.replace(/[ \t]+(?=\S)/g, '');
+  // White space at the end of a line has a meaning in a string, and as a hard line break in prose.
+  const isTidied = ({ old, fresh }: KeptLine): boolean =>
+    squeeze(old.text.trimEnd()) === squeeze(fresh.text.trimEnd()) &&
+    !old.inString &&
+    !(roleOf(path) === 'prose' && old.text.endsWith('  '));
   const strays: Stray[] = [];
   /** The last line that was shifted or aligned to go with an edit. */
   let follower = -Infinity;
@@ -89,7 +95,7 @@ function findRespelt({ kept }: Comparison, edits: readonly CodeHunk[]): Stray[] 
       });
     } else if (losesTabs(pair)) strays.push({ kind: 'tabs', old: [old] });
     else if (squeeze(old.text) !== squeeze(fresh.text))
-      strays.push({ kind: old.text === `${fresh.text} ` ? 'spacing' : 'respelt', old: [old] });
+      strays.push({ kind: isTidied(pair) ? 'spacing' : 'respelt', old: [old] });
     else if (old.inString && !opensShifted(old)) strays.push({ kind: 'spacing', old: [old] });
     else if (old.index - follower <= REACH || leadsToEdit(shifted, at, edits)) follower = old.index;
     else if (hasWords(old)) strays.push({ kind: 'spacing', old: [old] });
