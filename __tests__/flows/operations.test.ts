@@ -53,4 +53,7 @@ test('the offer holds real names, and is left out where nothing hints at an oper
     offerFor(fakeEffects(files), { instruction, finds: true }, { files: shown({ 'a.py': files['a.py'] }) }, false);
   expect((await offer('Rename base_fee to toll')).rule).toMatch(/Rename Symbol: " \("b.py::base_fee"\).*"toll"/);
   expect(await offer('base_fee should return 2')).toBeUndefined();
+  expect((await offer('Add an optional boolean parameter to base_fee')).rule).toContain('Add Parameter');
+  expect(await offer('Make base_fee fail when its argument is negative')).toBeUndefined();
+  expect(await offer('Make base_fee print the name of the ship')).toBeUndefined();
 });

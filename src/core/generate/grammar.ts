@@ -62,7 +62,9 @@ function openingRule(format: Format, fence: string, files: readonly File[]): str
   return [`opening ::= (${[...new Set(heads)].join(' | ')}) [^ \\t\\n0-9] [^\\n]* "\\n" line* ${literal(fence)}`];
 }
 
-const USUAL_PATH = /^[\w./-]*\.[a-z]\w*$/i;
+/** Without a limit, a model that means to write something else goes on inside a path until its tokens run out. */
+const LONGEST_STEM = 100;
+const USUAL_PATH = new RegExp(String.raw`^[\w./-]{0,${LONGEST_STEM}}\.[a-z]\w*$`, 'i');
 
 /** Whatever the parsers take for a path and not for a title: a shown file, or a word with an extension or a folder. */
 const pathRules = (files: readonly File[]): string[] => [
@@ -71,7 +73,7 @@ const pathRules = (files: readonly File[]): string[] => [
     '[A-Z] [a-z]+ "file" | "LICENSE" | "README"',
     ...files.filter(({ path }) => !USUAL_PATH.test(path)).map(({ path }) => literal(path)),
   ].join(' | '),
-  String.raw`word ::= [^\x00-\x20\x60#*<>|?"=;{}:]+`,
+  String.raw`word ::= [^\x00-\x20\x60#*<>|?"=;{}:]{1,${LONGEST_STEM}}`,
 ];
 
 /**

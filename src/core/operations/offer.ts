@@ -29,10 +29,10 @@ export interface Offer {
  * is offered only those that the instruction hints at. All operations are always understood.
  */
 const HINTS: Record<Kind, RegExp> = {
-  renameSymbol: /\brenam|\bname of\b/i,
+  renameSymbol: /\brenam|\bchange the name of\b/i,
   moveSymbols: /\b(?:mov(?:e|ing)|combin|merg|put|extract|relocat|split)/i,
   moveFile: /\b(?:renam|mov(?:e|ing)|relocat)/i,
-  addParameter: /\b(?:param|argument|kwarg)/i,
+  addParameter: /\b(?:add|new|introduce|accept|take)s? (?:\S+ ){0,3}(?:param|argument|kwarg)/i,
 };
 
 export const hintedKinds = (instruction: string): Kind[] =>
