@@ -1,5 +1,6 @@
 // Where the checkout cannot be mounted over the working tree, turns absolute paths into the tree towards the checkout.
 import { isAbsolute, relative, sep } from 'node:path';
+import { literalPattern } from '../../core/text/patterns';
 
 export function isInside(folder: string, file: string): boolean {
   const path = relative(folder, file);
@@ -10,7 +11,7 @@ export type Relocate = (text: string) => string;
 
 /** `spellings` are the root's paths. A path into git's own folder is meant as it is written. */
 export function relocator(spellings: readonly string[], checkout: string): Relocate {
-  const roots = spellings.map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  const roots = spellings.map(literalPattern).join('|');
   const pattern = new RegExp(`(?<=^|[\\s"'=:;,(!]|file://|-[IL])(?:${roots})(?![\\w.@+~-]|/\\.git(?![\\w-]))`, 'g');
   return (text) => text.replace(pattern, () => checkout);
 }

@@ -4,6 +4,7 @@ import { delimiter, dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { AgentError, codeOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
+import { literalPattern } from '../../core/text/patterns';
 import type { Context } from '../context';
 import type { Repository } from '../git/repository';
 import { temporaryFolder } from '../temporary';
@@ -71,7 +72,7 @@ export async function createSite(
   }
 
   const roots = [copy, ...spellings].flatMap((root) => [pathToFileURL(root).href, root]);
-  const anyRoot = roots.map((root) => root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  const anyRoot = roots.map(literalPattern).join('|');
   const rootPattern = new RegExp(`(?<![\\w./-])(?:${anyRoot})(?:([\\\\/])|(?![\\w.-]))`, 'g');
   return {
     replica,

@@ -1,13 +1,14 @@
 // Finds the lines of a file that hold a text, and the few lines to show around each.
 import type { Lines } from '../syntax/pieces';
 import type { LineRange } from '../text/lines';
+import { literalPattern } from '../text/patterns';
 
 const LINES_AROUND = 2;
 const LONGEST_CALL = 12;
 
 /** A word ends where `git grep -w` ends it. */
 export function linesHolding(lines: Lines, text: string, asWord: boolean): number[] {
-  const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = literalPattern(text);
   const pattern = new RegExp(asWord ? String.raw`(?<!\w)${literal}(?!\w)` : literal);
   return Array.from({ length: lines.count }, (_, at) => at + 1).filter((line) => pattern.test(lines.at(line)));
 }

@@ -1,12 +1,11 @@
 // Keeps API keys out of messages and replies.
 import { AgentError } from '../errors';
+import { literalPattern } from '../text/patterns';
 
 export type Redact = (text: string) => string;
 
 /** Anything shorter is likely a dummy, such as `ollama` or `x`, that ordinary text holds by chance. */
 const REAL_KEY_LENGTH = 12;
-
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /**
  * Never for a reply's text. A short secret is hidden only as a whole word, and not at all with `real`, which is for
@@ -18,7 +17,7 @@ export function redactor(secrets: readonly string[], which: 'all' | 'real' = 'al
   const forms = hidden
     .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length)
-    .map((form) => (form.length < REAL_KEY_LENGTH ? `(?<!\\w)${literal(form)}(?!\\w)` : literal(form)));
+    .map((form) => (form.length < REAL_KEY_LENGTH ? `(?<!\\w)${literalPattern(form)}(?!\\w)` : literalPattern(form)));
   const pattern = new RegExp(forms.join('|'), 'g');
   return (text) => text.replace(pattern, '***');
 }

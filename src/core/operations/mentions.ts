@@ -2,13 +2,12 @@
 import { isTestFile } from '../locate/roles';
 import { languageOf } from '../syntax/languages';
 import { baseName, folderOf } from '../text/paths';
+import { codeWordsIn } from '../text/patterns';
 
 const MOST_FILES = 4;
 const FILE_NAME = /(?<![\w./-])\/?(?:[\w.-]+\/)*[\w-]+\.[a-z]{1,4}\b/g;
 
-export const instructionWords = (instruction: string): string[] => [
-  ...new Set(instruction.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)),
-];
+export const instructionWords = (instruction: string): string[] => [...new Set(codeWordsIn(instruction))];
 
 /** Written as code is, and not as a word of prose. */
 export const looksLikeName = (word: string): boolean => /_|\p{Ll}\p{Lu}/u.test(word);

@@ -1,7 +1,7 @@
 // Finds the definitions of a name, and the other declarations that must keep the same name as one of them.
 import { familyOf } from '../names/dialects';
 import type { Binding, LexicalScope } from '../names/facts';
-import { folderOf } from '../text/paths';
+import { folderOf, withoutExtension } from '../text/paths';
 import type { ThoroughResolver } from './resolver';
 import type { Site } from './sites';
 
@@ -44,7 +44,6 @@ export const isDefinition = ({ binding }: Declaration): boolean =>
 
 export const isLocal = ({ binding }: Declaration): boolean => /function|block/.test(binding.scope.kind);
 
-const withoutExtension = (path: string): string => path.replace(/(\.d)?\.\w+$/, '');
 const isStub = (path: string): boolean => /\.(pyi|d\.[cm]?ts)$/.test(path);
 
 /** Other files cannot see it: it is static in a C source file, or private in Java or Kotlin. */

@@ -2,6 +2,7 @@
 import { AgentError } from '../errors';
 import { partsOf, selectNode } from '../names/readers/grammar';
 import type { SyntaxNode } from '../syntax/language';
+import { codeWordsIn } from '../text/patterns';
 import { showPath } from '../text/quoting';
 import { insertInList } from './lists';
 import { extentOf, findNode, listAncestors, type Site } from './sites';
@@ -52,7 +53,7 @@ export function readListAt(root: SyntaxNode, { source, offset }: Site, kind: key
 
 export function parseParameter(text: string, isTypeFirst: boolean): NewParameter {
   const head = text.replace(isTypeFirst ? /=.*/s : /[=:?].*/s, '');
-  const name = head.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)?.at(isTypeFirst ? -1 : 0);
+  const name = codeWordsIn(head).at(isTypeFirst ? -1 : 0);
   if (!name)
     throw new AgentError('usage', `'${text}' is not a parameter`, [
       'write it as in the definition, with its name first',

@@ -2,10 +2,8 @@
 import { familyOf } from '../names/dialects';
 import { joinPath } from '../names/modules/paths';
 import type { Project } from '../names/project';
-import { baseName, folderOf, isWithin } from '../text/paths';
+import { baseName, folderOf, isWithin, withoutExtension } from '../text/paths';
 import { fileOfModule, locateModule } from './resolver';
-
-const withoutExtension = (path: string): string => path.replace(/(\.d)?\.\w+$/, '');
 
 export const isIndexFile = (path: string): boolean => /^(index|__init__)$/.test(withoutExtension(baseName(path)));
 

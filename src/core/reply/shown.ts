@@ -1,4 +1,5 @@
 // Looks up paths and lines in the files that the model was shown.
+import { baseName } from '../text/paths';
 import { Matcher } from './apply/match';
 import type { ShownTexts } from './edit';
 import { groupBy, parseDocument, significant, type Document } from './text';
@@ -8,8 +9,6 @@ function once<T>(cache: Map<string, T>, key: string, make: () => T): T {
   cache.set(key, value);
   return value;
 }
-
-const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** The files the model saw, each split and indexed at most once however many blocks ask about it. */
 export class Shown {

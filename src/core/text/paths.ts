@@ -5,6 +5,9 @@ export const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** Takes `.d.ts` as one extension. */
+export const withoutExtension = (path: string): string => path.replace(/(\.d)?\.\w+$/, '');
+
 /** The folder that holds `path`; `.` is the root. */
 export const folderOf = (path: string): string => (path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.');
 

@@ -5,6 +5,7 @@ import type { Definition } from '../../core/syntax/outline';
 import { differences, type Span } from '../../core/text/differences';
 import { splitLines } from '../../core/text/lines';
 import { baseName, folderOf } from '../../core/text/paths';
+import { codeWordsIn } from '../../core/text/patterns';
 import type { Can } from '../../effects';
 
 const MOST_DEPENDENTS = 40;
@@ -12,8 +13,6 @@ const MOST_NAMES = 200;
 const UNSPELT_MEMBER = /^(__\w+__|constructor|operator\W.*)$/;
 // Signs of a class that gets members whose names are in no source file.
 const COMPUTED_MEMBERS = ['setattr(', '__dict__', 'Object.assign(this', 'this[', '.prototype[', 'new Proxy('];
-
-const wordsIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 
 /** The word by which other files import this one. */
 function moduleWordOf(path: string): string {
@@ -41,12 +40,12 @@ async function changedNames({ syntax }: Can<'syntax'>, { path, before, after }: 
   const definitions = (await syntax.outline(path, before))?.definitions ?? [];
   const names = differences(lines, splitLines(after ?? '')).flatMap(({ old }) => touchedNames(definitions, old));
   // Exports, re-exports and macros are not definitions, so any word that the file has lost counts too.
-  const kept = new Set(wordsIn(after ?? ''));
+  const kept = new Set(codeWordsIn(after ?? ''));
   const isDefault = /\bexport default\b|\bmodule\.exports\b|\bexport \*/.test(before);
   return [
     ...(after === undefined || isDefault ? [moduleWordOf(path)] : []),
     ...names,
-    ...(after === undefined ? [] : wordsIn(before).filter((word) => !kept.has(word))),
+    ...(after === undefined ? [] : codeWordsIn(before).filter((word) => !kept.has(word))),
   ];
 }
 
@@ -76,8 +75,8 @@ export async function findDependencies(
   language: ServerLanguage,
   file: SourceFile,
 ): Promise<string[]> {
-  const words = new Set(wordsIn(file.text));
-  const isNamed = (path: string): boolean => wordsIn(moduleWordOf(path)).every((word) => words.has(word));
+  const words = new Set(codeWordsIn(file.text));
+  const isNamed = (path: string): boolean => codeWordsIn(moduleWordOf(path)).every((word) => words.has(word));
   const isSibling = (path: string): boolean => language === 'go' && folderOf(path) === folderOf(file.path);
   return (await codebase.paths()).filter(
     (path) => path !== file.path && serverLanguageOf(path) === language && (isNamed(path) || isSibling(path)),
@@ -106,7 +105,7 @@ export async function isInventedMember(
     codebase.filesHolding([member], true),
   ]);
   const isNew = (path: string): boolean =>
-    diffs.some((diff) => diff.path === path && !wordsIn(diff.before ?? '').includes(member));
+    diffs.some((diff) => diff.path === path && !codeWordsIn(diff.before ?? '').includes(member));
   const involved = new Set([...owners, ...users]);
   return owners.some(isCode) && users.filter(isCode).every(isNew) && !definers.some((path) => involved.has(path));
 }

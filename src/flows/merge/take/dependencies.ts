@@ -1,4 +1,5 @@
 // Refuses to commit a change that uses a name which only the user's uncommitted lines define.
+import { moduleName } from '../../../core/check/judge';
 import { AgentError } from '../../../core/errors';
 import { LIMITS } from '../../../core/limits';
 import { roleOf } from '../../../core/locate/roles';
@@ -8,6 +9,7 @@ import { pathsOf } from '../../../core/task/changes';
 import { differences } from '../../../core/text/differences';
 import { splitLines, subtractRanges, textAt, type LineRange } from '../../../core/text/lines';
 import { baseName, folderOf } from '../../../core/text/paths';
+import { codeWordsIn } from '../../../core/text/patterns';
 import { showPath } from '../../../core/text/quoting';
 import type { Version } from '../../../core/merge/tree';
 import type { Can } from '../../../effects';
@@ -31,9 +33,7 @@ interface ChangedSource extends Source {
   inHead: Set<string>;
 }
 
-const identifiersIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 const isCode = (path: string): boolean => !['prose', 'data'].includes(roleOf(path));
-const stemOf = (path: string): string => baseName(path).replace(/\..*/, '');
 /** In Go, Java and C, the files of a folder see each other without an import. */
 const packageOf = (path: string): string => `${folderOf(path)}/${baseName(path).replace(/^[^.]*/, '')}`;
 
@@ -43,7 +43,7 @@ async function declaredIn({ syntax }: Fx, { path, text }: Source): Promise<Recor
   const imports = outline?.imports.map((range) => textAt(lines, range)) ?? [];
   // A module's name in quotes, or between `from` and `import`, binds nothing.
   const bound = imports.map((line) => line.replace(/(["']).*?\1|\bfrom\b(?: \S+(?= import))?|\b(?:import|as)\b/g, ''));
-  return { defined: [...parsed, ...namesDefinedIn(text)], imported: bound.flatMap(identifiersIn) };
+  return { defined: [...parsed, ...namesDefinedIn(text)], imported: bound.flatMap(codeWordsIn) };
 }
 
 async function readChanged(fx: Fx, { path, before, after }: MergedFile): Promise<ChangedSource> {
@@ -62,8 +62,8 @@ async function readChanged(fx: Fx, { path, before, after }: MergedFile): Promise
   const { defined, imported } = await declaredIn(fx, { path, text });
   const assigned = code.match(/(?<![\w$.])[\w$]+(?= *:?=[^=>])/g) ?? [];
   const own = new Set([...defined, ...assigned]);
-  const used = new Set(identifiersIn(code).filter((name) => !own.has(name)));
-  return { path, text, used, imported: new Set(imported), inHead: new Set(identifiersIn(old)) };
+  const used = new Set(codeWordsIn(code).filter((name) => !own.has(name)));
+  return { path, text, used, imported: new Set(imported), inHead: new Set(codeWordsIn(old)) };
 }
 
 const loadCommitted = async ({ read }: Fx, commit: string | null, paths: readonly string[]): Promise<Source[]> =>
@@ -94,8 +94,8 @@ async function isDefinedInHead(fx: Fx, name: string): Promise<boolean> {
 /** The names that `user` takes from `source`, and that the commit would lack. */
 async function missingNames(fx: Fx, user: ChangedSource, source: Source, all: readonly Source[]): Promise<string[]> {
   const isOwnFile = user.path === source.path;
-  const isLinked = packageOf(user.path) === packageOf(source.path) || user.text.includes(stemOf(source.path));
-  const sourceWords = new Set(identifiersIn(source.text));
+  const isLinked = packageOf(user.path) === packageOf(source.path) || user.text.includes(moduleName(source.path));
+  const sourceWords = new Set(codeWordsIn(source.text));
   if (![...user.used].some((name) => sourceWords.has(name))) return [];
   const { defined, imported } = await declaredIn(fx, source);
   if (isOwnFile) return [...defined, ...imported].filter((name) => user.used.has(name) && !user.imported.has(name));
