@@ -12,9 +12,10 @@ export const move = defineCommand({
   ...REFACTORING,
   name: 'move',
   summary: 'Move definitions or a file, and mend the imports',
-  usage: ['PATH::NAME... DEST', 'PATH DEST'],
+  usage: ['PATH::NAME... DEST[::CLASS]', 'PATH DEST'],
   description: [
     'The first form moves top-level definitions of Python, JavaScript or TypeScript into DEST, old or new, with the imports that they need, and mends their importers. PATH::* is all that a file defines. A file that is left with nothing but imports is deleted.',
+    'In Python, PATH::Class.method makes a function of a method, and DEST::CLASS makes functions into static methods of that class, old or new. DEST may then be the same file.',
     'The second form moves a file, and mends its importers and its own relative imports. A DEST that is a folder, or ends with a slash, keeps the name of the file.',
     'A name that DEST already has is exit 2. An import cycle that would break is avoided by importing inside the Python functions that need the name, or else is exit 4.',
     POLICY_HELP,
@@ -42,13 +43,16 @@ export const move = defineCommand({
         throw new AgentError('usage', `'${word}' is not PATH::NAME`, ['files are moved one at a time']);
       byPath.set(path, [...(byPath.get(path) ?? []), name]);
     }
+    const [, file = last, owner] = (!read.kindOf(target) && /^(.+)::([^/]+)$/.exec(last)) || [];
+    const destination = locate(read, file);
     const moves = [...byPath].map(([path, names]) => ({
       kind: 'moveSymbols' as const,
       path,
       names,
-      destination: target,
+      destination,
+      owner,
     }));
     const what = moves.flatMap(({ path, names }) => (names.includes('*') ? `everything in ${path}` : names));
-    return runRefactoring(fx, call, moves, `Move ${what.join(', ')} to ${target}`);
+    return runRefactoring(fx, call, moves, `Move ${what.join(', ')} to ${owner ?? destination}`);
   },
 });

@@ -8,6 +8,12 @@ export const rename = defineCommand({
   name: 'rename',
   summary: 'Rename a definition and its uses',
   usage: ['[PATH::]NAME NEW'],
+  options: {
+    ...REFACTORING.options,
+    'keep-export': {
+      describe: "Let the package's __init__.py or index file go on exporting it under the old name",
+    },
+  },
   description: [
     'Renames a function, class, type, member or top-level variable throughout the repository, with its imports, exports and overrides. Mentions in comments, documents and strings are changed where they surely mean it, and are otherwise reported as doubts.',
     "A name with several definitions is exit 2, with each as PATH::NAME. So is a NEW that is taken or is no identifier. Where uses cannot be told from a namesake's, it is exit 4 with those places; an installed language server settles most of them.",
@@ -24,7 +30,7 @@ export const rename = defineCommand({
     return runRefactoring(
       fx,
       call,
-      [{ kind: 'renameSymbol', ...symbol, newName }],
+      [{ kind: 'renameSymbol', ...symbol, newName, keepsExport: call.flags['keep-export'] }],
       `Rename ${symbol.name} to ${newName}`,
     );
   },

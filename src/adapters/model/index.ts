@@ -1,6 +1,7 @@
 // The `post` effect: opens a server or the embedded engine on first use.
 import { setMaxListeners } from 'node:events';
 import { AgentError } from '../../core/errors';
+import { asksForThought } from '../../core/model/dialects';
 import type { Backend } from '../../effects/configure';
 import type { Post } from '../../effects/post';
 import type { Context } from '../context';
@@ -49,6 +50,11 @@ export function createPost(given: Context): Post {
     window: async (model) =>
       context.settings.context ??
       askBackend(async (backend) => (backend.window ? backend.window() : (await backend.inspect(model)).window)),
+    async takesGrammar() {
+      const { constrain, effort } = context.settings;
+      const isHeld = constrain && !asksForThought(effort);
+      return isHeld && ((await askBackend(async (backend) => (await backend.inspect()).grammar)) ?? false);
+    },
     async readsFast() {
       const { url, context: window } = context.settings;
       if (!url || window !== undefined) return !!url;

@@ -14,6 +14,8 @@ const LONGEST_OPENING = 4;
 export const literal = (text: string): string =>
   JSON.stringify(text).replace(/\\(.)/g, (escape, code) => ({ b: '\\x08', f: '\\x0c' })[code as string] ?? escape);
 
+export const anyOf = (texts: Iterable<string>): string => `(${Array.from(new Set(texts), literal).join(' | ')})`;
+
 /** The runs of consecutive lines that may be edited. */
 function editableRuns(file: File): string[][] {
   const { lines } = parseDocument(file.text);

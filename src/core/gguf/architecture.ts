@@ -9,6 +9,7 @@ import { count, parseSource, Unconvertible } from './source';
 const ARCHITECTURES = new Map([
   ['LlamaForCausalLM', 'llama'],
   ['GraniteForCausalLM', 'granite'],
+  ['SmolLM3ForCausalLM', 'smollm3'],
 ]);
 
 const number = z.nullish(z.number());
@@ -36,6 +37,10 @@ const settings = z.looseObject({
   // Since version 5, transformers saves the two settings above here.
   rope_parameters: rope,
   rope_interleaved: z.nullish(z.boolean()),
+  no_rope_layers: z.nullish(z.array(z.number())),
+  no_rope_layer_interval: number,
+  layer_types: z.nullish(z.array(z.string())),
+  use_sliding_window: z.nullish(z.boolean()),
   attention_multiplier: number,
   embedding_multiplier: number,
   residual_multiplier: number,
@@ -56,6 +61,7 @@ const HARMLESS_KEYS = new Set([
   'dtype',
   'initializer_range',
   'is_llama_config',
+  'max_window_layers',
   'mlp_bias',
   'model_type',
   'pretraining_tp',
@@ -80,6 +86,16 @@ function findUnknownKey(given: z.infer<typeof settings>): string | undefined {
 
 export type Config = z.infer<typeof settings> & { architecture: string; head_dim: number; num_key_value_heads: number };
 
+/** llama.cpp has no setting for this: it leaves RoPE out of every fourth layer of SmolLM3, and out of none of the others. */
+function hasUsualRopeLayers({
+  architecture,
+  no_rope_layers: layers,
+  no_rope_layer_interval: interval,
+}: Config): boolean {
+  const usual = architecture === 'smollm3' ? 4 : Infinity;
+  return layers?.every((hasRope, at) => !hasRope === ((at + 1) % usual === 0)) ?? (interval ?? usual) === usual;
+}
+
 function unsupportedIn(config: Config): string | undefined {
   const { rope_type, type } = config.rope_parameters ?? config.rope_scaling ?? {};
   const scaling = rope_type ?? type ?? 'default';
@@ -87,6 +103,9 @@ function unsupportedIn(config: Config): string | undefined {
   if (config.quantization_config) return 'its weights are quantised already';
   if (scaling !== 'default') return `its RoPE scaling, ${scaling}, is not supported`;
   if (config.rope_interleaved) return 'its interleaved RoPE is not supported';
+  if (!hasUsualRopeLayers(config)) return 'its choice of layers without RoPE is not supported';
+  if (config.use_sliding_window || config.layer_types?.some((kind) => kind !== 'full_attention'))
+    return 'its sliding window is not supported';
   if (config.hidden_act !== 'silu') return `its activation, ${config.hidden_act}, is not supported`;
   if (config.head_dim % 2 !== 0) return `its heads have the size ${config.head_dim}, which is not even`;
   if (rowLengths.some((length) => length % BLOCK_WEIGHTS !== 0))

@@ -12,18 +12,20 @@ export interface TokenizerFiles {
   chatTemplate?: string;
 }
 
-/**
- * llama.cpp cannot read a tokenizer's rules for splitting text; it has them built in, under names. This one splits
- * off each digit, and then splits as GPT-2 does. llama.cpp's converter gives Granite `refact`, which splits alike, but
- * with which decoding drops the space before punctuation, as in `a != b` and `from . import`.
- */
-const PRE_TOKENIZER = 'smollm';
+/** How Llama 3's tokenizer, which SmolLM3 shares, splits text. */
+export const LLAMA_3_SPLIT = String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`;
 
 const TOKEN_TYPES = { normal: 1, control: 3, userDefined: 4, unused: 5 };
 
 const id = z.int().check(z.nonnegative());
 const flag = z.nullish(z.boolean());
-const step = z.object({ type: z.string(), add_prefix_space: flag, use_regex: flag, individual_digits: flag });
+const step = z.object({
+  type: z.string(),
+  add_prefix_space: flag,
+  use_regex: flag,
+  individual_digits: flag,
+  pattern: z.optional(z.object({ Regex: z.optional(z.string()) })),
+});
 const typed = z.object({ type: z.string() });
 
 const pipeline = z.object({
@@ -57,23 +59,31 @@ type Vocabulary = z.infer<typeof vocabulary>;
 function unsupportedIn({ model, normalizer, post_processor }: Pipeline): string | undefined {
   if (model.type !== 'BPE') return `is ${model.type}, not byte-level BPE`;
   if (model.byte_fallback) return 'is SentencePiece, not byte-level BPE';
-  if (model.ignore_merges) return 'sets ignore_merges, which is not supported';
   if (normalizer) return `has a ${normalizer.type} normalizer, which is not supported`;
   // A template of one item is the text alone.
   const addsNothing = !post_processor || post_processor.type === 'ByteLevel' || post_processor.single?.length === 1;
   return addsNothing ? undefined : `has a ${post_processor.type} post-processor, which is not supported`;
 }
 
-function checkSplitting({ pre_tokenizer }: Pipeline, { model }: Vocabulary): void {
+/**
+ * llama.cpp cannot read a tokenizer's rules for splitting text; it has them built in, under names. `smollm` splits
+ * off each digit, and then splits as GPT-2 does. llama.cpp's converter gives Granite `refact`, which splits alike, but
+ * with which decoding drops the space before punctuation, as in `a != b` and `from . import`.
+ */
+function preTokenizerOf({ pre_tokenizer, model: { ignore_merges } }: Pipeline, { model }: Vocabulary): string {
   const steps = pre_tokenizer?.pretokenizers ?? (pre_tokenizer ? [pre_tokenizer] : []);
   const names = steps.map(({ type }) => type).join(' and ');
+  const [split, bytes] = steps;
+  const isLlama3 = split?.pattern?.Regex === LLAMA_3_SPLIT && bytes?.use_regex === false && !bytes.add_prefix_space;
+  if (names === 'Split and ByteLevel' && isLlama3 && ignore_merges) return 'llama-bpe';
+  if (ignore_merges) throw new Unconvertible('its tokenizer sets ignore_merges, which is not supported');
   const isPlain = steps.every(
     (one) => !one.add_prefix_space && one.use_regex !== false && one.individual_digits !== false,
   );
   // Granite 3.3 leaves out the step for digits, but its vocabulary was built with it: no token joins a digit to more.
   const hasLoneDigits = (): boolean => !Object.keys(model.vocab).some((text) => text.length > 1 && /\d/.test(text));
-  if (isPlain && (names === 'Digits and ByteLevel' || (names === 'ByteLevel' && hasLoneDigits()))) return;
-  throw new Unconvertible(`its tokenizer splits text (with ${names || 'no rule'}) unlike Granite 3 and SmolLM2`);
+  if (isPlain && (names === 'Digits and ByteLevel' || (names === 'ByteLevel' && hasLoneDigits()))) return 'smollm';
+  throw new Unconvertible(`its tokenizer splits text (with ${names || 'no rule'}) unlike Granite 3 and SmolLM`);
 }
 
 /** One token for each row of the embeddings, which may have more rows than the tokenizer has tokens. */
@@ -93,13 +103,12 @@ function listTokens({ model, added_tokens }: Vocabulary, size: number): { tokens
   return { tokens, types };
 }
 
-function readVocabulary(text: string): Vocabulary {
+function readVocabulary(text: string): Vocabulary & { preTokenizer: string } {
   const steps = parseSource(pipeline, text, 'tokenizer.json');
   const unsupported = unsupportedIn(steps);
   if (unsupported) throw new Unconvertible(`its tokenizer ${unsupported}`);
   const words = parseSource(vocabulary, text, 'tokenizer.json');
-  checkSplitting(steps, words);
-  return words;
+  return { ...words, preTokenizer: preTokenizerOf(steps, words) };
 }
 
 export function tokenizerMetadata(files: TokenizerFiles, config: Config): Metadata {
@@ -119,7 +128,7 @@ export function tokenizerMetadata(files: TokenizerFiles, config: Config): Metada
   return {
     ...entries('tokenizer', 'STRING', {
       'ggml.model': 'gpt2',
-      'ggml.pre': PRE_TOKENIZER,
+      'ggml.pre': words.preTokenizer,
       'ggml.tokens': tokens,
       'ggml.merges': words.model.merges.map((pair) => (typeof pair === 'string' ? pair : pair.join(' '))),
       chat_template: files.chatTemplate ?? template,

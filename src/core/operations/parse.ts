@@ -1,4 +1,4 @@
-// Reads the operations that reach across files: `*** Rename Symbol:`, `*** Move Symbol:` and `*** Add Parameter:`.
+// Reads and writes the operations that reach across files: `*** Rename Symbol:`, `*** Move Symbol:` and `*** Add Parameter:`.
 import type { AddParameter, Refactoring, SymbolName } from '../refactor/refactoring';
 
 const ARROW = /\s*(?:->|→|=>)\s*/;
@@ -8,6 +8,8 @@ export const CALLERS: Record<AddParameter['callers'], string> = {
   'non-tests': 'except in tests',
   tests: 'only in tests',
 };
+
+export const KEEPS_EXPORT = ', exported under the old name';
 
 export const FORMS = {
   renameSymbol: '*** Rename Symbol: path::old_name -> new_name',
@@ -29,18 +31,20 @@ function readPair(argument: string): [SymbolName, string] | undefined {
 }
 
 function readRename(argument: string): Refactoring | undefined {
-  const [symbol, target = ''] = readPair(argument) ?? [];
+  const keepsExport = argument.endsWith(KEEPS_EXPORT) || undefined;
+  const [symbol, target = ''] = readPair(keepsExport ? argument.slice(0, -KEEPS_EXPORT.length) : argument) ?? [];
   // The new name may repeat the path or the class of the old one.
   const { path = symbol?.path, name } = readSymbol(target);
   const owner = symbol?.name.replace(/[^.]*$/, '') ?? '';
   const newName = name.startsWith(owner) ? name.slice(owner.length) : name;
-  return symbol && path === symbol.path ? { kind: 'renameSymbol', ...symbol, newName } : undefined;
+  return symbol && path === symbol.path ? { kind: 'renameSymbol', ...symbol, newName, keepsExport } : undefined;
 }
 
 function readMove(argument: string): Refactoring | undefined {
-  const [{ path, name } = { name: '' }, destination] = readPair(argument) ?? [];
+  const [{ path, name } = { name: '' }, target = ''] = readPair(argument) ?? [];
+  const [destination, owner] = target.split('::');
   const names = name.split(',').map((one) => one.trim().replace(`${path}::`, ''));
-  return path && destination ? { kind: 'moveSymbols', path, names, destination } : undefined;
+  return path && destination ? { kind: 'moveSymbols', path, names, destination, owner } : undefined;
 }
 
 const ADD_PARAMETER = new RegExp(
@@ -63,3 +67,25 @@ export const REFACTORING_READERS = new Map<
   ['move symbol', { read: readMove, form: FORMS.moveSymbols }],
   ['add parameter', { read: readAddParameter, form: FORMS.addParameter }],
 ]);
+
+/** The line that the readers above, or the reader of `*** Move File:`, turn back into this refactoring. */
+export function writeOperation(refactoring: Refactoring): string {
+  const { path } = refactoring;
+  switch (refactoring.kind) {
+    case 'renameSymbol': {
+      const { name, newName, keepsExport } = refactoring;
+      return `*** Rename Symbol: ${path}::${name} -> ${newName}${keepsExport ? KEEPS_EXPORT : ''}`;
+    }
+    case 'moveSymbols': {
+      const { names, destination, owner } = refactoring;
+      return `*** Move Symbol: ${path}::${names.join(', ')} -> ${destination}${owner ? `::${owner}` : ''}`;
+    }
+    case 'moveFile':
+      return `*** Move File: ${path} -> ${refactoring.destination}`;
+    case 'addParameter': {
+      const { name, parameter, argument, callers } = refactoring;
+      const calls = argument === undefined ? '' : ` -> calls pass ${argument} ${CALLERS[callers]}`;
+      return `*** Add Parameter: ${path}::${name}(${parameter})${calls}`;
+    }
+  }
+}

@@ -2,6 +2,7 @@
 import { AgentError } from '../errors';
 import { dialectNamed } from '../names/dialects';
 import type { Binding, Use } from '../names/facts';
+import { folderOf } from '../text/paths';
 import { showPath } from '../text/quoting';
 import { listExportedNames } from './exports';
 import {
@@ -48,12 +49,16 @@ export const isOnlyType = ({ source, facts }: Module, name: string): boolean =>
     ?.every((binding) => /\b(type|interface)\s+$/.test(source.before(source.offsetOf(binding)))) === true;
 
 /** A typical import of the repository's own code by the first of the modules that has any, to take the style from. */
-export function findPrecedent({ resolver }: Relocation, ...modules: Module[]): Precedent | undefined {
+export function findPrecedent({ resolver, from, to }: Relocation, ...modules: Module[]): Precedent | undefined {
   const all = modules.flatMap(({ source, layout }) => {
-    const own = layout.imports.flatMap(({ items: [item] }) => {
+    const imports = layout.imports.flatMap(({ items: [item] }) => {
       const target = item && locateImport(resolver, source.path, item).file;
       return target && !target.endsWith('.json') ? { specifier: item.specifier, target } : [];
     });
+    // Many a Python project imports a file's neighbours relatively, and all else by its full name.
+    const isBeside = (path: string): boolean => path.endsWith('.py') && folderOf(path) === folderOf(to);
+    const neighbours = isBeside(source.path) && isBeside(from) ? imports.filter(({ target }) => isBeside(target)) : [];
+    const own = neighbours.length > 0 ? neighbours : imports;
     const relative = own.filter(({ specifier }) => specifier.startsWith('.'));
     const usual = relative.length * 2 >= own.length ? relative : own.filter((one) => !relative.includes(one));
     return usual.find(({ specifier }) => /\w/.test(specifier)) ?? usual[0] ?? [];

@@ -54,7 +54,7 @@ export function readListAt(root: SyntaxNode, { source, offset }: Site, kind: key
 export function parseParameter(text: string, isTypeFirst: boolean): NewParameter {
   const head = text.replace(isTypeFirst ? /=.*/s : /[=:?].*/s, '');
   const name = codeWordsIn(head).at(isTypeFirst ? -1 : 0);
-  if (!name)
+  if (!name || /=\s*\w+\s*=(?![=>])/.test(text))
     throw new AgentError('usage', `'${text}' is not a parameter`, [
       'write it as in the definition, with its name first',
     ]);

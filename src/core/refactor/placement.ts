@@ -3,7 +3,7 @@ import { AgentError } from '../errors';
 import { showPath } from '../text/quoting';
 import { isInAny, isPython, listTopUses, runsAtLoad, type Module, type Statement } from './layout';
 import type { MovedDefinitions } from './selection';
-import { covers, ParsedSource, type TextEdit } from './source';
+import { covers, type TextEdit } from './source';
 
 /**
  * The statement that moved code goes before; undefined for the end. Where the destination imported that code, its own
@@ -65,12 +65,7 @@ export function writeMovedCode(
     const previous = layout.statements[layout.statements.indexOf(statement) - 1];
     const isAdjacent = previous !== undefined && previous === statements[index - 1];
     const start = previous && (isAdjacent || isEverything) ? previous.end : statement.start;
-    const own = edits
-      .filter((edit) => covers(statement, edit.start))
-      .map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
-    const text = new ParsedSource(source.path, source.text.slice(start, statement.end))
-      .apply(own)
-      .replace(/\n?$/, '\n');
+    const text = source.excerpt({ start, end: statement.end }, edits).replace(/\n?$/, '\n');
     return isAdjacent ? text : `${source.path.endsWith('.py') ? '\n\n' : '\n'}${text.replace(/^\n+/, '')}`;
   });
   return pieces.join('').replace(/^\n+/, '');

@@ -11,14 +11,19 @@ export interface SymbolName {
 export interface RenameSymbol extends SymbolName {
   kind: 'renameSymbol';
   newName: string;
+  /** The package's `__init__.py` or index file goes on exporting it under the old name. */
+  keepsExport?: boolean;
 }
 
 /** `names` may be `*` for everything. It creates the destination if that is missing, and deletes a source that has nothing left but imports. */
 export interface MoveSymbols {
   kind: 'moveSymbols';
   path: string;
+  /** In Python, `Class.method` makes a function of a method. */
   names: string[];
   destination: string;
+  /** The Python class in the destination, old or new, whose static methods the functions become. */
+  owner?: string;
 }
 
 /** Also renames a module. */

@@ -27,10 +27,10 @@ function spellNewName(references: References, site: Site, newName: string): stri
   return isVariable ? `${name}: ${newName}` : `${newName}: ${name}`;
 }
 
-export const renameAt = (references: References, site: Site, newName: string): TextEdit => ({
+export const renameAt = (references: References, site: Site, newName: string, spelling?: string): TextEdit => ({
   start: site.offset,
   end: site.offset + references.name.length,
-  text: spellNewName(references, site, newName),
+  text: spelling ?? spellNewName(references, site, newName),
 });
 
 /** Throws where a program finds the definition by a name that it puts together, or that a parameter spells. */

@@ -109,6 +109,14 @@ export class ParsedSource {
     );
   }
 
+  /** A range of `text`, after those of the edits that start in it. */
+  excerpt(range: OffsetRange, edits: readonly TextEdit[]): string {
+    const own = edits
+      .filter((edit) => covers(range, edit.start))
+      .map((edit) => ({ ...edit, start: edit.start - range.start, end: edit.end - range.start }));
+    return new ParsedSource(this.path, this.slice(range)).apply(own);
+  }
+
   /** The stored text after the edits. One that starts inside another is dropped. */
   apply(edits: readonly TextEdit[]): string {
     const kept: TextEdit[] = [];

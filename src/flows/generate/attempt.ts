@@ -17,6 +17,8 @@ export interface AttemptOptions {
   ask: Ask;
   evaluate: Evaluate;
   lookUp?: LookUp;
+  /** The operations that the model has named already. They stand for its first reply. */
+  first?: Reply;
   /** Which replies that change nothing earn one more round: `echo` is one that writes the text back as it was. */
   retryIfUnchanged?: 'echo' | 'any';
   /** Asked after each round; ends the conversation early. */
@@ -41,6 +43,10 @@ const editsReadOnlyFind = (outcome: Outcome, { files }: View, { fix }: Request):
   !outcome.isFinal &&
   (fix !== undefined || !outcome.refusals.some(({ dir, mask }) => dir ?? mask)) &&
   outcome.refusals.every(({ path }) => files.some((file) => file.path === path && file.readOnly));
+
+/** What the tool cannot do safely, a small model cannot do by edits. */
+const isUnsafeRefactoring = (outcome: Outcome): boolean =>
+  outcome.kind === 'evaluated' ? !!outcome.candidate.skipGate && !isPublishable(outcome) : outcome.kind === 'unusable';
 
 /** Tells the model what went wrong, and gives that in a few words; undefined where another round is of no use. */
 function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | undefined {
@@ -71,7 +77,7 @@ function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): strin
 export async function attempt(
   fx: Can<'syntax' | 'post'>,
   request: Request,
-  { ask, evaluate, lookUp, retryIfUnchanged, isEnough, onRepair }: AttemptOptions,
+  { ask, evaluate, lookUp, first, retryIfUnchanged, isEnough, onRepair }: AttemptOptions,
 ): Promise<Round[]> {
   const { settings } = request;
   const dialogue = new Dialogue(request, lookUp);
@@ -81,7 +87,8 @@ export async function attempt(
     await dialogue.readImports(fx.syntax);
     let reply: Reply;
     try {
-      reply = await ask(dialogue.prompt(dialogue.isAtStart ? undefined : await fx.post.window()), requests);
+      const given = requests === 0 ? first : undefined;
+      reply = given ?? (await ask(dialogue.prompt(dialogue.isAtStart ? undefined : await fx.post.window()), requests));
     } catch (error) {
       if (!rounds.some(isPublishable) || !(isLocalFailure(error) || error instanceof ServerUnusable)) throw error;
       fx.ui.note(`no further repair: ${error.message}`);
@@ -94,6 +101,9 @@ export async function attempt(
     }
 
     const outcome = await evaluateReply(fx, settings, evaluate, reply, dialogue);
+    // Operations that do not apply, such as a parameter that exists, were not what the instruction meant.
+    if (reply === first && (outcome.kind === 'unchanged' || (outcome.kind === 'unusable' && !outcome.isUnsafe)))
+      continue;
     // A model that explains why it changes nothing has answered.
     const isExplained = outcome.kind === 'unchanged' && !outcome.echoed && !!outcome.remarks?.length;
     const mayRetry = !isExplained && !rounds.some(({ kind }) => kind === 'unchanged');
@@ -103,6 +113,7 @@ export async function attempt(
       outcome.kind === 'unchanged'
         ? !(mayRetry && (retryIfUnchanged === 'any' || (retryIfUnchanged === 'echo' && outcome.echoed)))
         : isSettled(outcome) ||
+          (reply === first && isUnsafeRefactoring(outcome)) ||
           (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view, request)));
     const cause = isFinal || rounds.length > settings.retries ? undefined : giveFeedback(dialogue, outcome, reply);
     if (cause === undefined) return rounds;

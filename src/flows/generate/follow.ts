@@ -1,6 +1,6 @@
 // Follows a change to the uses that it breaks: one small request for each, or none where an earlier one shows the way.
 import type { Annotation } from '../../core/evaluate/report';
-import { isPublishable, select, type Evaluated, type Refused } from '../../core/evaluate/select';
+import type { Evaluated, Refused } from '../../core/evaluate/select';
 import { learnPatterns, type Pattern } from '../../core/operations/pattern';
 import { patchOf } from '../../core/proposal/patch';
 import { definitionAround } from '../../core/syntax/definitions';
@@ -12,16 +12,12 @@ import { splitLines, type LineRange } from '../../core/text/lines';
 import { showPath } from '../../core/text/quoting';
 import { plural, shorten } from '../../core/text/wording';
 import type { Can } from '../../effects';
-import { createGateEvaluator, type Evaluate } from '../evaluate/evaluate';
-import type { GateFx } from '../evaluate/gate';
+import type { Evaluate } from '../evaluate/evaluate';
 import { skippingGates } from '../evaluate/gates';
 import type { PromptConfig } from '../task/prompt-config';
-import { requestFor } from '../task/request';
 import { extendView } from '../view/extend';
-import { attempt } from './attempt';
 import type { Ask } from './converse';
-
-type FollowFx = GateFx & Can<'post'>;
+import { askStep, type StepFx } from './step';
 
 const MOST_STEPS = 200;
 const LONGEST_EDIT = 2500;
@@ -67,8 +63,8 @@ function applyPatterns(
 }
 
 /** Wraps `evaluate`, so that a candidate whose only faults are broken uses is completed before it is judged. */
-export function followingUses(fx: FollowFx, config: PromptConfig, task: Task, evaluate: Evaluate, ask: Ask): Evaluate {
-  const settings = skippingGates({ ...config.settings, retries: 1 }, ['names', 'diagnostics', 'instruction']);
+export function followingUses(fx: StepFx, config: PromptConfig, task: Task, evaluate: Evaluate, ask: Ask): Evaluate {
+  const settings = skippingGates(config.settings, ['names', 'diagnostics', 'instruction']);
 
   async function askAbout(
     firstEdit: string,
@@ -81,16 +77,16 @@ export function followingUses(fx: FollowFx, config: PromptConfig, task: Task, ev
       `The attached edit is made already. Change only this use to fit it: ${splitLines(file.text)[use.line - 1]?.trim()}`,
       use.message,
     ].join('\n');
-    const step = {
-      scope: { ...task.scope, onlyPath: file.path },
+    const range = await placeAround(fx, file, use.line);
+    const attachments = [{ path: 'the edit', text: firstEdit }];
+    return askStep(fx, { ...config, settings }, ask, {
       instruction,
-      attachments: [{ path: 'the edit', text: firstEdit }],
-    };
-    const part = { ...file, ranges: [await placeAround(fx, file, use.line)], readOnlyRanges: undefined };
-    const request = await requestFor({ ...config, settings }, step, { head: view.head, files: [part] });
-    const best = select(await attempt(fx, request, { ask, evaluate: createGateEvaluator(fx, step, settings) }));
-    const [change, other] = isPublishable(best) ? best.candidate.changes : [];
-    return change?.path === file.path && !other ? change.after?.text : undefined;
+      attachments,
+      scope: task.scope,
+      head: view.head,
+      file,
+      range,
+    });
   }
 
   return async (first, failure): Promise<Evaluated | Refused> => {

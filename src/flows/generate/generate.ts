@@ -2,37 +2,38 @@
 import type { View } from '../../core/task/files';
 import type { Task } from '../../core/task/task';
 import type { Can } from '../../effects';
-import { measureRoom } from '../locate/room';
 import type { RefactorFx } from '../refactor/draft';
 import type { PromptConfig } from '../task/prompt-config';
 import { requestFor } from '../task/request';
 import type { Round } from './attempt';
-import { keepingAsk } from './converse';
+import { keepingAsk, type Ask } from './converse';
+import { decideOperations } from './decide';
+import { finishingBody } from './finish';
 import { followingUses } from './follow';
-import { offerFor } from './offer';
 import { createRefactorer } from './operations';
 import { ResumableReplies } from './resume';
 import { generateByModel, type TriesOptions } from './tries';
 
 export async function generate(
-  fx: RefactorFx & Can<'post' | 'replies'>,
+  fx: RefactorFx & Can<'post' | 'replies' | 'template'>,
   config: PromptConfig,
   task: Task,
   view: View,
   options: TriesOptions,
 ): Promise<Round[]> {
-  const isAmple = task.finds === true && (await measureRoom(fx)).isAmple;
+  const replies = new ResumableReplies(fx);
+  const askOnce = keepingAsk(fx, options.meter, { echo: false });
+  const { offer, first, unfinished } = await decideOperations(fx, task, view, askOnce);
   const request = {
     ...(await requestFor(config, task, view)),
-    operations: await offerFor(fx, task, view, isAmple),
+    operations: offer,
     refactorer: createRefactorer(fx, task),
   };
-  if (!task.finds) return generateByModel(fx, request, options);
-
-  const replies = new ResumableReplies(fx);
-  const askAboutUse = replies.wrap(keepingAsk(fx, options.meter, { echo: false }), true);
-  const evaluate = followingUses(fx, config, task, options.evaluate, askAboutUse);
-  const rounds = await generateByModel(fx, request, { ...options, evaluate, wrapAsk: (ask) => replies.wrap(ask) });
+  const askStep = replies.wrap(askOnce, true);
+  const following = task.finds ? followingUses(fx, config, task, options.evaluate, askStep) : options.evaluate;
+  const evaluate = unfinished ? finishingBody(fx, config, task, unfinished, following, askStep) : following;
+  const wrapAsk = task.finds ? (ask: Ask): Ask => replies.wrap(ask) : undefined;
+  const rounds = await generateByModel(fx, request, { ...options, first, evaluate, wrapAsk });
   replies.finish();
   return rounds;
 }

@@ -35,7 +35,12 @@ async function withRefactorings(
     for (const refactoring of refactorings) overlay = await applyRefactoring(fx, refactoring, overlay);
   } catch (error) {
     if (!(error instanceof AgentError) || !['usage', 'reply'].includes(error.kind)) throw error;
-    return { kind: 'unusable', problems: [{ reason: error.message }], hints: error.hints };
+    return {
+      kind: 'unusable',
+      problems: [{ reason: error.message }],
+      hints: error.hints,
+      isUnsafe: error.kind === 'reply',
+    };
   }
 
   const places = overlay.diffs.flatMap(({ path, before, after }) =>

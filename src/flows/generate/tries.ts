@@ -6,7 +6,7 @@ import type { Request } from '../task/request';
 import { attempt, isLocalFailure, type AttemptOptions, type Round } from './attempt';
 import { keepingAsk, type Ask, type Meter } from './converse';
 
-export interface TriesOptions extends Pick<AttemptOptions, 'evaluate' | 'lookUp'> {
+export interface TriesOptions extends Pick<AttemptOptions, 'evaluate' | 'lookUp' | 'first'> {
   tries: number;
   meter: Meter;
   /** Stands between each attempt and the model. */
@@ -17,7 +17,7 @@ export interface TriesOptions extends Pick<AttemptOptions, 'evaluate' | 'lookUp'
 export async function generateByModel(
   fx: Can<'syntax' | 'post' | 'replies'>,
   request: Request,
-  { tries, meter, wrapAsk = (ask) => ask, ...options }: TriesOptions,
+  { tries, meter, first, wrapAsk = (ask) => ask, ...options }: TriesOptions,
 ): Promise<Round[]> {
   const retryIfUnchanged = request.fix ? 'any' : 'echo';
   const rounds: Round[] = [];
@@ -25,7 +25,15 @@ export async function generateByModel(
     if (count > 1) fx.ui.note(`try ${count} of ${tries}`);
     const ask = wrapAsk(keepingAsk(fx, meter, { echo: false, attempt: count - 1 }));
     try {
-      rounds.push(...(await attempt(fx, request, { ...options, ask, retryIfUnchanged, onRepair: fx.ui.note })));
+      rounds.push(
+        ...(await attempt(fx, request, {
+          ...options,
+          first: count === 1 ? first : undefined,
+          ask,
+          retryIfUnchanged,
+          onRepair: fx.ui.note,
+        })),
+      );
     } catch (error) {
       const mayGoOn = count < tries && isLocalFailure(error);
       const isRequestFailure = error instanceof AgentError && ['server', 'reply'].includes(error.kind);

@@ -64,6 +64,8 @@ export async function addParameter(
         ['choose another name for the parameter'],
       );
     record(site, insertParameter(site, list, parameter));
+    if (!binding.isPrototype && counts.size === 0)
+      draft.doubt(site, `the body of ${name} does not use ${parameter.name} yet`);
     counts.add(list.items.filter((item) => !/^(void$|this\b|&?(mut )?self$)/.test(item.text)).length);
   }
   const [position, another] = counts;

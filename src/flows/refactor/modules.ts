@@ -8,6 +8,7 @@ import { addImport, hasImport, listTypeImports, removeImports } from '../../core
 import type { Import, Layout, Module } from '../../core/refactor/layout';
 import { readJavaScriptLayout } from '../../core/refactor/layout-javascript';
 import { readPythonLayout } from '../../core/refactor/layout-python';
+import { readBlockAt, type PythonBlock } from '../../core/refactor/python-functions';
 import { locateModule } from '../../core/refactor/resolver';
 import type { ParsedSource } from '../../core/refactor/source';
 import { isIndexFile, moduleWordOf } from '../../core/refactor/specifiers';
@@ -19,6 +20,13 @@ export const readLayout = ({ fx }: RefactorDraft, source: ParsedSource): Promise
   fx.syntax.readTree(source.path, source.stored, (root, { name }) =>
     (name === 'python' ? readPythonLayout : readJavaScriptLayout)(root, source),
   );
+
+export const readBlock = (
+  { fx }: RefactorDraft,
+  source: ParsedSource,
+  offset: number,
+): Promise<PythonBlock | undefined> =>
+  fx.syntax.readTree(source.path, source.stored, (root) => readBlockAt(root, source, offset));
 
 export async function readModule(draft: RefactorDraft, path: string): Promise<Module> {
   const source = await draft.open(path);

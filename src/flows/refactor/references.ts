@@ -88,7 +88,7 @@ export function requireSure({ fx }: RefactorDraft, judged: ClassifiedUses): void
     unsure,
     [
       ...(remedy ? [`a language server can tell by types: ${remedy}`] : []),
-      `${remedy ? 'or ' : ''}declare the type of the object at each of those places, or describe the change to git agent run --find`,
+      `${remedy ? 'or ' : ''}declare the type of the object at each of those places`,
     ],
   );
 }

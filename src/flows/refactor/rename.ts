@@ -2,6 +2,7 @@
 import { AgentError } from '../../core/errors';
 import { familyOf } from '../../core/names/dialects';
 import { isWritable } from '../../core/policy/scope';
+import { findPackageExports, keepsOldName, spellKeptImport } from '../../core/refactor/kept-export';
 import { isHistory } from '../../core/refactor/mentions';
 import { checkIdentifier, checkNewName } from '../../core/refactor/new-name';
 import type { RenameSymbol } from '../../core/refactor/refactoring';
@@ -25,7 +26,10 @@ async function renameInFlags(draft: RefactorDraft, name: string, newName: string
   }
 }
 
-export async function renameSymbol(draft: RefactorDraft, { newName, ...symbol }: RenameSymbol): Promise<void> {
+export async function renameSymbol(
+  draft: RefactorDraft,
+  { newName, keepsExport, ...symbol }: RenameSymbol,
+): Promise<void> {
   const { start, fx } = draft;
   checkIdentifier(newName);
   const [judged, holders, scope] = await Promise.all([
@@ -43,7 +47,11 @@ export async function renameSymbol(draft: RefactorDraft, { newName, ...symbol }:
   // A word in a protected document is no reason to give up, but one that a program reads is.
   const isLeft = (site: Site): boolean =>
     /comment|text/.test(site.context) && !isWritable(unboundScope(scope), site.path, false);
-  const [found, left] = [sitesJudged(judged, 'ours'), sitesJudged(judged, 'ours').filter(isLeft)];
+  const exports = keepsExport ? findPackageExports(references) : undefined;
+  const found = await start.run(() =>
+    sitesJudged(judged, 'ours').filter((site) => !exports || !keepsOldName(references, exports, site)),
+  );
+  const left = found.filter(isLeft);
   const renamed = found.filter((site) => !isLeft(site));
   const touched = new Set(pathsOf(renamed));
   const rivals = holders.filter(
@@ -55,12 +63,14 @@ export async function renameSymbol(draft: RefactorDraft, { newName, ...symbol }:
   await start.run(() => checkNewName(references, newName, renamed, taken));
   await start.run(() => checkDynamicUses(references));
   const base = await start.run(() => findForeignBase(references, renamed.filter(isCode)));
-  const edits = await start.map(renamed, (site) => renameAt(references, site, newName));
+  const edits = await start.map(renamed, (site) =>
+    renameAt(references, site, newName, exports && spellKeptImport(exports, site, newName)),
+  );
 
   const [{ site: home, binding }] = declarations;
   if (base) draft.doubt(home, `if ${name} overrides a member of ${base}, it no longer does`);
   for (const site of left) draft.doubt(site, `this file is protected, so it still says ${name}`);
-  for (const site of sitesJudged(judged, 'doubtful'))
+  for (const site of sitesJudged(judged, 'doubtful').filter((one) => !exports || isCode(one)))
     draft.doubt(site, `${name} was left here, and may mean what is now ${newName}`);
   for (const source of new Set(renamed.map((site) => site.source)))
     await draft.edit(
