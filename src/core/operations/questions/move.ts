@@ -99,6 +99,7 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
   const { sources, destination } = move;
   if (move.names === 'file') return [{ kind: 'moveFile', path, destination }];
   const names = move.names === 'described' ? yield* pickNames(instruction, namesOf(files.get(path) ?? [])) : move.names;
+  if (names.length === 0) return [];
   return sources.map((source) => ({ kind: 'moveSymbols', path: source, names, destination }));
 }
 
@@ -125,5 +126,6 @@ export function* askClass(operands: Operands): Interview<MoveSymbols[]> {
   const { owner, list } = (yield* choose(CLASS_EXAMPLES, instruction, answers)) ?? {};
   if (!list) return [];
   const names = list === 'described' ? yield* pickNames(instruction, functions) : list;
+  if (names.length === 0) return [];
   return [{ kind: 'moveSymbols', path, names, destination: newFiles[0] ?? path, owner }];
 }

@@ -2,6 +2,7 @@
 import { anyOf } from '../../generate/hunk-grammar';
 import type { Prompt } from '../../model/exchange';
 import { baseName } from '../../text/paths';
+import { codeWordsIn } from '../../text/patterns';
 
 export interface Question {
   /** Each is an instruction and its answer. */
@@ -42,11 +43,25 @@ const PICK_EXAMPLES = [
   ],
 ] as const;
 
-/** Asks for the definitions that an instruction describes, such as "all the warnings". */
+const WORD_EXAMPLES = [
+  ['Move all the errors in rates to a new file, and update the imports', 'what moves: errors'],
+  ['Put the functions that round a sum into a class', 'what moves: something else'],
+] as const;
+
+/** Asks for the definitions that an instruction describes: by a word of their names, as in "all the warnings", or one by one. */
 export function* pickNames(instruction: string, names: readonly string[]): Interview<string[]> {
   if (names.length < 2) return [...names];
+  const groups = codeWordsIn(instruction)
+    .filter((word) => word.length > 3)
+    .map((word) => {
+      const stem = word.toLowerCase().replace(/s$/, '');
+      return [`what moves: ${word}`, names.filter((name) => name.toLowerCase().includes(stem))] as const;
+    })
+    .filter(([, group]) => group.length > 0 && group.length < names.length);
+  const group = yield* choose(WORD_EXAMPLES, instruction, [...groups, ['what moves: something else', undefined]]);
+  if (group) return group;
   const read = (answer: string): string[] => [...new Set(answer.replace('chosen: ', '').split(', '))];
-  return read(
+  const chosen = read(
     yield {
       examples: PICK_EXAMPLES,
       text: `${instruction}\nChoose from: ${names.join(', ')}`,
@@ -54,6 +69,8 @@ export function* pickNames(instruction: string, names: readonly string[]): Inter
       fits: (answer) => read(answer).every((name) => names.includes(name)),
     },
   );
+  // A model that copies the whole list has not chosen.
+  return chosen.length < names.length ? chosen : [];
 }
 
 /** Asks which of several definitions is meant. */
