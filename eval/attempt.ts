@@ -37,7 +37,7 @@ export async function attempt(
   contender: Contender,
   { server, terms, env }: { server: Server; terms: Terms; env: Environment },
 ): Promise<Attempt> {
-  const { repository, isSolved, reference } = await task.prepare({ ...env, ...contender.env });
+  const { repository, isSolved, reference, findDamage } = await task.prepare({ ...env, ...contender.env });
   const proxy = await recordingProxy(server, terms);
   const command = contender.command(task, proxy.url, server.model);
   const seconds = terms.seconds + GRACE_SECONDS;
@@ -57,7 +57,7 @@ export async function attempt(
     verdict: isEmpty ? 'refused' : (await isSolved(changes)) ? 'solved' : 'wrong',
     exitCode: outcome.code,
     timedOut,
-    damage: reference ? await damageOf(changes, reference, before) : [],
+    damage: reference ? await damageOf(changes, reference, before) : ((await findDamage?.(changes)) ?? []),
     seconds: outcome.seconds,
     exchanges,
     output: outcome.stdout + outcome.stderr,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Command, Environment } from '../bench/support/execute';
 import { AIDER_ENVIRONMENT, aiderCommand, isolatedPeer } from '../bench/support/peers';
 import { choose } from '../bench/support/tool';
-import { folderWith, type Repository } from '../bench/support/workspace';
+import { folderWith, PROJECT, type Repository } from '../bench/support/workspace';
 import type { Terms } from './proxy';
 import type { Task } from './task';
 
@@ -50,6 +50,24 @@ const ours =
     result: async (repository) => (await repository.branches()).at(-1) ?? 'main',
   });
 
+async function workingTree(repository: Repository): Promise<string> {
+  await repository.git('add', '--all', '--', '.', ':!.aider*', ':!*.pyc', ':!.pytest_cache');
+  return (await repository.git('write-tree')).trim();
+}
+
+const plain = ({ seconds }: Setup): Contender => ({
+  exitCodes: [0, 6],
+  command: ({ instruction, check, paths }, url, model) => [
+    join(PROJECT, 'node_modules', '.bin', 'tsx'),
+    join(__dirname, 'plain.ts'),
+    ...[`--url=${url}`, `--model=${model}`, `--seconds=${seconds}`],
+    ...(instruction === undefined ? [] : [`--instruction=${instruction}`]),
+    ...(check ? [`--check=${check}`] : []),
+    ...paths,
+  ],
+  result: workingTree,
+});
+
 const aider =
   (format: string) =>
   ({ rounds, aider: path }: Setup): Contender => {
@@ -68,10 +86,7 @@ const aider =
           ...(task.paths.length > 0 ? task.paths : [`--map-tokens=${MAP_TOKENS}`]),
           ...(task.instruction === undefined ? fromFailingTest(task.check) : [`--message=${task.instruction}`]),
         ]),
-      async result(repository) {
-        await repository.git('add', '--all', '--', '.', ':!.aider*');
-        return (await repository.git('write-tree')).trim();
-      },
+      result: workingTree,
     };
   };
 
@@ -83,6 +98,7 @@ export const CONTENDERS = {
   tries: ours('--retries=0', '--tries=3'),
   edit: ours('--format=edit'),
   whole: ours('--format=whole'),
+  plain,
   aider: aider('whole'),
   'aider-diff': aider('diff'),
 };

@@ -31,6 +31,7 @@ Options:
                       ours                              git agent run --find, or fix
                       no-grammar, no-lookups, no-gates  the same without that
                       tries, edit, whole                three tries without repairs; --format edit; --format whole
+                      plain                             one prompt with one whole file, tried until the tests pass
                       aider, aider-diff                 aider with whole files, or with SEARCH/REPLACE
   --half HALF       tune or held-out; default: both
   --first N         only the first N tasks, in a fixed order that nobody chose
@@ -50,7 +51,8 @@ Options:
 A proxy holds every contender to the rounds, the cap and the temperature, and counts its tokens. "Solved" is
 the verdict of the package's tests and the task's check on the final files. "Wrong" leaves a change that fails
 them, and "refused" leaves none. "Damage" is a file that no longer parses, or old lines changed in a definition
-that the reference solution leaves alone. Time includes start-up and checks. For
+that the reference solution leaves alone; in RefactorBench, an import or a global name that no longer resolves.
+ Time includes start-up and checks. For
 fair times, start llama-server with -np 1 --cache-ram 0, so that no contender finds another's prompts cached.
 
 ${NAMESPACE_HELP}

@@ -15,6 +15,8 @@ export interface Workspace {
   isSolved(changes: Changes): Promise<boolean>;
   /** The reference solution, where damage is measured against one. */
   reference?: Changes;
+  /** Finds damage where there is no reference solution. */
+  findDamage?(changes: Changes): Promise<string[]>;
 }
 
 export interface Task {

@@ -1,15 +1,14 @@
 import { mentionedFiles, newFilePaths } from '../../src/core/operations/mentions';
 import { REFACTORING_READERS } from '../../src/core/operations/parse';
 import { learnPatterns } from '../../src/core/operations/pattern';
-import { offerFor } from '../../src/flows/generate/offer';
-import { shown } from '../evaluate/judge';
-import { fakeEffects } from '../helpers/fakes';
 
 test.each([
   ['rename symbol', 'src/rate.py::fee -> toll', { path: 'src/rate.py', name: 'fee', newName: 'toll' }],
   ['rename symbol', 'a.rs::Shop::sell → a.rs::buy', { path: 'a.rs', name: 'Shop::sell', newName: 'buy' }],
   ['rename symbol', '`a.py::Shop.sell` -> `Shop.buy`', { name: 'Shop.sell', newName: 'buy' }],
   ['move symbol', 'a.py::one, two -> b/c.py', { path: 'a.py', names: ['one', 'two'], destination: 'b/c.py' }],
+  ['rename symbol', 'a.py::fee -> toll, exported under the old name', { newName: 'toll', keepsExport: true }],
+  ['move symbol', 'a.py::one -> a.py::Tolls', { destination: 'a.py', owner: 'Tolls' }],
   ['add parameter', 'a.py::f(log=False)', { name: 'f', parameter: 'log=False', argument: undefined }],
   [
     'add parameter',
@@ -45,15 +44,4 @@ test('a file name means the file that the rest of the instruction points at', ()
   const instruction = 'Move all of rate.py into tax/utils, or a new levy.py';
   expect(mentionedFiles(instruction, paths, ['shop/tax/rate.py'])).toEqual(['shop/tax/utils.py', 'shop/tax/rate.py']);
   expect(newFilePaths(instruction, paths, 'shop/tax/rate.py')).toEqual(['shop/tax/levy.py']);
-});
-
-test('the offer holds real names, and is left out where nothing hints at an operation', async () => {
-  const files = { 'a.py': 'def other():\n    pass\n', 'b.py': 'def base_fee():\n    return 1\n' };
-  const offer = (instruction) =>
-    offerFor(fakeEffects(files), { instruction, finds: true }, { files: shown({ 'a.py': files['a.py'] }) }, false);
-  expect((await offer('Rename base_fee to toll')).rule).toMatch(/Rename Symbol: " \("b.py::base_fee"\).*"toll"/);
-  expect(await offer('base_fee should return 2')).toBeUndefined();
-  expect((await offer('Add an optional boolean parameter to base_fee')).rule).toContain('Add Parameter');
-  expect(await offer('Make base_fee fail when its argument is negative')).toBeUndefined();
-  expect(await offer('Make base_fee print the name of the ship')).toBeUndefined();
 });

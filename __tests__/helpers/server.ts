@@ -31,10 +31,15 @@ export function streamReply(response, text, finish = 'stop') {
  * A chat server that gives `replies` in turn and then repeats the last. A reply is its text, or a
  * function of (user message, response) that gives the text or answers by itself.
  */
-export async function scriptedModel(...replies) {
+export const scriptedModel = (...replies) => scriptedServer({}, replies);
+
+/** The same, as a llama-server, which takes a grammar. */
+export const scriptedLlama = (...replies) => scriptedServer({ owned_by: 'llamacpp' }, replies);
+
+async function scriptedServer(listing, replies) {
   const requests = [];
   const origin = await serve(async (request, response, body) => {
-    if (request.url === '/v1/models') return response.end(JSON.stringify({ data: [{ id: 'scripted' }] }));
+    if (request.url === '/v1/models') return response.end(JSON.stringify({ data: [{ id: 'scripted', ...listing }] }));
     if (request.url !== '/v1/chat/completions') return response.writeHead(404).end();
     const reply = replies[Math.min(requests.length, replies.length - 1)];
     requests.push(body);

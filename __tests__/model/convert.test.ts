@@ -116,6 +116,15 @@ test.each([
   expect(() => readConfig(JSON.stringify({ ...CONFIG, ...more }))).toThrow(`sets ${key},`);
 });
 
+test('SmolLM3 is accepted only with the layers that llama.cpp assumes', () => {
+  const read = (more) => () =>
+    readConfig(JSON.stringify({ ...CONFIG, architectures: ['SmolLM3ForCausalLM'], ...more }));
+  expect(read({ no_rope_layers: [1, 1, 1, 0], layer_types: ['full_attention'] })().architecture).toBe('smollm3');
+  expect(read({ no_rope_layers: [1, 0, 1, 0] })).toThrow('without RoPE');
+  expect(read({ no_rope_layer_interval: 2 })).toThrow('without RoPE');
+  expect(read({ layer_types: ['sliding_attention'] })).toThrow('sliding window');
+});
+
 test('settings that are harmless or null are accepted', () => {
   const more = { torch_dtype: 'bfloat16', attention_dropout: 0.1, sliding_window: null };
   expect(readConfig(JSON.stringify({ ...CONFIG, ...more })).architecture).toBe('llama');

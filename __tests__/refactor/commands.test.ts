@@ -17,6 +17,15 @@ test('rename makes a branch with no model, also outside agent.dir, and leaves th
   expect(repo.git('status', '--porcelain')).toBe('');
 });
 
+test('move takes a class as its destination, and rename can keep an export', async () => {
+  const repo = repository(FILES);
+  const moved = await repo.ok('move', 'src/rate.py::late_fee', 'src/rate.py::Fees');
+  expect(repo.show(moved, 'tests/test_rate.py')).toContain('assert Fees.late_fee() == 2');
+  repo.commit({ 'src/__init__.py': 'from .rate import late_fee\n' });
+  const renamed = await repo.ok('rename', '--keep-export', 'late_fee', 'toll');
+  expect(repo.show(renamed, 'src/__init__.py')).toBe('from .rate import toll as late_fee\n');
+});
+
 test('move keeps the mode of a file, and takes paths from the current folder', async () => {
   const repo = repository(FILES);
   chmodSync(repo.path('src/rate.py'), 0o755);

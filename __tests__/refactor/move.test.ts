@@ -5,6 +5,13 @@ const move = (files, path, names, destination) =>
 const moveFile = (files, path, destination) => refactor(files, { kind: 'moveFile', path, destination });
 
 describe('definitions in Python', () => {
+  test('merged files share the logger that both make', async () => {
+    const file = (name) =>
+      lines('import logging', '', 'log = logging.getLogger(__name__)', '', '', `def ${name}():`, '    log.info(1)');
+    const { changed } = await move({ 'a.py': file('one'), 'b.py': file('two') }, 'a.py', '*', 'b.py');
+    expect(changed).toEqual({ 'a.py': null, 'b.py': `${file('two')}\n\ndef one():\n    log.info(1)\n` });
+  });
+
   test('they take their imports along, and each kind of importer follows', async () => {
     const { changed, doubts } = await move(
       {

@@ -27,6 +27,12 @@ test('Python gets a keyword, at the chosen callers', async () => {
   });
 });
 
+test('a parameter with two defaults is refused, and an unused one is a doubt', async () => {
+  const files = { 'a.py': lines('def fee(x):', '    pass') };
+  await expect(add(files, 'log=bool = False')).rejects.toMatchObject(refusal('usage', /not a parameter/));
+  expect((await add(files, 'log=False')).doubts).toEqual(['a.py:1']);
+});
+
 test('JavaScript fills the arguments that a call leaves out', async () => {
   const { changed } = await add(
     { 'a.js': lines('const fee = (x, y = 1) => x;', 'fee(1);', 'list.map(fee);') },

@@ -1,5 +1,5 @@
 import { repository, until } from '../helpers/sandbox';
-import { scriptedModel, whole } from '../helpers/server';
+import { scriptedLlama, scriptedModel, whole } from '../helpers/server';
 import { killGroup } from '../helpers/state';
 
 const caller = (name, call = 'base_fee(amount)', imported = 'base_fee') =>
@@ -44,6 +44,38 @@ test('an operation that needs a file which it may not write commits nothing, and
     stderr: expect.stringMatching(/tests\/test_rate\.py[^]*--dir src --dir tests/),
   });
   expect([repo.git('rev-list', '--all', '--count'), model.requests.length]).toEqual(['1', 2]);
+});
+
+describe('a small model that is asked questions', () => {
+  const ADD = 'Add a parameter half to base_fee, false by default. If it is set, halve the fee. All calls pass true';
+  const ANSWER = 'new parameter: half\ndefault: False\ncalls: everywhere, True';
+  const body = (head) => whole('src/rate.py', `def base_fee(${head}):\n    return amount if half else amount * 2\n`);
+
+  async function run(instruction, replies, files = FILES) {
+    const model = await scriptedLlama(...replies);
+    const repo = repository(files, { env: model.env });
+    return { ...(await repo.agent('run', '--find', '--branch', 'out', instruction)), repo, model };
+  }
+
+  test('gets the calls done by the tool, and writes only the body', async () => {
+    const { repo, stderr, model } = await run(ADD, [ANSWER, body('amount, half=False')]);
+    expect(repo.show('out', 'src/rate.py')).toContain('amount if half else');
+    expect(repo.show('out', 'src/bill.py')).toContain('base_fee(amount, half=True)');
+    expect(stderr).toContain('Add Parameter: src/rate.py::base_fee(half=False)');
+    expect([stderr.includes('warning'), model.requests.length]).toEqual([false, 2]);
+  });
+
+  test('cannot change the signature with the body', async () => {
+    const { repo, stderr } = await run(ADD, [ANSWER, body('amount, half=True')]);
+    expect(repo.show('out', 'src/rate.py')).toBe('def base_fee(amount, half=False):\n    return amount * 2\n');
+    expect(stderr).toContain('does not use half yet');
+  });
+
+  test('is not asked for edits where the tool refuses the operation', async () => {
+    const files = { ...FILES, 'src/rate.py': `toll = 1\n\n\n${FILES['src/rate.py']}` };
+    const { code, stderr, model } = await run('Rename base_fee to toll', ['old name: base_fee\nnew name: toll'], files);
+    expect([code, stderr, model.requests.length]).toEqual([4, expect.stringMatching(/toll.*taken/), 1]);
+  });
 });
 
 test('a moved file takes its importers along', async () => {

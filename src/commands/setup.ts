@@ -19,10 +19,10 @@ export const setup = defineCommand({
     'setup local needs no server. It downloads a model and installs the embedded engine in $XDG_CACHE_HOME/git-agent ' +
       '(by default ~/.cache/git-agent), and removes agent.url and agent.model. A download resumes, and its hash is checked. ' +
       `NAME is ${Object.entries(CATALOGUE)
-        .map(([name, { size }]) => `${name} (${size})`)
+        .map(([name, model]) => `${name} (${model.size}${'isTried' in model ? '' : ', untested'})`)
         .join(', ')}, ` +
       `hf:OWNER/REPO, hf:OWNER/REPO/FILE.gguf, hf:OWNER/REPO:QUANT or the path of a .gguf file; the default is ${DEFAULT_MODEL}. ` +
-      'A Llama or Granite repository that has only safetensors is converted as it arrives.',
+      'A Granite 3 or SmolLM repository that has only safetensors is converted as it arrives.',
     'In a repository whose tests lie outside the writable folders, setup offers to add their folder to agent.dir.',
     'setup languages installs the language servers for python and typescript, or the one that you name, in the same ' +
       'cache folder, and reports whether gopls, rust-analyzer and clangd are on PATH. ' +

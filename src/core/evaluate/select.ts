@@ -29,8 +29,8 @@ export type Outcome =
   | Refused
   /** The reply is NO CHANGES, or it has `echoed` the text as it was. */
   | { kind: 'unchanged'; echoed?: boolean; remarks?: string[] }
-  /** The reply cannot be placed. It `isUnsafe` if it names a real refactoring that would break something. */
-  | { kind: 'unusable'; problems: Problem[]; hints?: readonly string[]; isUnsafe?: boolean };
+  /** The reply cannot be placed. */
+  | { kind: 'unusable'; problems: Problem[]; hints?: readonly string[] };
 
 /** It has no finding, so it may be published, as `[FAIL]` if it failed its check. */
 export const isPublishable = <T extends Outcome>(outcome: T): outcome is T & Evaluated =>

@@ -14,6 +14,8 @@ export interface HubModel {
 interface ListedModel extends HubModel {
   /** How much is downloaded. */
   size: string;
+  /** These very files have been downloaded and run. */
+  isTried?: boolean;
 }
 
 /** What is looked for in a repository of GGUF files, if the name does not say. */
@@ -35,6 +37,7 @@ export const CATALOGUE = {
     repo: 'ibm-granite/granite-3.3-2b-instruct',
     revision: '707f574c62054322f6b5b04b6d075f0a8f05e0f0',
     size: '5.1 GB',
+    isTried: true,
     pins: {
       'config.json': '9202d328d8368958aab7dad89a8e6aa35c250b3a2eedd2d8850ee0bcceca65f6',
       'tokenizer.json': '91168e938f05796aa6dcca7e485e4b30ab52785320c7a6391ecef86e6c84681e',

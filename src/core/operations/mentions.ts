@@ -3,9 +3,12 @@ import { isTestFile } from '../locate/roles';
 import { languageOf } from '../syntax/languages';
 import { baseName, folderOf, isWithin } from '../text/paths';
 import { codeWordsIn, literalPattern } from '../text/patterns';
+import { nearestWords } from '../text/wording';
 
 const MOST_FILES = 4;
 const FILE_NAME = /(?<![\w./-])\/?(?:[\w.-]+\/)*[\w-]+\.[a-z]{1,4}\b/g;
+/** Words with which an instruction speaks of code. */
+const ABOUT_CODE = /^(files?|functions?|class(es)?|modules?|imports?|references?|repo(sitory)?|update|new|all)$/;
 const BARE_FILE_NAME = /\b(?:file|module) (?:called|named|(?:\S+ )?to(?= \w+_)) ['"`]?([\w-]+)(?![\w/-]|\.\w)/g;
 
 export const instructionWords = (instruction: string): string[] => [...new Set(codeWordsIn(instruction))];
@@ -29,6 +32,8 @@ export function spokenNames(instruction: string): string[] {
 
 const stemOf = (path: string): string => baseName(path).replace(/\.[^.]*$/, '');
 
+const tailOf = (path: string): string => path.split('/').slice(-2).join('/');
+
 /** How many folders two paths share, from the root. */
 function nearness(one: string, other: string): number {
   const [first, second] = [one.split('/'), other.split('/')];
@@ -42,6 +47,19 @@ const callsNew = (instruction: string, name: string): boolean =>
 /** Whether the text holds this file name, path or dotted path, and not just the end of a longer name. */
 const spells = (text: string, name: string): boolean =>
   new RegExp(`(?<![\\w-])${literalPattern(name)}(?![\\w/-])`).test(text);
+
+/** Whether the instruction has the file's name right after "to" or "into". */
+export const isCalledDestination = (instruction: string, path: string): boolean =>
+  new RegExp(`\\b(?:in)?to (?:the )?(?:${literalPattern(stemOf(path))}\\b(?![/_-]))`, 'i').test(instruction);
+
+/** The instruction with each misspelt name of an old source file put right, where one file alone is that near. */
+export function withFileNamesCorrected(instruction: string, paths: readonly string[]): string {
+  const names = [...new Set(paths.map(baseName))];
+  return instruction.replace(/(?<=\b(?:rename|move|from|in) )[\w-]{6,}\.\w+/gi, (typed) => {
+    const [near, other] = names.includes(typed) || !languageOf(typed) ? [] : nearestWords(typed, names, 1);
+    return near && !other ? near : typed;
+  });
+}
 
 /** `near` are the files that are known to matter. Of several files of one name, the one whose folders fit best wins. */
 export function mentionedFiles(instruction: string, paths: readonly string[], near: readonly string[]): string[] {
@@ -62,7 +80,9 @@ export function mentionedFiles(instruction: string, paths: readonly string[], ne
     // A plain word that happens to be the name of a test, or of some far file, does not mean that file.
     .filter(({ path, stem, isSpelt, isPlaced, hasName }) => {
       if (isSpelt || (hasName && isPlaced)) return true;
-      return hasName ? !callsNew(instruction, baseName(path)) : !isTestFile(path) && (isPlaced || looksLikeName(stem));
+      return hasName
+        ? !callsNew(instruction, baseName(path))
+        : !isTestFile(path) && !ABOUT_CODE.test(stem) && (isPlaced || looksLikeName(stem));
     })
     .sort((a, b) => b.score - a.score);
   const chosen: typeof candidates = [];
@@ -71,7 +91,7 @@ export function mentionedFiles(instruction: string, paths: readonly string[], ne
     const isUsed = chosen.some(
       ({ path, stem }) => stem === file.stem || (!file.hasName && path.split('/').includes(file.stem)),
     );
-    if (file.isSpelt || !isUsed) chosen.push(file);
+    if (!isUsed || (file.isSpelt && !chosen.some(({ path }) => tailOf(path) === tailOf(file.path)))) chosen.push(file);
   }
   return chosen.slice(0, MOST_FILES).map(({ path }) => path);
 }

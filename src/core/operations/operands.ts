@@ -18,6 +18,8 @@ export interface Operands {
   newFiles: readonly string[];
   /** Its words, any of which may be a new name. */
   words: readonly string[];
+  /** Those of them that are spelt as code, and that nothing in the repository has yet. */
+  newNames: readonly string[];
   /** An `__init__.py` or an index file holds one of its names. */
   isExported: boolean;
   /** The Python files among `symbols` that annotate their functions. */
@@ -30,7 +32,7 @@ export interface Operands {
  */
 const HINTS: Record<OperationKind, RegExp> = {
   renameSymbol:
-    /\brenam|\bchange\b.*\bname\b|\bbe (?:called|named)\b|\bchange (?:\S+ ){0,3}\S*_\S* (?:\S+ ){0,4}to \S*_/i,
+    /\brenam|\bchange\b.*\bname\b|\bbe (?:called|named)\b|\bchange (?:\S+ ){0,3}\S*_\S* (?:\S+ ){0,4}to \S*_|\bchange the \w+ (?:class|exception|function|method|constant) to \w+\b(?! (?:a|an|the)\b)/i,
   keepExport: /\brenam.*\b(?:keep|alias|compatib)/is,
   moveSymbols:
     /\b(?:mov(?:e|ing)|combin|merg|put|extract|relocat|split|consolidat|separat|new (?:\S+ )?(?:file|module))/i,

@@ -4,7 +4,7 @@ import { showPath } from '../text/quoting';
 import { listExportedNames, removeExports } from './exports';
 import { isCommonJs } from './import-style';
 import { removeImports } from './imports';
-import { isInAny, isPython, listTopUses, boundVariableOf, type Module } from './layout';
+import { isInAny, isPython, listTopUses, boundVariableOf, type Module, type Statement } from './layout';
 import { wholeLines } from './lists';
 import { isOnlyType, listTopImports } from './needs';
 import { listModuleUses, locateImport, type Relocation } from './relocation';
@@ -75,13 +75,20 @@ export function describeRelocation(
   };
 }
 
+/** The moved statements, by name, that make a logger which the destination makes in the same words. One is enough. */
+export const findSharedLoggers = (from: Module, to: Module, { statements }: MovedDefinitions): Map<string, Statement> =>
+  new Map(
+    statements.flatMap((statement) => {
+      const text = from.source.slice(statement.code);
+      const name = /^(\w+) = [\w.]*getLogger\(__name__\)$/.exec(text)?.[1];
+      return name && to.layout.statements.some(({ code }) => to.source.slice(code) === text) ? [[name, statement]] : [];
+    }),
+  );
+
 /** Throws if the destination cannot take the definitions. */
-export function checkDestination(
-  from: Module,
-  to: Module,
-  { names, statements }: MovedDefinitions,
-  move: Relocation,
-): void {
+export function checkDestination(from: Module, to: Module, moved: MovedDefinitions, move: Relocation): void {
+  const { names, statements } = moved;
+  const shared = findSharedLoggers(from, to, moved);
   const [source, destination] = [showPath(move.from), showPath(move.to)];
   const broken = [from, to].find(({ facts }) => facts.hasErrors);
   if (broken)
@@ -117,7 +124,7 @@ export function checkDestination(
     ({ name }) => names.has(name) && !to.facts.top.bindings.has(name) && to.facts.top.sources.length === 0,
   );
   const clash =
-    bindings.find((binding) => !isFromSource(to.source.offsetOf(binding))) ??
+    bindings.find((binding) => !shared.has(binding.name) && !isFromSource(to.source.offsetOf(binding))) ??
     (hidden && { ...to.source.placeOf(hidden.offset), name: hidden.name });
   if (clash)
     throw new AgentError('usage', `the name ${clash.name} is already taken, at ${destination}:${clash.line}`, [

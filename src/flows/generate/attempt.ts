@@ -44,10 +44,6 @@ const editsReadOnlyFind = (outcome: Outcome, { files }: View, { fix }: Request):
   (fix !== undefined || !outcome.refusals.some(({ dir, mask }) => dir ?? mask)) &&
   outcome.refusals.every(({ path }) => files.some((file) => file.path === path && file.readOnly));
 
-/** What the tool cannot do safely, a small model cannot do by edits. */
-const isUnsafeRefactoring = (outcome: Outcome): boolean =>
-  outcome.kind === 'evaluated' ? !!outcome.candidate.skipGate && !isPublishable(outcome) : outcome.kind === 'unusable';
-
 /** Tells the model what went wrong, and gives that in a few words; undefined where another round is of no use. */
 function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): string | undefined {
   if (isPublishable(outcome) && outcome.check) {
@@ -101,9 +97,6 @@ export async function attempt(
     }
 
     const outcome = await evaluateReply(fx, settings, evaluate, reply, dialogue);
-    // Operations that do not apply, such as a parameter that exists, were not what the instruction meant.
-    if (reply === first && (outcome.kind === 'unchanged' || (outcome.kind === 'unusable' && !outcome.isUnsafe)))
-      continue;
     // A model that explains why it changes nothing has answered.
     const isExplained = outcome.kind === 'unchanged' && !outcome.echoed && !!outcome.remarks?.length;
     const mayRetry = !isExplained && !rounds.some(({ kind }) => kind === 'unchanged');
@@ -113,7 +106,8 @@ export async function attempt(
       outcome.kind === 'unchanged'
         ? !(mayRetry && (retryIfUnchanged === 'any' || (retryIfUnchanged === 'echo' && outcome.echoed)))
         : isSettled(outcome) ||
-          (reply === first && isUnsafeRefactoring(outcome)) ||
+          // What the tool cannot do safely, a small model cannot do by edits.
+          (!!reply.isDecided && !isPublishable(outcome)) ||
           (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view, request)));
     const cause = isFinal || rounds.length > settings.retries ? undefined : giveFeedback(dialogue, outcome, reply);
     if (cause === undefined) return rounds;

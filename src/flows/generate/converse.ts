@@ -12,6 +12,8 @@ export interface Reply {
   cutOff: boolean;
   looped?: boolean;
   capIsFinal?: boolean;
+  /** The tool has written it, as the operations that the model's answers came to. */
+  isDecided?: boolean;
   /** Where the raw reply is stored. */
   file?: string;
 }

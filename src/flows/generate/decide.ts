@@ -1,4 +1,5 @@
 // Settles how the model names operations: a large one in its reply, and a small one by answering questions first.
+import { AgentError } from '../../core/errors';
 import { offerOperations, type Offer } from '../../core/operations/offer';
 import { ALL_KINDS, hintedKinds } from '../../core/operations/operands';
 import { writeOperation } from '../../core/operations/parse';
@@ -44,5 +45,13 @@ export async function decideOperations(
   if (!reply || refactorings.length === 0) return {};
   const lines = refactorings.map(writeOperation);
   lines.forEach((line) => fx.ui.note(line.replace('*** ', '')));
-  return { first: { ...reply, text: lines.join('\n') }, unfinished };
+  // A body that is still to be written may bring in any name.
+  const leftOut = unfinished ? [] : operands.newNames.filter((name) => !lines.some((line) => line.includes(name)));
+  if (leftOut.length > 0)
+    throw new AgentError(
+      'reply',
+      `that leaves out ${leftOut.join(', ')}, which the instruction names and no file has`,
+      ['check the spelling, or ask for one change at a time, and add the next with --onto'],
+    );
+  return { first: { ...reply, text: lines.join('\n'), isDecided: true }, unfinished };
 }

@@ -44,7 +44,7 @@ export function replyFailure(outcome: Outcome & { reply: Reply }, source?: 'send
       ? 'git agent tmpl TEXT prints a prompt that asks for the right format; it edits only files in the pile'
       : reply.cutOff && !reply.looped
         ? 'raise --max-tokens, send fewer files, or ask for --format edit'
-        : 'reword the instruction, or try another --format';
+        : `reword the instruction${reply.isDecided ? '' : ', or try another --format'}`;
   const problems = outcome.problems.slice(0, MOST_PROBLEMS).map(describeProblem);
   const remark = outcome.problems[0]?.reason === NO_EDIT ? shorten(answerOf(reply.text).trim(), LONGEST_REMARK) : '';
   const message = [...problems, ...(remark ? [`the model said: ${remark}`] : [])].join('\n');

@@ -4,6 +4,7 @@ import { definitionsNamed } from '../../core/syntax/definitions';
 import { accumulate, afterChanges } from '../../core/task/changes';
 import type { Candidate, Task } from '../../core/task/task';
 import { touchedRanges } from '../../core/text/differences';
+import { splitLines } from '../../core/text/lines';
 import type { Evaluate } from '../evaluate/evaluate';
 import { skippingGates } from '../evaluate/gates';
 import type { PromptConfig } from '../task/prompt-config';
@@ -42,7 +43,10 @@ export function finishingBody(
     };
     const text = await askStep(fx, { ...config, settings: skippingGates(config.settings, ['instruction']) }, ask, step);
     // The calls rely on the parameter as it is.
-    if (!text?.includes(parameter)) return candidate;
+    const signature = splitLines(file.text)
+      .slice(range[0] - 1)
+      .find((line) => line.includes(parameter));
+    if (signature === undefined || !text?.includes(signature)) return candidate;
     const original = view.files.find((one) => one.path === path)?.text ?? '';
     const wider = await extendView(fx, task, view, new Map([[file.path, touchedRanges(original, text)]]));
     if ('kind' in wider) return candidate;

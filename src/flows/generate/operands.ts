@@ -7,6 +7,7 @@ import {
   newFilePaths,
   instructionWords,
   spokenNames,
+  withFileNamesCorrected,
   withoutFileNames,
 } from '../../core/operations/mentions';
 import type { Operands, OperationKind, TopName } from '../../core/operations/operands';
@@ -31,14 +32,15 @@ const kindIn = (text: string, name: string): TopName['kind'] => {
 
 export async function findOperands(
   fx: Can<'read' | 'syntax'>,
-  { instruction, finds, commit }: Task,
+  { finds, commit, ...task }: Task,
   view: View,
   kinds: readonly OperationKind[],
 ): Promise<Operands> {
   const shown = view.files.filter(({ readOnly }) => !readOnly).toReversed();
-  const words = instructionWords(withoutFileNames(instruction));
   const codebase = codebaseWith(fx, [], view.onto?.commit ?? commit);
   const paths = await codebase.paths();
+  const instruction = withFileNamesCorrected(task.instruction, paths);
+  const words = instructionWords(withoutFileNames(instruction));
   const symbols = new Map<string, string[]>();
   const holders: string[] = [];
   const annotated = new Set<string>();
@@ -95,5 +97,8 @@ export async function findOperands(
   }
   const source = [...symbols.keys(), ...files.keys(), ...near][0];
   const newFiles = source === undefined ? [] : newFilePaths(instruction, paths, source, [...files.keys()]);
-  return { instruction, symbols, files, newFiles, words, annotated, isExported: holders.some(isIndexFile) };
+  const unknown = words.filter((word) => looksLikeName(word) && !paths.some((path) => path.includes(word)));
+  const held = await Promise.all(unknown.map((word) => codebase.filesHolding([word], true)));
+  const newNames = unknown.filter((_, at) => held[at]?.length === 0);
+  return { instruction, symbols, files, newFiles, words, newNames, annotated, isExported: holders.some(isIndexFile) };
 }

@@ -35,12 +35,7 @@ async function withRefactorings(
     for (const refactoring of refactorings) overlay = await applyRefactoring(fx, refactoring, overlay);
   } catch (error) {
     if (!(error instanceof AgentError) || !['usage', 'reply'].includes(error.kind)) throw error;
-    return {
-      kind: 'unusable',
-      problems: [{ reason: error.message }],
-      hints: error.hints,
-      isUnsafe: error.kind === 'reply',
-    };
+    return { kind: 'unusable', problems: error.message.split('\n').map((reason) => ({ reason })), hints: error.hints };
   }
 
   const places = overlay.diffs.flatMap(({ path, before, after }) =>

@@ -5,6 +5,7 @@ import { familyOf } from '../../core/names/dialects';
 import {
   checkDestination,
   describeRelocation,
+  findSharedLoggers,
   listTaken,
   planDeparture,
   removeDeparted,
@@ -89,8 +90,13 @@ async function fillDestination(
   const inner = await before.run(() => [...needs.edits, ...rebaseSpecifiers(relocation, from, departure.statements)]);
   await draft.edit(to.source, edits);
   const cleared = await readModule(draft, path);
-  const place = findPlace(cleared, departure.names, needs.atLoad);
-  const filled = cleared.source.apply([insertCode(cleared, place, writeMovedCode(from, departure, inner))]);
+  const shared = findSharedLoggers(from, to, departure);
+  const names = new Set([...departure.names].filter((name) => !shared.has(name)));
+  const place = findPlace(cleared, names, new Set([...needs.atLoad, ...shared.keys()]));
+  const statements = departure.statements.filter((one) => ![...shared.values()].includes(one));
+  const filled = cleared.source.apply([
+    insertCode(cleared, place, writeMovedCode(from, { ...departure, statements }, inner)),
+  ]);
   const isNew = (await draft.start.sources([path])).every(({ text }) => text === '');
   await draft.write(path, isNew ? withLineEndingOf(from.source.stored, filled) : filled);
   await addImports(draft, path, [...needs.imports, ...additions], readStyle(to, from));

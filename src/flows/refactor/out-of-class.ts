@@ -105,11 +105,13 @@ export async function moveOutOfClass(draft: RefactorDraft, symbol: Required<Symb
     ];
     const shifts = shiftBlock(source, block, indent, '').filter((shift) => !isInAny(inner, shift.start));
     const code = source.excerpt(block, [...inner, ...shifts]);
+    // The class's first statement takes the blank lines below it along.
+    const gap = source.text[block.start - 2] === ':' ? source.text.slice(block.end).search(/[^\n]/) : 0;
     // Above the class, since the class's own body or the code below it may call the function while the file loads.
     const above = module.layout.statements.find((statement) => covers(statement, home.offset))?.start ?? 0;
     await draft.edit(source, [
       insertAt(above, `${code.trimEnd()}\n\n\n`),
-      replaceExtent(block, block.isAlone ? `${indent}pass\n` : ''),
+      block.isAlone ? replaceExtent(block, `${indent}pass\n`) : replaceExtent({ ...block, end: block.end + gap }),
       ...edits.filter((edit) => !covers(block, edit.start)),
     ]);
   }

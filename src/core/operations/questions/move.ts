@@ -1,6 +1,7 @@
 // Asks what an instruction moves, and into which file or class.
 import type { MoveFile, MoveSymbols } from '../../refactor/refactoring';
 import { ownName } from '../../syntax/definitions';
+import { isCalledDestination, looksLikeName } from '../mentions';
 import { listSymbols, type Operands, type OperationKind, type TopName } from '../operands';
 import { choose, labelOf, pickNames, type Interview } from './question';
 
@@ -54,14 +55,21 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
   const holders = listSymbols(operands).map(({ path }) => path);
   const old = [...new Set([...holders, ...files.keys()])];
   const all = [...old, ...newFiles];
+  const isWhole = /\b(everything|contents?|merge|combine)\b/i.test(instruction);
+  // Where the instruction spells definitions as code, those are what moves.
+  const isSpelt =
+    movesDefinitions && !isWhole && listSymbols(operands).some(({ name }) => looksLikeName(ownName(name)));
 
   function choicesFor(path: string, isNew: boolean): [string, Move['names']][] {
+    if (isSpelt) return spelledLists(operands, path);
     const top = files.get(path);
-    const whole: [string, Move['names']][] = !top
-      ? []
-      : isNew && hinted.includes('moveFile')
-        ? [['the file itself', 'file']]
-        : [['everything', ['*']]];
+    const isPart = /\b(only|outside)\b/i.test(instruction);
+    const whole: [string, Move['names']][] =
+      !top || isPart
+        ? []
+        : isNew && hinted.includes('moveFile')
+          ? [['the file itself', 'file']]
+          : [['everything', ['*']]];
     if (!movesDefinitions) return isNew && hinted.includes('moveFile') ? whole : [];
     const kinds = (['function', 'class'] as const).flatMap((kind): [string, string[]][] => {
       const [names, plural] = [namesOf(top ?? [], kind), kind === 'class' ? 'classes' : 'functions'];
@@ -69,7 +77,6 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
       const isMeant = new RegExp(`\\b${plural}\\b(?! (and|that|which|related|for)\\b)`, 'i').test(instruction);
       return names.length > 0 && isMeant ? [[`the ${plural}`, names]] : [];
     });
-    const isWhole = /\b(everything|content|contents)\b/i.test(instruction);
     const described: [string, Move['names']][] = top && !isWhole ? [['some definitions', 'described']] : [];
     return [...spelledLists(operands, path), ...whole, ...(holders.includes(path) ? [] : [...kinds, ...described])];
   }
@@ -78,9 +85,9 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
     return [`move: ${what}\nfrom: ${from}\nto: ${to}`, move];
   };
   const answers = all.flatMap((destination) => {
-    const others = old.filter((path) => path !== destination);
+    const others = old.filter((path) => path !== destination && !isCalledDestination(instruction, path));
     const named = others.filter((path) => files.has(path));
-    const merges = movesDefinitions && named.length > 1 ? [named, named.toReversed()] : [];
+    const merges = movesDefinitions && !isSpelt && named.length > 1 ? [named, named.toReversed()] : [];
     return [
       ...others.flatMap((path) =>
         choicesFor(path, newFiles.includes(destination)).map(([what, names]) =>
@@ -98,7 +105,11 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
   if (!move || path === undefined) return [];
   const { sources, destination } = move;
   if (move.names === 'file') return [{ kind: 'moveFile', path, destination }];
-  const names = move.names === 'described' ? yield* pickNames(instruction, namesOf(files.get(path) ?? [])) : move.names;
+  const kind = /\bfunctions\b/i.test(instruction) ? 'function' : undefined;
+  const names =
+    move.names === 'described'
+      ? yield* pickNames(instruction, path, namesOf(files.get(path) ?? [], kind), !!kind)
+      : move.names;
   if (names.length === 0) return [];
   return sources.map((source) => ({ kind: 'moveSymbols', path: source, names, destination }));
 }
@@ -125,7 +136,7 @@ export function* askClass(operands: Operands): Interview<MoveSymbols[]> {
     .flatMap((owner) => lists.map(([what, list]) => [`class: ${owner}\nmethods: ${what}`, { owner, list }] as const));
   const { owner, list } = (yield* choose(CLASS_EXAMPLES, instruction, answers)) ?? {};
   if (!list) return [];
-  const names = list === 'described' ? yield* pickNames(instruction, functions) : list;
+  const names = list === 'described' ? yield* pickNames(instruction, path, functions, true) : list;
   if (names.length === 0) return [];
   return [{ kind: 'moveSymbols', path, names, destination: newFiles[0] ?? path, owner }];
 }

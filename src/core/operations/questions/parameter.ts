@@ -22,6 +22,10 @@ const EXAMPLES = [
 ] as const;
 
 const VALUE = /\b(?:true|false|none|null)\b|(?<![\w.])-?\d+(?:\.\d+)?\b|(?<!\w)(?:"[^"\n]*"|'[^'\n]*')(?!\w)/gi;
+const DEFAULT = new RegExp(
+  `(?:${VALUE.source}) (?:by default|as (?:the )?(?:base|default))|\\b(?:base|defaults?)\\b[^.,]{0,25}?(?:${VALUE.source})`,
+  'i',
+);
 const CONSTANTS: Record<string, string> = { true: 'True', false: 'False', none: 'None', null: 'None' };
 const IN_JAVASCRIPT: Record<string, string> = { True: 'true', False: 'false', None: 'null' };
 const TYPES: [RegExp, string][] = [
@@ -31,12 +35,19 @@ const TYPES: [RegExp, string][] = [
   [/^["']/, 'str'],
 ];
 
+const valuesIn = (text: string): string[] => [
+  ...new Set(text.match(VALUE)?.map((value) => CONSTANTS[value.toLowerCase()] ?? value)),
+];
+
 /** The callers that the instruction has words for. */
 function callersIn(instruction: string): AddParameter['callers'][] {
   if (!/\btest/i.test(instruction)) return ['all'];
   const sparesTests =
     /\b(?:(?:except|excluding|outside|other than|apart from) (?:\S+ ){0,4}|(?:but|not)(?: in| for)?(?: the)? |non-?)test/i;
-  return sparesTests.test(instruction) ? ['non-tests'] : ['all', 'tests', 'non-tests'];
+  if (sparesTests.test(instruction)) return ['non-tests'];
+  return /\b(all|every\w*|throughout|rest|references|repo\w*|codebase)\b/i.test(instruction)
+    ? ['all', 'tests']
+    : ['tests'];
 }
 
 /** Whether the instruction says what the function does with the parameter. Asked, a small model answers at random. */
@@ -47,9 +58,10 @@ export const statesEffect = (instruction: string): boolean =>
 export function* askParameter(operands: Operands): Interview<AddParameter | undefined> {
   const { instruction, words, annotated } = operands;
   const symbols = listSymbols(operands).filter(({ path }) => /^(python|js)$/.test(familyOf(path) ?? ''));
-  const stated = [...new Set(instruction.match(VALUE)?.map((text) => CONSTANTS[text.toLowerCase()] ?? text))];
+  const stated = valuesIn(instruction);
+  const called = valuesIn(DEFAULT.exec(instruction)?.[0] ?? '');
   const isFlag = /\b(bool|true\b|false\b)/i.test(instruction);
-  const defaults = [...new Set([...stated, ...(isFlag ? ['False', 'True'] : [])])];
+  const defaults = called.length > 0 ? called : [...new Set([...stated, ...(isFlag ? ['False', 'True'] : [])])];
   if (symbols.length === 0 || defaults.length === 0) return undefined;
 
   type Calls = { value: string; callers: AddParameter['callers'] } | undefined;
@@ -60,7 +72,8 @@ export function* askParameter(operands: Operands): Interview<AddParameter | unde
       .flatMap((value) => callersIn(instruction).map((callers) => ({ value, callers }))),
     ...(stated.every((value) => value === fallback) ? [undefined] : []),
   ];
-  const names = words.filter((word) => /^\p{Ll}/u.test(word) && word !== 'none');
+  const assigned = instruction.match(/\w+(?= ?=)/g);
+  const names = assigned ?? words.filter((word) => /^\p{Ll}/u.test(word) && word !== 'none');
   const answers = names.flatMap((name) =>
     defaults.flatMap((fallback) =>
       callsFor(fallback).map((calls) => {
@@ -70,7 +83,12 @@ export function* askParameter(operands: Operands): Interview<AddParameter | unde
     ),
   );
   const answer = yield* choose(EXAMPLES, instruction, [...answers, ['new parameter: none', undefined]]);
-  const symbol = answer && (yield* pickSymbol(instruction, symbols));
+  const symbol =
+    answer &&
+    (yield* pickSymbol(
+      instruction,
+      symbols.filter(({ name }) => name !== answer.name),
+    ));
   if (!answer || !symbol) return undefined;
 
   const { name, fallback, calls } = answer;

@@ -49,10 +49,15 @@ const WORD_EXAMPLES = [
 ] as const;
 
 /** Asks for the definitions that an instruction describes: by a word of their names, as in "all the warnings", or one by one. */
-export function* pickNames(instruction: string, names: readonly string[]): Interview<string[]> {
+export function* pickNames(
+  instruction: string,
+  path: string,
+  names: readonly string[],
+  mayBeAll: boolean,
+): Interview<string[]> {
   if (names.length < 2) return [...names];
   const groups = codeWordsIn(instruction)
-    .filter((word) => word.length > 3)
+    .filter((word) => word.length > 3 && !codeWordsIn(path).includes(word))
     .map((word) => {
       const stem = word.toLowerCase().replace(/s$/, '');
       return [`what moves: ${word}`, names.filter((name) => name.toLowerCase().includes(stem))] as const;
@@ -70,7 +75,7 @@ export function* pickNames(instruction: string, names: readonly string[]): Inter
     },
   );
   // A model that copies the whole list has not chosen.
-  return chosen.length < names.length ? chosen : [];
+  return mayBeAll || chosen.length < names.length ? chosen : [];
 }
 
 /** Asks which of several definitions is meant. */

@@ -1,7 +1,7 @@
 // Asks which definition an instruction renames, and to what.
 import type { RenameSymbol } from '../../refactor/refactoring';
 import { ownName } from '../../syntax/definitions';
-import { codeWordsIn } from '../../text/patterns';
+import { codeWordsIn, literalPattern } from '../../text/patterns';
 import { looksLikeName } from '../mentions';
 import { listSymbols, type Operands } from '../operands';
 import { choose, pickSymbol, type Interview } from './question';
@@ -42,13 +42,19 @@ export function* askRename(operands: Operands, mayKeepExport: boolean): Intervie
       ),
       ...others.map((word): [string, undefined] => [`old name: ${word}`, undefined]),
     ];
-    const done = renames.map(({ name }) => `\n${ownName(name)} is done. Is another name to change?`).join('');
-    const [old = '', newName] = (yield* choose(EXAMPLES, instruction + done, answers)) ?? [];
+    // The model would only repeat itself, so the names that are done leave the instruction.
+    const done = renames.flatMap((one) => [ownName(one.name), one.newName]);
+    const text = instruction.replace(/\w+/g, (word) => (done.includes(word) ? '…' : word));
+    const [old = '', newName] = (yield* choose(EXAMPLES, text, answers)) ?? [];
     const namesakes = symbols.filter(({ name }) => ownName(name) === old);
-    const symbol = yield* pickSymbol(instruction, namesakes);
-    if (!symbol || newName === undefined) break;
+    // Methods of one name mostly override one another, and are renamed together anyway.
+    const isEach =
+      new RegExp(`\\b(all|both|every) (the )?${literalPattern(old)}\\b`, 'i').test(instruction) &&
+      namesakes.every(({ name }) => name === old);
+    const chosen = isEach ? namesakes : [(yield* pickSymbol(instruction, namesakes)) ?? []].flat();
+    if (chosen.length === 0 || newName === undefined) break;
     const keepsExport = mayKeepExport && isExported && (yield* askExport(instruction, old, newName));
-    renames.push({ kind: 'renameSymbol', ...symbol, newName, keepsExport });
+    for (const symbol of chosen) renames.push({ kind: 'renameSymbol', ...symbol, newName, keepsExport });
     // A further rename needs a further pair: a definition, and a name that nothing has yet.
     fresh = fresh.filter((word) => looksLikeName(word) && word !== newName && !defined.includes(word));
     defined = defined.filter((name) => name !== old);
