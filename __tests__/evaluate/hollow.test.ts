@@ -144,6 +144,13 @@ test.each([
   expect(await levelOf(path, marked, FIX)).toBe(level);
 });
 
+test.each([
+  ['a.js', '/* Doubles.\n  >>> f(2)\n  4\n  */\nconst f = (n) => {\n-  return n + 3;\n+  return n * 2;\n};'],
+  ['a.py', 'def f(n):\n    """\n    >>> f(2)\n    4"""\n-    return n + 3\n+    return n * 2'],
+])('the code that directly follows a doctest is no part of it: %s', async (path, marked) => {
+  expect(await levelOf(path, marked, FIX)).toBe('nothing');
+});
+
 test("a doctest that follows the task's own change is a doubt", async () => {
   const marked = 'def f(n):\n    """\n    >>> f(2)\n-    4\n+    5\n    """\n-    return n + 2\n+    return n + 3';
   expect(await levelOf('a.py', marked, { instruction: 'Add 3', check: { ...failing(), isOwnFailure: true } })).toBe(

@@ -106,8 +106,10 @@ export function findDoctestLines(path: string, { lines }: AnalysedText): Set<Lin
       if (isFence) isInside = !isInside;
       return isInside || isFence;
     }
-    isInside = /^\s*(?:-- )?>>> /.test(text) || (isInside && !/^\s*(?:--|"""|'''|```)?\s*$/.test(text));
-    return isInside;
+    const isExample = /^\s*(?:-- )?>>> /.test(text) || (isInside && !/^\s*(?:--|"""|'''|```|\*\/|-\})?\s*$/.test(text));
+    // An example ends with its comment at the latest.
+    isInside = isExample && !/(?:"""|'''|\*\/|-\})\s*$/.test(text);
+    return isExample;
   });
   return new Set(examples);
 }
