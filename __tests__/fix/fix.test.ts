@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { edit } from '../reply/outcome';
 import { repository, testWith } from '../helpers/sandbox';
-import { scriptedModel, whole } from '../helpers/server';
+import { scriptedLlama, scriptedModel, whole } from '../helpers/server';
 import { userState } from '../helpers/state';
 
 const filler = (name, count) =>
@@ -42,6 +42,34 @@ test('fix makes a failing check pass, keeps the test read-only, and is silent on
   expect(repo.git('log', '-1', '--format=%s', branch)).toBe('Fix shorten');
   await repo.ok('take', branch);
   expect(await fix('node test/text.js')).toMatchObject({ code: 0, branch: null, requests: 0 });
+});
+
+describe('a slow model', () => {
+  const LIB = '/** The text backwards. */\nexports.flip = function (text) {\n  return text.trim();\n};\n';
+  const files = { 'src/lib.js': LIB, 'test/lib.js': suite(['flip("ab")', '"ba"'], ['flip("xyz")', '"zyx"']) };
+  const withBody = (body) => `\`\`\`js\nexports.flip = function (text) {\n  ${body}\n}`;
+
+  async function fixWith(replies, ...flags) {
+    const model = await scriptedLlama(...replies);
+    const repo = repository(files, { env: model.env });
+    const { code, stdout } = await repo.agent('fix', '--json', '--check', SUITE, ...flags);
+    return { code, model, repo, ...JSON.parse(stdout) };
+  }
+
+  test('writes a documented function anew, without seeing its body, until the check passes', async () => {
+    const right = "return [...text].reverse().join('');";
+    const { model, repo, branch, report } = await fixWith([withBody('return text;'), withBody(right)]);
+    expect(repo.show(branch, 'src/lib.js')).toBe(LIB.replace('return text.trim();', right));
+    expect([report.origin, report.doubts[0].message]).toEqual([
+      expect.stringContaining('writing a function anew'),
+      expect.stringContaining('may be lost'),
+    ]);
+    expect([model.requests.length, model.sent().includes('trim')]).toEqual([2, false]);
+  });
+
+  test('that is still writing when the budget ends has found nothing', async () => {
+    expect((await fixWith([() => undefined], '--budget', '8')).code).toBe(1);
+  });
 });
 
 test('it finds the call below an assertion that expects an error', async () => {

@@ -138,7 +138,11 @@ describe('the model', () => {
       return { text: typeof reply === 'function' ? reply(user) : reply, model, cutOff: false, usage: NO_USAGE };
     };
     const template = { builtIn: async (name) => readFileSync(`${PROJECT}/llm/${name}.txt`, 'utf8') };
-    const fx = { ...fakeEffects(), template, post: { complete, window: async () => 8192 } };
+    const fx = {
+      ...fakeEffects(),
+      template,
+      post: { complete, window: async () => 8192, modelName: async () => model },
+    };
     const adviser = new Adviser(fx, { url: 'http://127.0.0.1', constrain: true }, new Meter());
     const text = await settle(file, (conflict) =>
       adviser.decide(file, conflict, async () => ({ ours: [], theirs: [] })),
@@ -196,7 +200,7 @@ describe('the model', () => {
     const file = marked('a.py', 'f(1)\ng(1)\n', 'f(2)\ng(1)\n', 'f(1)\ng(3)\n');
     expect((await consult([pickMerged], { file, model })).text).toBe('f(2)\ng(3)\n');
     expect((await consult(['ours'], { file, model })).text).toBe(file.text);
-    expect((await consult([pickMerged], { model })).text).toBe(FILE.text);
+    expect(await consult([pickMerged], { model })).toEqual({ text: FILE.text, prompts: [] });
   });
 
   test('an interruption is not taken for a failure of the server', async () => {

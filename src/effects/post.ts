@@ -34,6 +34,8 @@ export interface Post {
    * for, whatever the machine, so it counts as fast only where agent.context is set. The embedded engine never does.
    */
   readsFast(): Promise<boolean>;
+  /** The model that will answer, where the back end says so without a completion. */
+  modelName(): Promise<string | undefined>;
   /** Whether a prompt's grammar will hold the reply. */
   takesGrammar(): Promise<boolean>;
   /** Ends the requests under way, and fails all later ones, as an interruption does. */

@@ -50,6 +50,7 @@ export function createPost(given: Context): Post {
     window: async (model) =>
       context.settings.context ??
       askBackend(async (backend) => (backend.window ? backend.window() : (await backend.inspect(model)).window)),
+    modelName: () => askBackend(async (backend) => (await backend.inspect()).model),
     async takesGrammar() {
       const { constrain, effort } = context.settings;
       const isHeld = constrain && !asksForThought(effort);

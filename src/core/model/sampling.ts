@@ -6,6 +6,8 @@ const COPYING_TEMPERATURE = 0.2;
 /** Reasoning loops at a low temperature. */
 const THINKING_TEMPERATURE = 0.6;
 const RETRY_TEMPERATURE = 0.7;
+/** A small model that has failed three times mostly repeats itself at less. */
+const LATE_RETRY_TEMPERATURE = 1;
 
 export interface SamplingChoice {
   /** agent.temperature. */
@@ -21,7 +23,8 @@ export const configuredTemperature = ({ temperature, attempt = 0 }: SamplingChoi
 
 export function localTemperature(choice: SamplingChoice): number {
   const first = choice.thinks ? THINKING_TEMPERATURE : COPYING_TEMPERATURE;
-  return configuredTemperature(choice) ?? (choice.attempt ? RETRY_TEMPERATURE : first);
+  const { attempt = 0 } = choice;
+  return configuredTemperature(choice) ?? (attempt >= 3 ? LATE_RETRY_TEMPERATURE : attempt ? RETRY_TEMPERATURE : first);
 }
 
 const NO_STANDARD_PENALTIES = { presence_penalty: 0, frequency_penalty: 0 };

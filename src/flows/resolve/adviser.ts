@@ -69,6 +69,8 @@ async function readEdit(fx: Fx, answer: string, { file, conflict }: Question): P
 export class Adviser {
   /** The model that has answered. */
   model: string | undefined;
+  /** The one that the server names before any request. */
+  private listed: string | undefined;
   /** Why the model cannot be asked, once that is known. */
   failure: AgentError | undefined;
 
@@ -80,12 +82,13 @@ export class Adviser {
 
   private get isSmall(): boolean {
     const { url, model } = this.settings;
-    return [this.model, model].some((name) => name && isSmallModel(name, !url));
+    return [this.model, this.listed, model].some((name) => name && isSmallModel(name, !url));
   }
 
   async decide(file: MarkedFile, conflict: Conflict, messages: () => Promise<Question['messages']>): Promise<Decision> {
     if (this.failure) return { reason: 'it needs a model' };
     const likely = findLikely(file.path, conflict);
+    this.listed ??= await this.fx.post.modelName();
     if (this.isSmall && !likely) return TOO_SMALL;
     const isRoomy = ((await this.fx.post.window()) ?? 0) >= LARGE_WINDOW && !this.isSmall;
     const show = (all: ConflictLines): ConflictLines =>

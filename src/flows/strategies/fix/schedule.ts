@@ -2,6 +2,7 @@
 import { faultCount } from '../../../core/fix/progress';
 import type { Batch } from './batches';
 import type { FixContext, LocateFx } from './context';
+import { listRewritable } from './rewrites';
 import type { Footing, FixSearch } from './state';
 import { locateFault } from './suspicion';
 import type { ModelSearch } from './with-model';
@@ -19,6 +20,9 @@ export interface SearchPlan {
 const TOOL_SECONDS = 60;
 /** A slow model is a small one, which repeats itself by chance, so it gets more laps to say something new. */
 const IDLE_LAPS = { slow: 3, fast: 1 };
+
+/** A slow model writes a function anew this often in the time that one conversation takes. */
+const REWRITES_PER_LAP = 6;
 
 /** Lines move as other errors are mended, so their numbers do not count. */
 const errorsOf = ({ output }: Batch): string => output.replace(/\d+/g, '');
@@ -46,10 +50,16 @@ async function searchFrom(
 
   const isStuck = (batch: Batch): number => Number(stuck.has(errorsOf(batch)));
   const open = new Set(suspicion.batches.toSorted((a, b) => isStuck(a) - isStuck(b)));
+  const functions = context.config.settings.strict ? [] : await listRewritable(fx, suspicion, footing);
+  let rewrittenIn = -1;
   for (let lap = 0, idleLaps = 0; lap < tries || idleLaps < IDLE_LAPS[model.isSlow ? 'slow' : 'fast']; lap += 1) {
     idleLaps += 1;
     for (const batch of open) {
       if (model.isSlow || lap > 0) await tryTools();
+      if (model.isSlow && rewrittenIn < lap) {
+        rewrittenIn = lap;
+        if (await model.rewrite(footing, functions, suspicion.readOnly, REWRITES_PER_LAP)) idleLaps = 0;
+      }
       if (search.isOver || model.hasEnded) break;
       const answer = await model.converse({ footing, batch, lookUp: suspicion.lookUp, lap });
       if (answer.footing) return answer.footing;

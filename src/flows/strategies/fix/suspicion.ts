@@ -1,7 +1,7 @@
 // Locates the fault of a failed check: what to show the model, in turn, and which lines to try templates on.
 import { describeCheck } from '../../../core/check/output';
 import { failedTests } from '../../../core/check/result';
-import { rankExcerpts, scoreLines } from '../../../core/fix/excerpts';
+import { rankExcerpts, scoreLines, type SuspectExcerpt } from '../../../core/fix/excerpts';
 import { workList } from '../../../core/fix/progress';
 import { isCheckConfiguration, isTestFile } from '../../../core/locate/roles';
 import { pathsOf } from '../../../core/task/changes';
@@ -23,6 +23,8 @@ export interface Suspicion {
    * to undo a line or to flip its operator may silence a linter, but is never right by that.
    */
   files: { file: ShownFile; lines: Map<number, number> }[];
+  /** The suspect places, the likeliest first. */
+  excerpts: SuspectExcerpt[];
   /** The failing test, and what the user gave as context. */
   readOnly: ShownFile[];
   lookUp: LookUp;
@@ -53,7 +55,13 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
       chars,
       output,
     );
-    return { batches: [...completed(batches, context.contextFiles), ...byWords], files: [], readOnly, lookUp };
+    return {
+      batches: [...completed(batches, context.contextFiles), ...byWords],
+      files: [],
+      excerpts: [],
+      readOnly,
+      lookUp,
+    };
   }
 
   const coverage = await measureCoverage(fx, context, footing, shown);
@@ -80,5 +88,5 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
         own.file.ranges?.some((range) => contains(range, [line, line])) ?? true;
       return { file: own.file, lines: new Map([...scoreLines(own, excerpts)].filter(isOpen)) };
     });
-  return { batches, files, readOnly, lookUp };
+  return { batches, files, excerpts, readOnly, lookUp };
 }

@@ -2,6 +2,7 @@
 import { AgentError } from '../../../core/errors';
 import { workList } from '../../../core/fix/progress';
 import { answerOf } from '../../../core/reply';
+import type { ShownFile } from '../../../core/task/files';
 import type { Task } from '../../../core/task/task';
 import type { Can } from '../../../effects';
 import type { Evaluate } from '../../evaluate/evaluate';
@@ -14,6 +15,7 @@ import { withLogsTrimmed } from '../../task/input';
 import type { PromptConfig } from '../../task/prompt-config';
 import { requestFor } from '../../task/request';
 import type { Batch } from './batches';
+import { tryRewrite, type Rewritable } from './rewrites';
 import type { Footing, FixSearch } from './state';
 
 export interface FixConversation {
@@ -56,9 +58,11 @@ export class ModelSearch {
   /** No further request is of use: the server cannot be used, or the change needs a file that may not be written. */
   hasEnded = false;
   private readonly replies = new Set<string>();
+  /** How often each function has been asked for anew. */
+  private readonly rewrites = new Map<string, number>();
 
   constructor(
-    private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies'>,
+    private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies' | 'template'>,
     private readonly search: FixSearch,
     private readonly given: {
       config: PromptConfig;
@@ -73,6 +77,44 @@ export class ModelSearch {
   get isSlow(): boolean {
     const { usage, requests } = this.given.meter.report();
     return !this.given.readsFast || usage.seconds > SLOW_REQUEST_SECONDS * requests;
+  }
+
+  /** Has each function written anew, up to `count` times in all. Gives whether any result was new. */
+  async rewrite(
+    footing: Footing,
+    functions: readonly Rewritable[],
+    context: readonly ShownFile[],
+    count: number,
+  ): Promise<boolean> {
+    const { fx, search } = this;
+    const { config, meter } = this.given;
+    let isNew = false;
+    for (let turn = 0; turn < count && !search.isOver && !this.hasEnded; turn += 1) {
+      const target = functions[turn % functions.length];
+      if (!target) break;
+      const attempt = this.rewrites.get(target.name) ?? 0;
+      this.rewrites.set(target.name, attempt + 1);
+      fx.ui.note(`asking for ${target.name} anew${attempt > 0 ? ` (${attempt + 1})` : ''}`);
+      const asking = {
+        ask: keepingAsk(fx, meter, { echo: false, attempt }),
+        constrain: config.settings.constrain,
+        context,
+      };
+      const text = await tryRewrite(fx, search, footing, target, asking).catch((error: unknown) => this.note(error));
+      if (text === undefined || this.replies.has(text)) continue;
+      this.replies.add(text);
+      isNew = true;
+    }
+    return isNew;
+  }
+
+  /** Keeps the failure of a request. Any other error ends the search. */
+  private note(error: unknown): undefined {
+    // The end of the budget interrupts a request too.
+    if (error instanceof AgentError && this.search.isOver) return;
+    if (!(error instanceof AgentError) || error.kind === 'interrupted') throw error;
+    [this.error, this.hasEnded] = [error, !isLocalFailure(error)];
+    this.fx.ui.note(`no answer from the model: ${error.message}`);
   }
 
   async converse({ footing, batch, lookUp, lap }: FixConversation): Promise<Answer> {
@@ -99,6 +141,7 @@ export class ModelSearch {
       return outcome.kind === 'evaluated' ? { ...outcome, unformatted: step.changes } : outcome;
     };
     const send = keepingAsk(fx, meter, { echo: false, attempt: lap });
+    const wasSlow = this.isSlow;
     let isRepeat = false;
     const ask: Ask = async (prompt, round) => {
       const reply = await send(prompt, round).catch((error: unknown) => {
@@ -111,7 +154,13 @@ export class ModelSearch {
     };
     const isEnough = (rounds: readonly Round[]): boolean => {
       answer.isNew ||= !isRepeat && rounds.at(-1)?.kind !== 'unchanged';
-      return search.isOver || answer.footing !== undefined || (isRepeat && this.conversations.length > 0);
+      // A model that turns out to be slow gives way to the cheaper candidates.
+      return (
+        search.isOver ||
+        answer.footing !== undefined ||
+        this.isSlow !== wasSlow ||
+        (isRepeat && this.conversations.length > 0)
+      );
     };
 
     try {
@@ -129,10 +178,7 @@ export class ModelSearch {
       this.hasEnded = last?.kind === 'refused' && (this.conversations.length === 1 || !!last.isFinal);
       answer.isDeclined = last?.kind === 'unchanged' && !!last.remarks?.length;
     } catch (error) {
-      if (!(error instanceof AgentError) || error.kind === 'interrupted') throw error;
-      if (search.isOver) return answer;
-      [this.error, this.hasEnded] = [error, !isLocalFailure(error)];
-      fx.ui.note(`no answer from the model: ${error.message}`);
+      this.note(error);
     }
     return answer;
   }
