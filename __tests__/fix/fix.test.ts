@@ -186,6 +186,24 @@ describe('a linter', () => {
     expect(repo.git('log', '-1', '--format=%s', branch)).toBe('Fix 26 errors in src/a.py, src/b.py');
   });
 
+  test('has a slow model rewrite one statement at a time', async () => {
+    const code = 'def a(v):\n    return v == None\n\n\ndef b(w):\n    return w == None\n';
+    const mend = (prompt) => `\`\`\`python\n${/<code>\n(.*)/.exec(prompt)[1].replace('==', 'is')}\n\`\`\``;
+    const model = await scriptedLlama('```python\nreturn 1\n```', mend);
+    const repo = repository({ 'src/a.py': code }, { env: model.env });
+    const branch = await repo.ok('fix', '--check', lint);
+    expect([repo.show(branch, 'src/a.py'), model.requests.length]).toEqual([code.replaceAll('==', 'is'), 3]);
+  });
+
+  test('gets the change that it suggests, with no model', async () => {
+    const report =
+      'E711 use is\\n --> src/a.py:2:17\\nhelp: Use is\\n  -     return v == None\\n2 +     return v is None\\n';
+    const { repo, fix } = await project({ 'src/a.py': 'def a(v):\n    return v == None\n' });
+    const { branch, report: result } = await fix(`if grep -q == src/a.py; then printf '${report}'; false; fi`);
+    expect(repo.show(branch, 'src/a.py')).toBe('def a(v):\n    return v is None\n');
+    expect(result.origin).toContain('own suggestion');
+  });
+
   test('is never silenced by a template, nor by undoing the work that it complains of', async () => {
     const { repo, fix } = await project({ 'src/a.py': 'def a(v):\n    return v\n' }, 'NO CHANGES');
     repo.write({ 'src/a.py': 'def a(v):\n    return v == None\n' });

@@ -38,7 +38,9 @@ export interface Template {
   /** A file of project rules. Unless it is `required`, one that is missing or may not be sent gives undefined. */
   rules(path: string, required: boolean): Promise<Named | undefined>;
   /** The system text of a request that is not for a change. */
-  builtIn(name: 'ask' | 'describe' | 'review' | 'message' | 'resolve' | 'operation' | 'body'): Promise<string>;
+  builtIn(
+    name: 'ask' | 'describe' | 'review' | 'message' | 'resolve' | 'operation' | 'body' | 'statement',
+  ): Promise<string>;
 }
 
 /** One `each` job's progress, locked while it is open. */

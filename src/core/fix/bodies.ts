@@ -5,7 +5,7 @@ import { estimateTokens, type Prompt } from '../model/exchange';
 import { partsOf } from '../names/readers/grammar';
 import { indentOf, isBlank } from '../reply/text';
 import type { SyntaxNode } from '../syntax/language';
-import { contains, splitLines, textAt, type LineRange } from '../text/lines';
+import { contains, splitLines, textAt, withLinesReplaced, type LineRange } from '../text/lines';
 
 export interface Body {
   /** From the line with the function's name to the one that opens the body. */
@@ -51,11 +51,6 @@ export function findBody(root: SyntaxNode, text: string, range: LineRange): Body
   return { header: [top, opening], lines, hasBrackets, isDocumented: !!docstring || hasComment };
 }
 
-const replaceBody = (text: string, { lines: [first, last] }: Body, fresh: string): string =>
-  splitLines(text)
-    .toSpliced(first - 1, last - first + 1, fresh.replace(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n'))
-    .join('');
-
 /** `file` has the function as its one part, or no parts. */
 export function buildBodyPrompt(system: string, file: File, body: Body, name: string, constrain: boolean): Prompt {
   const lines = splitLines(file.text.replaceAll('\r\n', '\n').replace(/^\ufeff/, ''));
@@ -63,7 +58,7 @@ export function buildBodyPrompt(system: string, file: File, body: Body, name: st
   const hidden = body.lines[1] - body.lines[0];
   const masked = {
     ...file,
-    text: replaceBody(file.text, body, `${indentOf(old.replace(/^\s*\n/, ''))}...\n`),
+    text: withLinesReplaced(file.text, body.lines, `${indentOf(old.replace(/^\s*\n/, ''))}...\n`),
     ranges: file.ranges?.map(([first, last]): LineRange => [first, last - hidden]),
   };
   // The old body is the only place that shows what its objects have.
@@ -99,5 +94,5 @@ export function withBodyFrom(answer: string, text: string, body: Body): string |
   const depth = indentOf(header[0] ?? '').length;
   const end = rest.findIndex((line) => !isBlank(line) && indentOf(line).length <= depth);
   const fresh = rest.slice(0, Math.max(end, 0)).join('').trimEnd();
-  return fresh === '' ? undefined : replaceBody(text, body, `${fresh}\n`);
+  return fresh === '' ? undefined : withLinesReplaced(text, body.lines, `${fresh}\n`);
 }

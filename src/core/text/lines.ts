@@ -35,3 +35,12 @@ export const subtractRanges = (ranges: readonly LineRange[], removed: readonly L
         .filter(([first, last]) => first <= last),
     [...ranges],
   );
+
+/** The text with `fresh` in place of these lines, in the text's own line endings. */
+export function withLinesReplaced(text: string, [first, last]: LineRange, fresh: string): string {
+  const own = fresh.replace(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n');
+  const bom = first === 1 && text.startsWith('\ufeff') ? '\ufeff' : '';
+  return splitLines(text)
+    .toSpliced(first - 1, last - first + 1, bom + own)
+    .join('');
+}

@@ -19,6 +19,7 @@ import { contextFiles } from '../../view/gather';
 import { conclude } from './conclude';
 import type { FixInput } from './context';
 import { createProfiler } from './coverage';
+import { ErrorWork } from './errors';
 import { CandidateRunner } from './runner';
 import { runSearch } from './schedule';
 import { FixSearch } from './state';
@@ -82,7 +83,8 @@ export async function proposeFix(
 
   // The margin makes sure that the budget reads as spent when the request fails.
   const timer = setTimeout(() => fx.post.abort(), Math.min(runner.secondsLeft * 1000 + 50, LONGEST_TIMER_MS));
-  const plan = { context, search, model, tries: options.tries };
+  const errorWork = new ErrorWork(searching, search, model, settings.constrain);
+  const plan = { context, search, model, errorWork, tries: options.tries };
   const footing = await runSearch(searching, plan, { failure }).finally(() => clearTimeout(timer));
   return conclude(fx, { task, settings, failure, footing, search, model }, options);
 }

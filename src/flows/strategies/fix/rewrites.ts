@@ -5,9 +5,9 @@ import { answerOf } from '../../../core/reply';
 import type { ShownFile } from '../../../core/task/files';
 import { contains } from '../../../core/text/lines';
 import type { Can } from '../../../effects';
-import type { Ask } from '../../generate/converse';
 import { combineSteps, onFooting, type FixSearch, type Footing } from './state';
 import type { Suspicion } from './suspicion';
+import type { ModelSearch } from './with-model';
 
 export interface Rewritable {
   /** Whole if it is small, and else with the function as its one part. */
@@ -40,28 +40,55 @@ export async function listRewritable(
   return found;
 }
 
-/** Asks once, and has the result judged. Gives the file's new text, or undefined for a reply that holds none. */
-export async function tryRewrite(
-  fx: Can<'read' | 'template'>,
-  search: FixSearch,
-  footing: Footing,
-  { file, name, body }: Rewritable,
-  { ask, constrain, context }: { ask: Ask; constrain: boolean; context: readonly ShownFile[] },
-): Promise<string | undefined> {
-  const { path, mode } = file;
-  const reply = await ask(buildBodyPrompt(await fx.template.builtIn('body'), file, body, name, constrain), 0);
-  const text = reply.cutOff ? undefined : withBodyFrom(answerOf(reply.text), file.text, body);
-  if (text === undefined || text === file.text) return undefined;
-  const message = `the model wrote ${name} anew from its documentation, so what the check does not test may be lost`;
-  const candidate = {
-    view: { head: fx.read.head, files: [...context.filter((other) => other.path !== path), file] },
-    changes: [{ path, after: { text, mode } }],
-    author: reply.model,
-    caveats: [],
-    doubts: [{ path, line: body.header[0], message }],
-    origins: ['the model, writing a function anew'],
-  };
-  const result = await search.runner.screen(combineSteps(footing, candidate).changes, footing.failure);
-  if (result.passed) await search.judge(footing, candidate);
-  return text;
+/** Asks for these functions in turn, on one footing. */
+export class Rewriter {
+  private turns = 0;
+  private readonly texts = new Set<string>();
+
+  constructor(
+    private readonly fx: Can<'read' | 'template'>,
+    private readonly search: FixSearch,
+    private readonly model: ModelSearch,
+    private readonly given: {
+      footing: Footing;
+      functions: readonly Rewritable[];
+      context: readonly ShownFile[];
+      constrain: boolean;
+    },
+  ) {}
+
+  /** Gives whether any result was new. */
+  async sample(count: number): Promise<boolean> {
+    const { search, model, texts } = this;
+    const { functions } = this.given;
+    const known = texts.size;
+    for (const last = this.turns + count; this.turns < last && !search.isOver && !model.hasEnded; this.turns += 1) {
+      const target = functions[this.turns % functions.length];
+      if (target) await this.tryOne(target, Math.floor(this.turns / functions.length));
+    }
+    return texts.size > known;
+  }
+
+  private async tryOne({ file, name, body }: Rewritable, attempt: number): Promise<void> {
+    const { fx, search } = this;
+    const { footing, context, constrain } = this.given;
+    const { path, mode } = file;
+    fx.ui.note(`asking for ${name} anew${attempt > 0 ? ` (${attempt + 1})` : ''}`);
+    const prompt = buildBodyPrompt(await fx.template.builtIn('body'), file, body, name, constrain);
+    const reply = await this.model.askAlone(prompt, attempt);
+    const text = reply && withBodyFrom(answerOf(reply.text), file.text, body);
+    if (!reply || text === undefined || text === file.text) return;
+    this.texts.add(text);
+    const message = `the model wrote ${name} anew from its documentation, so what the check does not test may be lost`;
+    const candidate = {
+      view: { head: fx.read.head, files: [...context.filter((other) => other.path !== path), file] },
+      changes: [{ path, after: { text, mode } }],
+      author: reply.model,
+      caveats: [],
+      doubts: [{ path, line: body.header[0], message }],
+      origins: ['the model, writing a function anew'],
+    };
+    const result = await search.runner.screen(combineSteps(footing, candidate).changes, footing.failure);
+    if (result.passed) await search.judge(footing, candidate);
+  }
 }

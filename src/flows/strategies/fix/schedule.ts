@@ -1,17 +1,22 @@
 // The order of the search for a fix: which kind of candidate is tried when, and when to give up.
 import { faultCount } from '../../../core/fix/progress';
+import type { Can } from '../../../effects';
 import type { Batch } from './batches';
 import type { FixContext, LocateFx } from './context';
-import { listRewritable } from './rewrites';
+import type { ErrorWork } from './errors';
+import { listRewritable, Rewriter } from './rewrites';
 import type { Footing, FixSearch } from './state';
 import { locateFault } from './suspicion';
 import type { ModelSearch } from './with-model';
 import { searchWithoutModel } from './without-model';
 
+type SearchFx = LocateFx & Can<'template'>;
+
 export interface SearchPlan {
   context: FixContext;
   search: FixSearch;
   model: ModelSearch;
+  errorWork: ErrorWork;
   /** The least number of laps, in each of which the model is shown every batch. */
   tries: number;
 }
@@ -32,8 +37,8 @@ const errorsOf = ({ output }: Batch): string => output.replace(/\d+/g, '');
  * `stuck` holds the lists of errors at which the model has failed, which go last.
  */
 async function searchFrom(
-  fx: LocateFx,
-  { context, search, model, tries }: SearchPlan,
+  fx: SearchFx,
+  { context, search, model, errorWork, tries }: SearchPlan,
   footing: Footing,
   stuck: Set<string>,
 ): Promise<Footing | undefined> {
@@ -51,14 +56,18 @@ async function searchFrom(
   const isStuck = (batch: Batch): number => Number(stuck.has(errorsOf(batch)));
   const open = new Set(suspicion.batches.toSorted((a, b) => isStuck(a) - isStuck(b)));
   const functions = context.config.settings.strict ? [] : await listRewritable(fx, suspicion, footing);
+  const { constrain } = context.config.settings;
+  const rewriter = new Rewriter(fx, search, model, { footing, functions, context: suspicion.readOnly, constrain });
   let rewrittenIn = -1;
   for (let lap = 0, idleLaps = 0; lap < tries || idleLaps < IDLE_LAPS[model.isSlow ? 'slow' : 'fast']; lap += 1) {
     idleLaps += 1;
     for (const batch of open) {
+      const mended = await errorWork.mendOne(footing, suspicion.errors);
+      if (mended) return mended;
       if (model.isSlow || lap > 0) await tryTools();
       if (model.isSlow && rewrittenIn < lap) {
         rewrittenIn = lap;
-        if (await model.rewrite(footing, functions, suspicion.readOnly, REWRITES_PER_LAP)) idleLaps = 0;
+        if (await rewriter.sample(REWRITES_PER_LAP)) idleLaps = 0;
       }
       if (search.isOver || model.hasEnded) break;
       const answer = await model.converse({ footing, batch, lookUp: suspicion.lookUp, lap });
@@ -74,7 +83,7 @@ async function searchFrom(
 }
 
 /** Gives the last footing. What passed is in the plan's `search`. */
-export async function runSearch(fx: LocateFx, plan: SearchPlan, start: Footing): Promise<Footing> {
+export async function runSearch(fx: SearchFx, plan: SearchPlan, start: Footing): Promise<Footing> {
   const stuck = new Set<string>();
   let footing = start;
   while (!plan.search.isOver) {

@@ -12,6 +12,7 @@ import type { LookUp } from '../../generate/dialogue';
 import { withContext } from '../../view/gather';
 import { batchErrors, batchExcerpts, type Batch } from './batches';
 import type { FixContext, LocateFx } from './context';
+import type { ListedError } from './errors';
 import { findByWords, gatherEvidence, loadWritable, measureCoverage } from './evidence';
 import type { Footing } from './state';
 
@@ -25,6 +26,8 @@ export interface Suspicion {
   files: { file: ShownFile; lines: Map<number, number> }[];
   /** The suspect places, the likeliest first. */
   excerpts: SuspectExcerpt[];
+  /** A linter's or compiler's errors, where they may be mended. */
+  errors: ListedError[];
   /** The failing test, and what the user gave as context. */
   readOnly: ShownFile[];
   lookUp: LookUp;
@@ -48,17 +51,16 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
   const errors = workList(failure);
   const listed = errors.filter(({ path }) => mayWrite(path));
   if (listed.length > 0) {
-    const batches = await batchErrors(
-      fx,
-      await loadWritable(fx, context, footing, pathsOf(listed)),
-      listed,
-      chars,
-      output,
+    const files = await loadWritable(fx, context, footing, pathsOf(listed));
+    const batches = await batchErrors(fx, files, listed, chars, output);
+    const open = listed.flatMap((error) =>
+      files.filter(({ path, ranges }) => path === error.path && !ranges).map((file) => ({ error, file })),
     );
     return {
       batches: [...completed(batches, context.contextFiles), ...byWords],
       files: [],
       excerpts: [],
+      errors: open,
       readOnly,
       lookUp,
     };
@@ -88,5 +90,5 @@ export async function locateFault(fx: LocateFx, context: FixContext, footing: Fo
         own.file.ranges?.some((range) => contains(range, [line, line])) ?? true;
       return { file: own.file, lines: new Map([...scoreLines(own, excerpts)].filter(isOpen)) };
     });
-  return { batches, files, excerpts, readOnly, lookUp };
+  return { batches, files, excerpts, errors: [], readOnly, lookUp };
 }

@@ -1,13 +1,13 @@
 // Asks the model for a fix, one batch of suspect places at a time.
 import { AgentError } from '../../../core/errors';
 import { workList } from '../../../core/fix/progress';
+import type { Prompt } from '../../../core/model/exchange';
 import { answerOf } from '../../../core/reply';
-import type { ShownFile } from '../../../core/task/files';
 import type { Task } from '../../../core/task/task';
 import type { Can } from '../../../effects';
 import type { Evaluate } from '../../evaluate/evaluate';
 import { attempt, isLocalFailure, type Round } from '../../generate/attempt';
-import { keepingAsk, type Ask, type Meter } from '../../generate/converse';
+import { keepingAsk, type Ask, type Meter, type Reply } from '../../generate/converse';
 import type { LookUp } from '../../generate/dialogue';
 import { describePlace } from '../../locate/places';
 import { suspectChange, type RecentHunk } from '../../locate/suspects';
@@ -15,7 +15,6 @@ import { withLogsTrimmed } from '../../task/input';
 import type { PromptConfig } from '../../task/prompt-config';
 import { requestFor } from '../../task/request';
 import type { Batch } from './batches';
-import { tryRewrite, type Rewritable } from './rewrites';
 import type { Footing, FixSearch } from './state';
 
 export interface FixConversation {
@@ -58,11 +57,10 @@ export class ModelSearch {
   /** No further request is of use: the server cannot be used, or the change needs a file that may not be written. */
   hasEnded = false;
   private readonly replies = new Set<string>();
-  /** How often each function has been asked for anew. */
-  private readonly rewrites = new Map<string, number>();
+  private hasBeenSlow = false;
 
   constructor(
-    private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies' | 'template'>,
+    private readonly fx: Can<'read' | 'syntax' | 'post' | 'replies'>,
     private readonly search: FixSearch,
     private readonly given: {
       config: PromptConfig;
@@ -73,39 +71,17 @@ export class ModelSearch {
     },
   ) {}
 
-  /** It is known to be slow, or has shown itself so. */
+  /** It is known to be slow, or has once shown itself so. */
   get isSlow(): boolean {
     const { usage, requests } = this.given.meter.report();
-    return !this.given.readsFast || usage.seconds > SLOW_REQUEST_SECONDS * requests;
+    return (this.hasBeenSlow ||= !this.given.readsFast || usage.seconds > SLOW_REQUEST_SECONDS * requests);
   }
 
-  /** Has each function written anew, up to `count` times in all. Gives whether any result was new. */
-  async rewrite(
-    footing: Footing,
-    functions: readonly Rewritable[],
-    context: readonly ShownFile[],
-    count: number,
-  ): Promise<boolean> {
-    const { fx, search } = this;
-    const { config, meter } = this.given;
-    let isNew = false;
-    for (let turn = 0; turn < count && !search.isOver && !this.hasEnded; turn += 1) {
-      const target = functions[turn % functions.length];
-      if (!target) break;
-      const attempt = this.rewrites.get(target.name) ?? 0;
-      this.rewrites.set(target.name, attempt + 1);
-      fx.ui.note(`asking for ${target.name} anew${attempt > 0 ? ` (${attempt + 1})` : ''}`);
-      const asking = {
-        ask: keepingAsk(fx, meter, { echo: false, attempt }),
-        constrain: config.settings.constrain,
-        context,
-      };
-      const text = await tryRewrite(fx, search, footing, target, asking).catch((error: unknown) => this.note(error));
-      if (text === undefined || this.replies.has(text)) continue;
-      this.replies.add(text);
-      isNew = true;
-    }
-    return isNew;
+  /** One request outside any conversation. Undefined if it fails or is cut off. */
+  async askAlone(prompt: Prompt, attempt: number): Promise<Reply | undefined> {
+    const ask = keepingAsk(this.fx, this.given.meter, { echo: false, attempt });
+    const reply = await ask(prompt, 0).catch((error: unknown) => this.note(error));
+    return reply?.cutOff ? undefined : reply;
   }
 
   /** Keeps the failure of a request. Any other error ends the search. */

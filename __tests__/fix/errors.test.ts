@@ -1,0 +1,62 @@
+import { findStatement, withStatementFrom } from '../../src/core/fix/statements';
+import { applySuggestion } from '../../src/core/fix/suggestions';
+import { syntax } from '../syntax/real-syntax';
+
+const TEXT = 'def f(a):\n    b = g(\n        a,\n    )\n\n    return b\n';
+const ERROR = { path: 'a.py', line: 6, column: 12 };
+const printed = (...rows) =>
+  ['X1 other', ' --> a.py:6:1', '', 'RET504 needless', ' --> a.py:6:12', 'help: Remove it', '  |', ...rows, '  |'].join(
+    '\n',
+  );
+const ROWS = [
+  '1 | def f(a):',
+  '  -     b = g(',
+  '2 +     return g(',
+  '3 |         a,',
+  '4 |     )',
+  '5 |',
+  '  -     return b',
+];
+const MENDED = 'def f(a):\n    return g(\n        a,\n    )\n\n';
+
+test.each([
+  ['plain', (text) => text],
+  ['with a BOM and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+])('a printed suggestion is applied to a file that is saved %s', (_, saved) => {
+  expect(applySuggestion(printed(...ROWS), ERROR, saved(TEXT))).toEqual({ text: saved(MENDED), isUnsafe: false });
+});
+
+test('a suggestion may be called unsafe', () => {
+  const output = `${printed(...ROWS)}\nnote: This is an unsafe fix and may change runtime behavior`;
+  expect(applySuggestion(output, ERROR, TEXT).isUnsafe).toBe(true);
+});
+
+test.each([
+  ['quotes other lines', printed('  -     c = g(', '2 +     return g(')],
+  ['shows only the new line', printed('2 |     mut b = g(', '  |     +++')],
+  ['has no change', printed()],
+])('a suggestion that %s is not applied', (_, output) => {
+  expect(applySuggestion(output, ERROR, TEXT)).toBeUndefined();
+});
+
+test.each([
+  ['a.py', TEXT, 3, [2, 4]],
+  ['a.py', TEXT, 6, [6, 6]],
+  ['a.ts', `function f(a) {\n${'  g(a);\n'.repeat(9)}}\n`, 1, [1, 1]],
+])('in %s, the statement is found: %#', async (path, text, line, range) => {
+  expect(await syntax.readTree(path, text, (root) => findStatement(root, text, line))).toEqual(range);
+});
+
+test.each([
+  ['```python\n    b = h(a)\n```', 'def f(a):\n    b = h(a)\n\n    return b\n'],
+  ['```python\n```', undefined],
+  ['```python\ndef f(a):\n    b = h(a)\n```', undefined],
+  ['It is right as it is.', undefined],
+])("the reply %j takes the statement's place only at its depth", (reply, expected) => {
+  expect(withStatementFrom(reply, TEXT, [2, 4], { message: 'Use h' })).toBe(expected);
+});
+
+test('a statement may be deleted where the error calls it unused', () => {
+  const error = { message: 'Local variable `b` is assigned to but never used' };
+  expect(withStatementFrom('```\n```', TEXT, [2, 4], error)).toBe('def f(a):\n\n    return b\n');
+});
