@@ -1,3 +1,4 @@
+import { isProgress } from '../../src/core/fix/progress';
 import { findStatement, withStatementFrom } from '../../src/core/fix/statements';
 import { applySuggestion } from '../../src/core/fix/suggestions';
 import { syntax } from '../syntax/real-syntax';
@@ -59,4 +60,12 @@ test.each([
 test('a statement may be deleted where the error calls it unused', () => {
   const error = { message: 'Local variable `b` is assigned to but never used' };
   expect(withStatementFrom('```\n```', TEXT, [2, 4], error)).toBe('def f(a):\n\n    return b\n');
+});
+
+test.each([
+  [['possibly undefined'], true],
+  [['"," expected'], false],
+])('two errors that become %j are progress: %s', (messages, expected) => {
+  const failure = (all) => ({ diagnostics: all.map((message) => ({ path: 'a.ts', line: 1, kind: 'error', message })) });
+  expect(isProgress(failure(['possibly undefined', 'no such name']), failure(messages))).toBe(expected);
 });

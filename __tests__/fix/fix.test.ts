@@ -188,7 +188,7 @@ describe('a linter', () => {
 
   test('has a slow model rewrite one statement at a time', async () => {
     const code = 'def a(v):\n    return v == None\n\n\ndef b(w):\n    return w == None\n';
-    const mend = (prompt) => `\`\`\`python\n${/<code>\n(.*)/.exec(prompt)[1].replace('==', 'is')}\n\`\`\``;
+    const mend = (prompt) => `\`\`\`python\n${/<code .*\n(.*)/.exec(prompt)[1].replace('==', 'is')}\n\`\`\``;
     const model = await scriptedLlama('```python\nreturn 1\n```', mend);
     const repo = repository({ 'src/a.py': code }, { env: model.env });
     const branch = await repo.ok('fix', '--check', lint);

@@ -12,12 +12,19 @@ export function workList({ tests, diagnostics = [], timedOut }: CheckResult): Pr
 export const faultCount = (result: CheckResult): number =>
   result.passed ? 0 : result.tests?.failed || workList(result).length || Infinity;
 
+/** A message may name a line, and lines move. */
+export const withoutNumbers = (text: string): string => text.replace(/\d+/g, '');
+
 /** Whether a whole run mends some of what failed before, and breaks nothing. */
 export function isProgress(before: CheckResult, after: CheckResult): boolean {
   if (after.command !== before.command || after.narrowed || after.timedOut) return false;
-  const errors = workList(before).length;
+  const errors = workList(before);
+  // A syntax error hides all others from a compiler, so a shorter list counts only if nothing in it is new.
+  const isOld = ({ path, message }: PrintedDiagnostic): boolean =>
+    errors.some((old) => old.path === path && withoutNumbers(old.message) === withoutNumbers(message));
   // Tests that run at last, where the build or the linter had stopped them, are a step on too.
-  if (errors > 0) return after.tests?.failed ? !before.tests : faultCount(after) < errors;
+  if (errors.length > 0)
+    return after.tests?.failed ? !before.tests : faultCount(after) < errors.length && workList(after).every(isOld);
   if (!before.tests || !after.tests?.failed) return false;
   const known = new Set(failedTests(before).map(testId));
   return (

@@ -9,7 +9,6 @@ import { rangeOf, type SyntaxNode } from '../syntax/language';
 import { splitLines, textAt, withLinesReplaced, type LineRange } from '../text/lines';
 
 const MOST_LINES = 7;
-const LINES_ABOVE = 4;
 const FENCE = '```';
 
 /** The statement that holds a line, if it is short, and else that line. */
@@ -34,15 +33,19 @@ export function buildStatementPrompt(
   constrain: boolean,
 ): Prompt {
   const lines = splitLines(text);
-  const [above, old] = [textAt(lines, [Math.max(1, range[0] - LINES_ABOVE), range[0] - 1]), textAt(lines, range)];
+  const old = textAt(lines, range);
+  // A small model cannot count columns.
+  const at = error.column && /^[\w$#.?[\]]+/.exec(lines[error.line - 1]?.slice(error.column - 1) ?? '')?.[0];
   const indent = literal(indentOf(old));
-  const count = range[1] - range[0] + 2;
+  const count = range[1] - range[0];
   const grammar = String.raw`root ::= "${FENCE}" [a-z+#]{0,12} "\n" (${indent} [^ \t\n\x60] rest (${indent} [^\n\x60] rest){0,${count}})${mayDelete(error) ? '?' : ''} "${FENCE}"
 rest ::= [^\n]{0,300} "\n"
 `;
   return {
     system: system.trim(),
-    user: [namedTag('code-above', { path, text: above }), tagged('code', old), tagged('error', error.message)].join('\n'),
+    user: [namedTag('code', { path, text: old }), tagged('error', `${at ? `At ${at}: ` : ''}${error.message}`)].join(
+      '\n',
+    ),
     grammar: constrain ? grammar : undefined,
     replyTokens: 100 + 2 * estimateTokens(old),
     parts: [],
@@ -50,8 +53,14 @@ rest ::= [^\n]{0,300} "\n"
 }
 
 /** The file with the reply's code block in the statement's place; undefined if the block stands at another depth. */
-export function withStatementFrom(answer: string, text: string, range: LineRange, error: PrintedDiagnostic): string | undefined {
+export function withStatementFrom(
+  answer: string,
+  text: string,
+  range: LineRange,
+  error: PrintedDiagnostic,
+): string | undefined {
   const block = /^```.*\n([^]*?)^```/m.exec(answer)?.[1];
-  const fits = block?.trim() === '' ? mayDelete(error) : indentOf(block ?? '') === indentOf(textAt(splitLines(text), range));
+  const fits =
+    block?.trim() === '' ? mayDelete(error) : indentOf(block ?? '') === indentOf(textAt(splitLines(text), range));
   return block !== undefined && fits ? withLinesReplaced(text, range, block) : undefined;
 }

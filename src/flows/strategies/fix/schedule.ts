@@ -1,5 +1,5 @@
 // The order of the search for a fix: which kind of candidate is tried when, and when to give up.
-import { faultCount } from '../../../core/fix/progress';
+import { faultCount, withoutNumbers } from '../../../core/fix/progress';
 import type { Can } from '../../../effects';
 import type { Batch } from './batches';
 import type { FixContext, LocateFx } from './context';
@@ -29,8 +29,7 @@ const IDLE_LAPS = { slow: 3, fast: 1 };
 /** A slow model writes a function anew this often in the time that one conversation takes. */
 const REWRITES_PER_LAP = 6;
 
-/** Lines move as other errors are mended, so their numbers do not count. */
-const errorsOf = ({ output }: Batch): string => output.replace(/\d+/g, '');
+const errorsOf = ({ output }: Batch): string => withoutNumbers(output);
 
 /**
  * Searches from one footing until a candidate passes or nothing new comes. Gives a better footing, if it finds one.
