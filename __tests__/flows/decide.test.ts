@@ -124,6 +124,7 @@ test.each([
   ['Add a parameter log to base_fee, true by default. Calls in tests pass false', /everywhere/],
   ['Merge rate.py into cart.py of the shop', /from: cart/],
   ['Move add_vat of rate.py, a part of the cart, to a new fees.py', /from: cart|file itself/],
+  ['Move add_vat and base_fee into a new fees.py', /some lines/],
   ['Move the functions outside a class in rate.py to a new fees.py', /everything|file itself/],
 ])('no answer contradicts the instruction: %s', async (instruction, contradiction) => {
   const fx = fakeEffects(FILES);

@@ -98,7 +98,11 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
     ];
   });
   if (answers.length === 0) return [];
-  if (holders.length > 0 && movesDefinitions) answers.push(['move: some lines of a function', undefined]);
+  // In "move fee to tolls.py" the definition itself moves, and in "move the loop of fee" only some of its lines.
+  const object = /\b(?:move|put) (?:the |only |functions? |class )*['"`]?(\w+)\b(?!'s)/i.exec(instruction)?.[1];
+  const movesWhole = listSymbols(operands).some(({ name }) => ownName(name) === object);
+  if (holders.length > 0 && movesDefinitions && !movesWhole)
+    answers.push(['move: some lines of a function', undefined]);
   else if (answers.length === 1) answers.push(['move: nothing', undefined]);
   const move = yield* choose(EXAMPLES, instruction, answers);
   const [path] = move?.sources ?? [];
