@@ -52,8 +52,8 @@ A proxy holds every contender to the rounds, the cap and the temperature, and co
 the verdict of the package's tests and the task's check on the final files. "Wrong" leaves a change that fails
 them, and "refused" leaves none. "Damage" is a file that no longer parses, or old lines changed in a definition
 that the reference solution leaves alone; in RefactorBench, an import or a global name that no longer resolves.
- Time includes start-up and checks. For
-fair times, start llama-server with -np 1 --cache-ram 0, so that no contender finds another's prompts cached.
+Time includes start-up and checks.
+For fair times, start llama-server with -np 1 --cache-ram 0, so that no contender finds another's prompts cached.
 
 ${NAMESPACE_HELP}
 Start the model server in that shell too.`;

@@ -3,8 +3,8 @@ import { literal } from '../generate/hunk-grammar';
 import { fileTags, type File } from '../generate/tags';
 import { estimateTokens, type Prompt } from '../model/exchange';
 import { partsOf } from '../names/readers/grammar';
-import { indentOf, isBlank } from '../reply/text';
-import type { SyntaxNode } from '../syntax/language';
+import { indentOf, isBlank, withoutBom } from '../reply/text';
+import { rangeOf, type SyntaxNode } from '../syntax/language';
 import { contains, splitLines, textAt, withLinesReplaced, type LineRange } from '../text/lines';
 
 export interface Body {
@@ -20,10 +20,8 @@ export interface Body {
 const MOST_LINES = 40;
 const FENCE = '```';
 
-const rowsOf = ({ startPosition, endPosition }: SyntaxNode): LineRange => [startPosition.row + 1, endPosition.row + 1];
-
 function findFunction(node: SyntaxNode, range: LineRange): SyntaxNode | undefined {
-  const [first, last] = rowsOf(node);
+  const [first, last] = rangeOf(node);
   if (last < range[0] || first > range[1]) return undefined;
   if (contains(range, [first, last]) && node.childForFieldName('body'))
     return /function|method|constructor/.test(node.type) ? node : undefined;
@@ -39,13 +37,13 @@ export function findBody(root: SyntaxNode, text: string, range: LineRange): Body
   const definition = findFunction(root, range);
   const block = definition?.childForFieldName('body');
   if (!definition || !block) return undefined;
-  const [[top], [first, last]] = [rowsOf(definition), rowsOf(block)];
+  const [[top], [first, last]] = [rangeOf(definition), rangeOf(block)];
   const hasBrackets = block.text.startsWith('{');
-  const opening = hasBrackets ? first : rowsOf(definition.children.findLast(({ type }) => type === ':') ?? block)[0];
+  const opening = hasBrackets ? first : rangeOf(definition.children.findLast(({ type }) => type === ':') ?? block)[0];
   const [statement] = partsOf(block);
   const docstring = !hasBrackets && statement?.namedChildren[0]?.type === 'string' ? statement : undefined;
-  const lines: LineRange = [(docstring ? rowsOf(docstring)[1] : opening) + 1, hasBrackets ? last - 1 : last];
-  if (!statement || rowsOf(statement)[0] === opening || lines[1] < lines[0] || lines[1] - lines[0] >= MOST_LINES)
+  const lines: LineRange = [(docstring ? rangeOf(docstring)[1] : opening) + 1, hasBrackets ? last - 1 : last];
+  if (!statement || rangeOf(statement)[0] === opening || lines[1] < lines[0] || lines[1] - lines[0] >= MOST_LINES)
     return undefined;
   const hasComment = /^\s*(\/[/*]|#)/m.test(textAt(splitLines(text), [range[0], top - 1]));
   return { header: [top, opening], lines, hasBrackets, isDocumented: !!docstring || hasComment };
@@ -53,7 +51,7 @@ export function findBody(root: SyntaxNode, text: string, range: LineRange): Body
 
 /** `file` has the function as its one part, or no parts. */
 export function buildBodyPrompt(system: string, file: File, body: Body, name: string, constrain: boolean): Prompt {
-  const lines = splitLines(file.text.replaceAll('\r\n', '\n').replace(/^\ufeff/, ''));
+  const lines = splitLines(withoutBom(file.text).replaceAll('\r\n', '\n'));
   const [header, old] = [textAt(lines, body.header), textAt(lines, body.lines)];
   const hidden = body.lines[1] - body.lines[0];
   const masked = {
@@ -86,7 +84,7 @@ export function buildBodyPrompt(system: string, file: File, body: Body, name: st
 
 /** The file with the body that the reply gives its function; undefined if the reply does not hold that function. */
 export function withBodyFrom(answer: string, text: string, body: Body): string | undefined {
-  const header = splitLines(textAt(splitLines(text.replace(/^\ufeff/, '')), body.header)).map((line) => line.trimEnd());
+  const header = splitLines(textAt(splitLines(withoutBom(text)), body.header)).map((line) => line.trimEnd());
   const lines = splitLines(answer);
   const start = lines.findIndex((_, at) => header.every((line, offset) => lines[at + offset]?.trimEnd() === line));
   if (start < 0) return undefined;

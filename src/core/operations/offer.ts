@@ -1,5 +1,5 @@
 // Offers operations within a request for edits, with the real names and paths to choose from.
-import { anyOf } from '../generate/hunk-grammar';
+import { anyOf, literal } from '../generate/hunk-grammar';
 import type { Operands, OperationKind } from './operands';
 import { CALLERS, KEEPS_EXPORT } from './parse';
 
@@ -30,7 +30,7 @@ function formOf(kind: OperationKind, operands: Operands): Form {
     [...new Set([...symbols.keys(), ...files.keys()])].flatMap((path) => {
       const [names, targets] = [namesIn(operands, path), targetsOf(path)];
       const list = names.length > 0 ? `${anyOf(names)} (", " ${anyOf(names)}){0,${names.length - 1}} | ` : '';
-      const start = anyOf([`*** Move Symbol: ${path}::`]);
+      const start = literal(`*** Move Symbol: ${path}::`);
       return targets.length > 0 ? `${start} (${list}"*") " -> " ${anyOf(targets)}${rest}` : [];
     });
   switch (kind) {
@@ -42,7 +42,7 @@ function formOf(kind: OperationKind, operands: Operands): Form {
     case 'keepExport':
       return {
         lines: [`*** Rename Symbol: FILE::NAME -> NEW_NAME${KEEPS_EXPORT}`],
-        rules: isExported ? forSymbol('Rename Symbol', `" -> " ${anyOf(words)} ${anyOf([KEEPS_EXPORT])}`) : [],
+        rules: isExported ? forSymbol('Rename Symbol', `" -> " ${anyOf(words)} ${literal(KEEPS_EXPORT)}`) : [],
       };
     case 'addParameter':
       return {

@@ -1,5 +1,6 @@
 // What an instruction names, and which operations its words hint at.
 import type { Refactoring } from '../refactor/refactoring';
+import { ownName } from '../syntax/definitions';
 
 export type OperationKind = Refactoring['kind'] | 'keepExport' | 'moveIntoClass';
 
@@ -18,8 +19,6 @@ export interface Operands {
   newFiles: readonly string[];
   /** Its words, any of which may be a new name. */
   words: readonly string[];
-  /** Those of them that are spelt as code, and that nothing in the repository has yet. */
-  newNames: readonly string[];
   /** An `__init__.py` or an index file holds one of its names. */
   isExported: boolean;
   /** The Python files among `symbols` that annotate their functions. */
@@ -50,8 +49,8 @@ export const hintedKinds = (instruction: string): OperationKind[] =>
 /** Each definition that the instruction names. Of namesakes, those in a file that it names are meant. */
 export function listSymbols({ symbols, files }: Operands): { path: string; name: string }[] {
   const all = [...symbols].flatMap(([path, names]) => names.map((name) => ({ path, name })));
-  const isNamesake = (one: string, other: string): boolean => one.split('.').at(-1) === other.split('.').at(-1);
   return all.filter(
-    ({ path, name }) => files.has(path) || !all.some((other) => files.has(other.path) && isNamesake(other.name, name)),
+    ({ path, name }) =>
+      files.has(path) || !all.some((other) => files.has(other.path) && ownName(other.name) === ownName(name)),
   );
 }

@@ -46,7 +46,8 @@ export async function decideOperations(
   const lines = refactorings.map(writeOperation);
   lines.forEach((line) => fx.ui.note(line.replace('*** ', '')));
   // A body that is still to be written may bring in any name.
-  const leftOut = unfinished ? [] : operands.newNames.filter((name) => !lines.some((line) => line.includes(name)));
+  const newNames = unfinished ? [] : await operands.findNewNames();
+  const leftOut = newNames.filter((name) => !lines.some((line) => line.includes(name)));
   if (leftOut.length > 0)
     throw new AgentError(
       'reply',

@@ -30,12 +30,17 @@ const kindIn = (text: string, name: string): TopName['kind'] => {
   return keyword === 'class' ? 'class' : keyword ? 'function' : 'other';
 };
 
+export interface FoundOperands extends Operands {
+  /** The words that are spelt as code, and that nothing in the repository has yet. Each takes a search. */
+  findNewNames(): Promise<string[]>;
+}
+
 export async function findOperands(
   fx: Can<'read' | 'syntax'>,
   { finds, commit, ...task }: Task,
   view: View,
   kinds: readonly OperationKind[],
-): Promise<Operands> {
+): Promise<FoundOperands> {
   const shown = view.files.filter(({ readOnly }) => !readOnly).toReversed();
   const codebase = codebaseWith(fx, [], view.onto?.commit ?? commit);
   const paths = await codebase.paths();
@@ -97,8 +102,21 @@ export async function findOperands(
   }
   const source = [...symbols.keys(), ...files.keys(), ...near][0];
   const newFiles = source === undefined ? [] : newFilePaths(instruction, paths, source, [...files.keys()]);
-  const unknown = words.filter((word) => looksLikeName(word) && !paths.some((path) => path.includes(word)));
-  const held = await Promise.all(unknown.map((word) => codebase.filesHolding([word], true)));
-  const newNames = unknown.filter((_, at) => held[at]?.length === 0);
-  return { instruction, symbols, files, newFiles, words, newNames, annotated, isExported: holders.some(isIndexFile) };
+
+  async function findNewNames(): Promise<string[]> {
+    const unknown = words.filter((word) => looksLikeName(word) && !paths.some((path) => path.includes(word)));
+    const held = await Promise.all(unknown.map((word) => codebase.filesHolding([word], true)));
+    return unknown.filter((_, at) => held[at]?.length === 0);
+  }
+
+  return {
+    instruction,
+    symbols,
+    files,
+    newFiles,
+    words,
+    findNewNames,
+    annotated,
+    isExported: holders.some(isIndexFile),
+  };
 }

@@ -81,8 +81,17 @@ function mendUses(module: Module, uses: readonly FunctionUse[], owner: string): 
     // The names that stay move up or down by one, so that a sorted list stays sorted.
     const slots = items.filter((item) => !others.includes(item));
     const kept = slots.filter((item) => item !== first);
-    const isSorted = findSortedIndex([...slots.map(({ name }) => name)], '') === 0;
-    const at = isSorted ? findSortedIndex([...kept.map(({ name }) => name)], owner) : slots.indexOf(first);
+    const isSorted =
+      findSortedIndex(
+        slots.map(({ name }) => name),
+        '',
+      ) === 0;
+    const at = isSorted
+      ? findSortedIndex(
+          kept.map(({ name }) => name),
+          owner,
+        )
+      : slots.indexOf(first);
     const texts = kept.map((item) => source.slice(item)).toSpliced(at, 0, write(first));
     return [...slots.map((slot, index) => replaceExtent(slot, texts[index])), ...remove(others)];
   }

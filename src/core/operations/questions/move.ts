@@ -52,13 +52,13 @@ interface Move {
 export function* askMove(operands: Operands, hinted: readonly OperationKind[]): Interview<(MoveSymbols | MoveFile)[]> {
   const { instruction, files, newFiles } = operands;
   const movesDefinitions = hinted.includes('moveSymbols');
-  const holders = listSymbols(operands).map(({ path }) => path);
+  const symbols = listSymbols(operands);
+  const holders = symbols.map(({ path }) => path);
   const old = [...new Set([...holders, ...files.keys()])];
   const all = [...old, ...newFiles];
   const isWhole = /\b(everything|contents?|merge|combine)\b/i.test(instruction);
   // Where the instruction spells definitions as code, those are what moves.
-  const isSpelt =
-    movesDefinitions && !isWhole && listSymbols(operands).some(({ name }) => looksLikeName(ownName(name)));
+  const isSpelt = movesDefinitions && !isWhole && symbols.some(({ name }) => looksLikeName(ownName(name)));
 
   function choicesFor(path: string, isNew: boolean): [string, Move['names']][] {
     if (isSpelt) return spelledLists(operands, path);
@@ -100,7 +100,7 @@ export function* askMove(operands: Operands, hinted: readonly OperationKind[]): 
   if (answers.length === 0) return [];
   // In "move fee to tolls.py" the definition itself moves, and in "move the loop of fee" only some of its lines.
   const object = /\b(?:move|put) (?:the |only |functions? |class )*['"`]?(\w+)\b(?!'s)/i.exec(instruction)?.[1];
-  const movesWhole = listSymbols(operands).some(({ name }) => ownName(name) === object);
+  const movesWhole = symbols.some(({ name }) => ownName(name) === object);
   if (holders.length > 0 && movesDefinitions && !movesWhole)
     answers.push(['move: some lines of a function', undefined]);
   else if (answers.length === 1) answers.push(['move: nothing', undefined]);
