@@ -92,6 +92,8 @@ export interface Language {
   read?(node: SyntaxNode): Reading | undefined;
   /** Documentation that the grammar does not call a comment. */
   docstrings?(root: SyntaxNode): SyntaxNode[];
+  /** For a grammar that reads all of its language but this syntax, so that any other error is a mistake. */
+  lacks?: RegExp;
   /** Mistakes that the grammar lets through. */
   faults?(root: SyntaxNode, lines: readonly string[]): LineRange[];
 }

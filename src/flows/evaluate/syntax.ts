@@ -11,7 +11,12 @@ import {
   type TextChange,
 } from '../../core/evaluate/syntax/change';
 import { findComponentFault } from '../../core/evaluate/syntax/component';
-import { isAtConditionalDirective, isTemplatedData, mayBeBroken } from '../../core/evaluate/syntax/exemptions';
+import {
+  isAtConditionalDirective,
+  isTemplatedData,
+  linesNear,
+  mayBeBroken,
+} from '../../core/evaluate/syntax/exemptions';
 import { findMarkupSuspects, isFenceAtEnd, isLiteralInTree } from '../../core/evaluate/syntax/markup';
 import { isolateLines, proposeRepairs } from '../../core/evaluate/syntax/repairs';
 import { isComponent, keepBlocks } from '../../core/syntax/components';
@@ -108,6 +113,8 @@ async function judgeSource(
   if (slip) return reportFinding(change, slip);
   // A grammar that failed on this file before is no witness by itself.
   if (old.length > 0) return {};
+  if (language.lacks?.test(linesNear(change, error.range)) === false)
+    return reportFinding(change, locateSyntaxFault(change, error));
   if (!isPreprocessed && (await knowsAllHunks(syntax, change, language)))
     return reportFinding(change, locateSyntaxFault(change, error));
   return {

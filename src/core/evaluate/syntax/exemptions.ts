@@ -6,9 +6,13 @@ import type { TextChange } from './change';
 export const mayBeBroken = (path: string): boolean =>
   /(?:^|[/_.-])(?:fixtures?|testdata|templates?|invalid|broken|malformed|bad)(?:$|[/_.-])/i.test(path);
 
+/** A parser notices an error up to a few lines from its cause. */
+export const linesNear = ({ lines }: TextChange, [first, last]: LineRange): string =>
+  lines.slice(Math.max(first - 3, 0), last + 2).join('\n');
+
 /** `#if` may cut a statement anywhere, which no grammar follows. */
-export const isAtConditionalDirective = ({ lines }: TextChange, [first, last]: LineRange): boolean =>
-  lines.slice(Math.max(first - 3, 0), last + 2).some((line) => /^\s*#(?:if(?:n?def)?|else|elif|endif)\b/.test(line));
+export const isAtConditionalDirective = (change: TextChange, range: LineRange): boolean =>
+  /^\s*#(?:if(?:n?def)?|else|elif|endif)\b/m.test(linesNear(change, range));
 
 const DIRECTIVE = /^\s*(?:- )?(?:\{\{|\{%|<%)|(?<!\$)\{\{(?:-|\s*(?:[.$]|(?:include|template|tpl|toYaml)\s))|:\s+<%/;
 

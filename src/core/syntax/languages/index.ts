@@ -12,7 +12,7 @@ import { readKotlin } from './kotlin';
 import { readLua } from './lua';
 import { readPhp } from './php';
 import { pythonDocstrings, readPython } from './python';
-import { pythonFaults } from './python-faults';
+import { PYTHON_GAPS, pythonFaults } from './python-faults';
 import { readRuby, rubyFaults } from './ruby';
 import { readRust } from './rust';
 import { readShell, shellFaults } from './shell';
@@ -71,6 +71,7 @@ export const LANGUAGES: readonly Language[] = [
     comments: ['comment'],
     read: readPython,
     docstrings: pythonDocstrings,
+    lacks: PYTHON_GAPS,
     faults: pythonFaults,
   },
   {

@@ -1,6 +1,9 @@
-// Finds the mistakes in Python that its grammar accepts, such as wrong indentation.
+// Where Python and its grammar disagree: mistakes that it accepts, such as wrong indentation, and syntax that it lacks.
 import type { LineRange } from '../../text/lines';
 import type { SyntaxNode } from '../language';
+
+/** Defaults of type parameters, lazy imports, and unpacking in a comprehension or before a bracket. */
+export const PYTHON_GAPS = /\b(?:def|class|type) \w+\[|^\s*lazy (?:import|from) |\{\s*\*\*.* for |[=,] \*\(/m;
 
 const CLAUSES = ['elif_clause', 'else_clause', 'except_clause', 'finally_clause'];
 const SCOPES = ['function_definition', 'class_definition'];
