@@ -41,7 +41,10 @@ export async function generateByModel(
       fx.ui.warn(`try ${count} failed: ${error.message}`);
       if (!mayGoOn) break;
     }
-    if (rounds.some(isSettled) || (rounds.at(-1)?.kind === 'refused' && !rounds.some(isPublishable))) break;
+    // No other try may write what the policy refused, or do by edits what the tool could not do safely.
+    const last = rounds.at(-1);
+    const isRefused = (last?.kind === 'refused' || last?.reply.isDecided) && !rounds.some(isPublishable);
+    if (rounds.some(isSettled) || isRefused) break;
   }
   return rounds;
 }
