@@ -1,6 +1,7 @@
 import { isProgress } from '../../src/core/fix/progress';
-import { findStatement, withStatementFrom } from '../../src/core/fix/statements';
+import { buildStatementPrompt, findStatement, withStatementFrom } from '../../src/core/fix/statements';
 import { applySuggestion } from '../../src/core/fix/suggestions';
+import { grammarPattern } from '../helpers/gbnf';
 import { syntax } from '../syntax/real-syntax';
 
 const TEXT = 'def f(a):\n    b = g(\n        a,\n    )\n\n    return b\n';
@@ -45,7 +46,7 @@ test.each([
   ['a.py', TEXT, 6, [6, 6]],
   ['a.ts', `function f(a) {\n${'  g(a);\n'.repeat(9)}}\n`, 1, [1, 1]],
 ])('in %s, the statement is found: %#', async (path, text, line, range) => {
-  expect(await syntax.readTree(path, text, (root) => findStatement(root, text, line))).toEqual(range);
+  expect(await syntax.readTree(path, text, (root) => findStatement(root, text, line).range)).toEqual(range);
 });
 
 test.each([
@@ -54,12 +55,44 @@ test.each([
   ['```python\ndef f(a):\n    b = h(a)\n```', undefined],
   ['It is right as it is.', undefined],
 ])("the reply %j takes the statement's place only at its depth", (reply, expected) => {
-  expect(withStatementFrom(reply, TEXT, [2, 4], { message: 'Use h' })).toBe(expected);
+  expect(withStatementFrom(reply, TEXT, { range: [2, 4], names: [] }, { message: 'Use h' })).toBe(expected);
+});
+
+const INDEXED = 'function f() {\r\n  return g(\r\n    this.props.ref,\r\n  );\r\n}\r\n';
+const AT_REF = { line: 3, column: 16, message: "Property 'ref' must be accessed with ['ref']." };
+const statementAtRef = () => syntax.readTree('a.ts', INDEXED, (root) => findStatement(root, INDEXED, 3));
+const replyWith = (argument) => `\`\`\`ts\n  return g(\n    ${argument},\n  );\n\`\`\``;
+
+test.each([
+  ["this.props['ref']", true],
+  ["this['ref']", false],
+])('a rewrite to %s keeps the names that the error is not about: %s', async (argument, expected) => {
+  expect(withStatementFrom(replyWith(argument), INDEXED, await statementAtRef(), AT_REF)).toBe(
+    expected ? INDEXED.replace('this.props.ref', argument) : undefined,
+  );
+});
+
+test.each([
+  ['rest', [true, true, false]],
+  ['other', [true, false, false]],
+  ['all', [true, true, true]],
+])("the grammar for '%s' leaves the model that much of the statement", async (freedom, expected) => {
+  const { grammar } = buildStatementPrompt(
+    '',
+    { path: 'a.ts', text: INDEXED },
+    await statementAtRef(),
+    AT_REF,
+    freedom,
+  );
+  const replies = ["this.props['ref']", 'this.props.ref', "this['ref']"].map(replyWith);
+  expect(replies.map((reply) => grammarPattern(grammar).test(reply))).toEqual(expected);
 });
 
 test('a statement may be deleted where the error calls it unused', () => {
   const error = { message: 'Local variable `b` is assigned to but never used' };
-  expect(withStatementFrom('```\n```', TEXT, [2, 4], error)).toBe('def f(a):\n\n    return b\n');
+  expect(withStatementFrom('```\n```', TEXT, { range: [2, 4], names: ['b', 'g', 'a'] }, error)).toBe(
+    'def f(a):\n\n    return b\n',
+  );
 });
 
 test.each([

@@ -1,20 +1,10 @@
 import { grammarFor } from '../../src/core/generate/grammar';
+import { grammarPattern } from '../helpers/gbnf';
 import { applyReply } from './outcome';
 
 const FILE = { path: 'src/a.js', text: 'const a = 1;\n', readOnly: false };
-const TOKEN = /"(?:\\.|[^"\\])*"|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}|[a-z][a-z\d]*|\S/g;
 
-/** No rule refers to itself, so the grammar is a regular expression. */
-function patternOf(format, file = FILE) {
-  const lines = grammarFor(format, '```', [file]).trim().split('\n');
-  const rules = Object.fromEntries(lines.map((line) => line.split(' ::= ')));
-  const expand = (name) => `(?:${rules[name].match(TOKEN).map(translate).join('')})`;
-  function translate(token) {
-    if (token.startsWith('"')) return `(?:${JSON.parse(token).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`;
-    return /^[a-z]/.test(token) ? expand(token) : token;
-  }
-  return new RegExp(`^${expand('root')}$`);
-}
+const patternOf = (format, file = FILE) => grammarPattern(grammarFor(format, '```', [file]));
 
 describe.each([
   ['short', 'File: src/a.js\n```diff\n@@\n-const a = 1;\n+const a = 2;\n```'],

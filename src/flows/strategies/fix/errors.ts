@@ -1,6 +1,6 @@
 // Works through a list of errors one at a time: by the checker's own suggestion, or by a slow model's rewrite.
 import type { PrintedDiagnostic } from '../../../core/check/result';
-import { buildStatementPrompt, findStatement, withStatementFrom } from '../../../core/fix/statements';
+import { buildStatementPrompt, findStatement, withStatementFrom, type Freedom } from '../../../core/fix/statements';
 import { applySuggestion } from '../../../core/fix/suggestions';
 import { answerOf } from '../../../core/reply';
 import type { ShownFile } from '../../../core/task/files';
@@ -18,7 +18,9 @@ export interface ListedError {
   file: ShownFile;
 }
 
-const MOST_TRIES = 3;
+/** One try each, in this order. */
+const FREEDOMS: Freedom[] = ['rest', 'other', 'all', 'all'];
+const MOST_TRIES = FREEDOMS.length;
 
 /** Lines move as other errors are mended, so an error is known by the text of its line. */
 const keyOf = ({ error: { path, line, message }, file }: ListedError): string =>
@@ -79,11 +81,12 @@ export class ErrorWork {
     const { fx } = this;
     const { path, text } = file;
     const found = await fx.syntax.readTree(path, text, (root) => findStatement(root, text, error.line));
-    const range = found ?? [error.line, error.line];
+    const statement = found ?? { range: [error.line, error.line], names: [] };
     fx.ui.note(`asking about ${showPath(path)}:${error.line}${attempt > 0 ? ` (${attempt + 1})` : ''}`);
-    const prompt = buildStatementPrompt(await fx.template.builtIn('statement'), file, range, error, this.constrain);
+    const freedom = this.constrain ? FREEDOMS[attempt] : undefined;
+    const prompt = buildStatementPrompt(await fx.template.builtIn('statement'), file, statement, error, freedom);
     const reply = await this.model.askAlone(prompt, attempt);
-    const after = reply && withStatementFrom(answerOf(reply.text), text, range, error);
+    const after = reply && withStatementFrom(answerOf(reply.text), text, statement, error);
     if (!reply || after === undefined || after === text) return undefined;
     return this.judge(footing, file, after, { author: reply.model, origins: ['the model'] });
   }
