@@ -59,3 +59,6 @@ export interface GateResult {
   /** The changed files in which a language server saw no new error. */
   accepted?: string[];
 }
+
+/** The gates that ask whether a change is what was meant. The others ask whether the code still works. */
+export const INTENT_GATES = ['collateral', 'instruction', 'hollow'] as const;

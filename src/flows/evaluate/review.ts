@@ -1,4 +1,5 @@
 // Evaluates a change that is in git already, whoever made it.
+import { INTENT_GATES } from '../../core/evaluate/gate';
 import type { CheckResult } from '../../core/check/result';
 import type { Report } from '../../core/evaluate/report';
 import type { Range } from '../../core/merge/tree';
@@ -41,5 +42,5 @@ export async function reviewTogether(
   instruction?: string,
 ): Promise<Review> {
   const runCheck = settings.check ? () => checkRange(fx, range) : undefined;
-  return reviewRange(fx, range, settings, { instruction, runCheck, advisory: ['collateral', 'instruction', 'hollow'] });
+  return reviewRange(fx, range, settings, { instruction, runCheck, advisory: INTENT_GATES });
 }

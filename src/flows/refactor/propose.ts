@@ -1,4 +1,5 @@
 // The pipeline for a change that the tool makes alone: carry out the refactoring, evaluate, publish.
+import { INTENT_GATES } from '../../core/evaluate/gate';
 import { AgentError } from '../../core/errors';
 import { policyError } from '../../core/policy/scope';
 import type { Overlay, Refactoring } from '../../core/refactor/refactoring';
@@ -9,9 +10,6 @@ import { previewCandidate, publishCandidate, type Proposed } from '../proposal/p
 import { applyRefactoring } from './apply';
 import { candidateOf } from './candidate';
 import { unboundScope, type RefactorFx } from './draft';
-
-/** These look for a model's slips, and would take moved code for lost or for newly stubbed. */
-const GATES_FOR_MODELS = ['collateral', 'instruction', 'hollow'] as const;
 
 export async function proposeRefactoring(
   fx: RefactorFx & EvaluateFx,
@@ -27,7 +25,8 @@ export async function proposeRefactoring(
     ...(await candidateOf(fx, overlay)),
     author: 'git-agent',
     caveats: [],
-    skipGate: GATES_FOR_MODELS,
+    // These look for a model's slips, and would take moved code for lost or for newly stubbed.
+    skipGate: INTENT_GATES,
   };
   const outcome = await createEvaluator(fx, task, settings)(candidate);
   if (outcome.kind === 'refused') throw policyError(outcome.refusals);

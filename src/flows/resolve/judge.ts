@@ -2,6 +2,7 @@
 //
 // A file with markers is no yardstick, so the gates judge each finished file as a change to our committed version.
 // The proposal itself is the change to the marked files, which `take` can apply, and that is formatted and checked.
+import { INTENT_GATES } from '../../core/evaluate/gate';
 import { EMPTY_REPORT, type Report } from '../../core/evaluate/report';
 import type { Evaluated } from '../../core/evaluate/select';
 import { policyError } from '../../core/policy/scope';
@@ -22,9 +23,6 @@ export interface Merge {
   /** The conflicted paths that this run does not work on. */
   others: readonly string[];
 }
-
-/** These hold a change to an instruction, whereas a merge brings in all that the other side did. */
-const UNFITTING_GATES = ['collateral', 'instruction', 'hollow'] as const;
 
 const asShown = ({ path, mode }: ConflictedFile, text: string): ShownFile => ({
   path,
@@ -59,7 +57,8 @@ async function reviewFinished(
     changes: asChanges(finished.map(resolvedFile)),
     author: '',
     caveats: [],
-    skipGate: UNFITTING_GATES,
+    // These hold a change to an instruction, whereas a merge brings in all that the other side did.
+    skipGate: INTENT_GATES,
   });
   if (outcome.kind === 'refused') throw policyError(outcome.refusals);
   return outcome.report;

@@ -1,4 +1,5 @@
 // Evaluates the result of an `each` job as a whole, since files that pass alone may fail together.
+import { INTENT_GATES } from '../../../core/evaluate/gate';
 import { takesPaths } from '../../../core/check/command';
 import type { CheckResult } from '../../../core/check/result';
 import { GATE_NAMES, type Report } from '../../../core/evaluate/report';
@@ -9,9 +10,6 @@ import { committable } from '../../evaluate/policy';
 import { checkRange } from '../../evaluate/check';
 import { reviewRange } from '../../evaluate/review';
 import { taskFor, type FileFx, type Job } from './file';
-
-/** These have judged each file against the instruction already. */
-const JUDGED_ALONE = ['collateral', 'instruction', 'hollow'] as const;
 
 /** The recorded result for one file, in the form that can be committed. */
 export async function committedChange(fx: FileFx, job: Job, path: string): Promise<TreeChange[]> {
@@ -37,8 +35,9 @@ export async function reviewJob(
   const pathByPath = takesPaths(settings.check ?? '');
   const isChecked = settings.check && (isWhole || !pathByPath);
   const runCheck = isChecked ? () => checkRange(fx, range, { pathByPath, setUpOnce: pathByPath }) : undefined;
+  // The advisory gates have judged each file against the instruction already.
   const { report, check } = isWhole
-    ? await reviewRange(fx, range, settings, { instruction: words.instruction, runCheck, advisory: JUDGED_ALONE })
+    ? await reviewRange(fx, range, settings, { instruction: words.instruction, runCheck, advisory: INTENT_GATES })
     : await reviewRange(fx, range, { ...settings, strict: false }, { runCheck, advisory: GATE_NAMES });
   const caveats = [...progress.caveats].flatMap(([path, own]) => own.map((text) => `${showPath(path)}: ${text}`));
   return { report: { ...report, caveats }, check };
