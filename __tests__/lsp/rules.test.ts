@@ -1,5 +1,6 @@
 import { findAddedDiagnostics } from '../../src/core/lsp/added';
-import { applyReplacements, mapPositions, withLineEndingOf } from '../../src/core/lsp/positions';
+import { applyReplacements, mapPositions } from '../../src/core/lsp/positions';
+import { withLineEndingOf } from '../../src/core/text/lines';
 import { serverLanguageOf } from '../../src/core/lsp/servers';
 import { judgeDiagnostics } from '../../src/core/lsp/verdict';
 

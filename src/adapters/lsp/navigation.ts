@@ -1,7 +1,8 @@
 // Asks a server for references, definitions and renames, and turns its answers into paths and offsets.
 import { fileURLToPath } from 'node:url';
 import type { Location, Range, TextEdit, WorkspaceEdit } from 'vscode-languageserver-protocol';
-import { mapPositions, withLineEndingOf } from '../../core/lsp/positions';
+import { mapPositions } from '../../core/lsp/positions';
+import { withLineEndingOf } from '../../core/text/lines';
 import type { FileMove, PositionMap, RepositoryEdit, TextReplacement, TextSpan } from '../../core/lsp/positions';
 import { serverLanguageOf } from '../../core/lsp/servers';
 import type { SymbolQuery } from '../../effects/languages';

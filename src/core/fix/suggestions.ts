@@ -1,6 +1,6 @@
 // Applies the change that a linter or compiler prints below one of its errors, as ruff and rustc do.
 import type { PrintedDiagnostic } from '../check/result';
-import { splitLines } from '../text/lines';
+import { splitLines, withLineEndingOf } from '../text/lines';
 
 export interface Suggestion {
   /** The whole file afterwards. */
@@ -21,7 +21,6 @@ export function applySuggestion(output: string, error: PrintedDiagnostic, text: 
   if (start < 0) return undefined;
 
   const bom = text.startsWith('\ufeff') ? '\ufeff' : '';
-  const ending = text.includes('\r\n') ? '\r\n' : '\n';
   const lines = splitLines(text.slice(bom.length));
   let [removed, next] = [[] as string[], 0];
   const holds = (at: number, wanted: readonly string[]): boolean =>
@@ -32,7 +31,7 @@ export function applySuggestion(output: string, error: PrintedDiagnostic, text: 
     else if (sign && number !== '') {
       const at = Number(number) - 1;
       if (!holds(at, sign === '|' ? [...removed, content] : removed)) return undefined;
-      lines.splice(at, removed.length, ...(sign === '+' ? [content + ending] : []));
+      lines.splice(at, removed.length, ...(sign === '+' ? [withLineEndingOf(text, `${content}\n`)] : []));
       [removed, next] = [[], at + 1];
     }
   }

@@ -51,10 +51,6 @@ export function mapPositions(text: string, lineBreak = /\r\n?|\n/g): PositionMap
   };
 }
 
-/** Gives inserted text the line ending of the file that it goes into. */
-export const withLineEndingOf = (file: string, inserted: string): string =>
-  inserted.replace(/\r?\n/g, /\r?\n/.exec(file)?.[0] ?? '\n');
-
 /** Insertions at one offset keep their order, as LSP requires. */
 export const applyReplacements = (text: string, replacements: readonly TextReplacement[]): string =>
   replacements

@@ -1,5 +1,6 @@
 // A file's text as the parsers see it, without BOM or CR, and edits to it that leave all other bytes alone.
-import { applyReplacements, withLineEndingOf } from '../lsp/positions';
+import { applyReplacements } from '../lsp/positions';
+import { withLineEndingOf } from '../text/lines';
 import { withoutBom } from '../reply/text';
 import { familyOf } from '../names/dialects';
 import { escapeRegExp } from '../names/words';

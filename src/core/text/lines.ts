@@ -36,11 +36,14 @@ export const subtractRanges = (ranges: readonly LineRange[], removed: readonly L
     [...ranges],
   );
 
+/** Gives inserted text the line ending of the file that it goes into. */
+export const withLineEndingOf = (file: string, inserted: string): string =>
+  inserted.replace(/\r?\n/g, /\r?\n/.exec(file)?.[0] ?? '\n');
+
 /** The text with `fresh` in place of these lines, in the text's own line endings. */
 export function withLinesReplaced(text: string, [first, last]: LineRange, fresh: string): string {
-  const own = fresh.replace(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n');
   const bom = first === 1 && text.startsWith('\ufeff') ? '\ufeff' : '';
   return splitLines(text)
-    .toSpliced(first - 1, last - first + 1, bom + own)
+    .toSpliced(first - 1, last - first + 1, bom + withLineEndingOf(text, fresh))
     .join('');
 }

@@ -1,6 +1,6 @@
 // Moves top-level definitions into another Python or JavaScript file, with the imports that they need.
 import { AgentError } from '../../core/errors';
-import { withLineEndingOf } from '../../core/lsp/positions';
+import { withLineEndingOf } from '../../core/text/lines';
 import { familyOf } from '../../core/names/dialects';
 import {
   checkDestination,

@@ -21,7 +21,7 @@ export interface SearchPlan {
   tries: number;
 }
 
-/** While a model can be asked, candidates without one get this long, and no more than a third of what is left. */
+/** While a model can be asked, candidates without one get this much more in each lap, up to a third of what is left. */
 const TOOL_SECONDS = 60;
 /** A slow model is a small one, which repeats itself by chance, so it gets more laps to say something new. */
 const IDLE_LAPS = { slow: 3, fast: 1 };
@@ -44,8 +44,9 @@ async function searchFrom(
   const { runner } = search;
   const suspicion = await locateFault(fx, context, footing);
   let toolSeconds = 0;
-  const tryTools = async (): Promise<void> => {
-    const seconds = model.hasEnded && model.error ? runner.secondsLeft : Math.min(TOOL_SECONDS, runner.secondsLeft / 3);
+  const tryTools = async (lap = 0): Promise<void> => {
+    const share = Math.min(TOOL_SECONDS * (lap + 1), runner.secondsLeft / 3);
+    const seconds = model.hasEnded && model.error ? runner.secondsLeft : share;
     // Under --strict, the doubt that such a candidate carries would refuse it.
     if (search.isOver || seconds <= toolSeconds || context.config.settings.strict) return;
     toolSeconds = seconds;
@@ -63,7 +64,7 @@ async function searchFrom(
     for (const batch of open) {
       const mended = await errorWork.mendOne(footing, suspicion.errors);
       if (mended) return mended;
-      if (model.isSlow || lap > 0) await tryTools();
+      if (model.isSlow || lap > 0) await tryTools(lap);
       if (model.isSlow && rewrittenIn < lap) {
         rewrittenIn = lap;
         if (await rewriter.sample(REWRITES_PER_LAP)) idleLaps = 0;

@@ -6,7 +6,7 @@ import { listMutations } from '../../../core/fix/templates';
 import { SMALL_FILE_CHARS } from '../../../core/generate/format';
 import type { ShownFile } from '../../../core/task/files';
 import type { Candidate } from '../../../core/task/task';
-import { contains, overlaps, splitLines, type LineRange } from '../../../core/text/lines';
+import { contains, overlaps, splitLines, withLineEndingOf, type LineRange } from '../../../core/text/lines';
 import { showPath } from '../../../core/text/quoting';
 import type { Can } from '../../../effects';
 import { rangeOfSuspect, type RecentHunk } from '../../locate/suspects';
@@ -62,7 +62,7 @@ async function listUndos(
     if ([...tests, ...documentation].some((other) => overlaps(other, range))) continue;
     if (file.ranges?.every((part) => !contains(part, range))) continue;
     if (!sameLines(lines.slice(line - 1, line - 1 + added.length), added)) continue;
-    const text = removed.join('').replace(/\r?\n/g, file.text.includes('\r\n') ? '\r\n' : '\n');
+    const text = withLineEndingOf(file.text, removed.join(''));
     splices.push({ file, line, count: added.length, text, priority: scores.get(line) ?? 0 });
   }
   return splices.sort((a, b) => b.priority - a.priority);
