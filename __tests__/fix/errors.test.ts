@@ -44,9 +44,10 @@ test.each([
 test.each([
   ['a.py', TEXT, 3, [2, 4]],
   ['a.py', TEXT, 6, [6, 6]],
+  ['a.ts', 'a = g()\n;(b as B).c = 1\n', 2, [2, 2], 11],
   ['a.ts', `function f(a) {\n${'  g(a);\n'.repeat(9)}}\n`, 1, [1, 1]],
-])('in %s, the statement is found: %#', async (path, text, line, range) => {
-  expect(await syntax.readTree(path, text, (root) => findStatement(root, text, line).range)).toEqual(range);
+])('in %s, the statement is found: %#', async (path, text, line, range, column = undefined) => {
+  expect(await syntax.readTree(path, text, (root) => findStatement(root, text, { line, column }).range)).toEqual(range);
 });
 
 test.each([
@@ -60,7 +61,7 @@ test.each([
 
 const INDEXED = 'function f() {\r\n  return g(\r\n    this.props.ref,\r\n  );\r\n}\r\n';
 const AT_REF = { line: 3, column: 16, message: "Property 'ref' must be accessed with ['ref']." };
-const statementAtRef = () => syntax.readTree('a.ts', INDEXED, (root) => findStatement(root, INDEXED, 3));
+const statementAtRef = () => syntax.readTree('a.ts', INDEXED, (root) => findStatement(root, INDEXED, AT_REF));
 const replyWith = (argument) => `\`\`\`ts\n  return g(\n    ${argument},\n  );\n\`\`\``;
 
 test.each([

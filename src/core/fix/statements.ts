@@ -24,9 +24,9 @@ export interface Statement {
  */
 export type Freedom = 'all' | 'rest' | 'other';
 
-/** The statement that holds a line, if it is short, and else that line. */
-export function findStatement(root: SyntaxNode, text: string, line: number): Statement {
-  const start = { row: line - 1, column: indentOf(splitLines(text)[line - 1] ?? '').length };
+/** The statement that holds an error, if it is short, and else the error's line. */
+export function findStatement(root: SyntaxNode, text: string, { line, column = 1 }: PrintedDiagnostic): Statement {
+  const start = { row: line - 1, column: Math.max(column - 1, indentOf(splitLines(text)[line - 1] ?? '').length) };
   const statement = listAncestors(root.descendantForPosition(start, start)).find(
     ({ type, parent }) => !/block|body/.test(type) && /block|body|module|program|file|unit/.test(parent?.type ?? ''),
   );

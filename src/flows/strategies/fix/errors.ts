@@ -50,9 +50,10 @@ export class ErrorWork {
       const [listed] = errors.toSorted((a, b) => triesAt(a) - triesAt(b));
       const attempt = listed ? triesAt(listed) : MOST_TRIES;
       if (!listed || attempt === MOST_TRIES) break;
-      this.tries.set(keyOf(listed), attempt + 1);
       const next = await this.tryModel(footing, listed, attempt);
+      // The same error on a like line starts with the try that has worked here.
       if (next) return next;
+      this.tries.set(keyOf(listed), attempt + 1);
     }
     return undefined;
   }
@@ -80,7 +81,7 @@ export class ErrorWork {
   ): Promise<Footing | undefined> {
     const { fx } = this;
     const { path, text } = file;
-    const found = await fx.syntax.readTree(path, text, (root) => findStatement(root, text, error.line));
+    const found = await fx.syntax.readTree(path, text, (root) => findStatement(root, text, error));
     const statement = found ?? { range: [error.line, error.line], names: [] };
     fx.ui.note(`asking about ${showPath(path)}:${error.line}${attempt > 0 ? ` (${attempt + 1})` : ''}`);
     const freedom = this.constrain ? FREEDOMS[attempt] : undefined;
