@@ -65,3 +65,13 @@ test.each([
   const pattern = patternOf('short', { path: 'a.py', text: 'def a():\n    b()\n', readOnly: false });
   expect(pattern.test(`File: a.py\n\`\`\`diff\n@@\n     b()\n${added}\n\`\`\``)).toBe(allowed);
 });
+
+test.each([
+  ['copied below its header', '-def a():\n+def b():\n     """One.\n', false],
+  ['removed with its function', '-def a():\n-    """One.\n-    """\n-    c()\n', true],
+  ['changed in a hunk of its own', '-def a():\n+def b():\n@@\n-    """One.\n+    """Two.\n', true],
+])('whether a long docstring may be %s', (_, hunks, allowed) => {
+  const text = 'def a():\n    """One.\n    """\n    c()\n';
+  const pattern = patternOf('short', { path: 'a.py', text, readOnly: false });
+  expect(pattern.test(`File: a.py\n\`\`\`diff\n@@\n${hunks}\`\`\``)).toBe(allowed);
+});

@@ -10,6 +10,8 @@ const MOST_CHARS = 20_000;
 /** A hunk may start at a line that occurs twice, if it goes on to be unique within this many lines. */
 const LONGEST_OPENING = 4;
 
+const LONG_DOCSTRING = /^\s+r?("""|''')(?!.*\1)/;
+
 /** GBNF has JSON's escapes, except `\b` and `\f`. */
 export const literal = (text: string): string =>
   JSON.stringify(text).replace(/\\(.)/g, (escape, code) => ({ b: '\\x08', f: '\\x0c' })[code as string] ?? escape);
@@ -38,14 +40,19 @@ function rulesForFile(id: string, runs: readonly string[][]): string[] {
     }
     return [];
   });
-  const quotations = lines.flatMap((line, at) =>
-    line === undefined
-      ? []
-      : [
-          `${id}q${at} ::= [ -]${line === '' ? '?' : ''} ${literal(`${line}\n`)} added*`,
-          `${id}r${at} ::= ${id}q${at}${lines[at + 1] === undefined ? '' : ` ${id}r${at + 1}?`}`,
-        ],
-  );
+  const onwardFrom = (at: number): string => (lines[at] === undefined ? '' : ` ${id}r${at}?`);
+  const quotations = lines.flatMap((line, at) => {
+    if (line === undefined) return [];
+    const next = lines[at + 1] ?? '';
+    // A small model that starts at a function's first line copies its whole docstring, so only a removal goes on into one.
+    const onward = LONG_DOCSTRING.test(next)
+      ? ` | ${literal(`-${line}\n-${next}\n`)} added*${onwardFrom(at + 2)}`
+      : onwardFrom(at + 1);
+    return [
+      `${id}q${at} ::= [ -]${line === '' ? '?' : ''} ${literal(`${line}\n`)} added*`,
+      `${id}r${at} ::= ${id}q${at}${onward}`,
+    ];
+  });
   return [`${id} ::= "@@\\n" added* (${starts.join(' | ') || 'added'})`, ...quotations];
 }
 
