@@ -20,8 +20,6 @@ interface Setup extends Terms {
   aider?: string;
 }
 
-/** The first reply and its three "reflections"; it has no option for this. */
-const AIDER_MAX_ROUNDS = 4;
 const USUAL_RETRIES = 2;
 const MAP_TOKENS = 1024;
 
@@ -68,11 +66,11 @@ const plain = ({ seconds }: Setup): Contender => ({
   result: workingTree,
 });
 
+/** It stops after four requests, however many it is allowed, and has no option for that. */
 const aider =
   (format: string) =>
-  ({ rounds, aider: path }: Setup): Contender => {
+  ({ aider: path }: Setup): Contender => {
     if (!path) throw new Error('aider needs --aider PATH');
-    if (rounds > AIDER_MAX_ROUNDS) throw new Error(`aider cannot be given more than ${AIDER_MAX_ROUNDS} rounds`);
     isolatedPeer(path);
     return {
       env: AIDER_ENVIRONMENT,

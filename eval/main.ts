@@ -41,7 +41,7 @@ runTool(async () => {
   const isChosen = (name: string): boolean => options.tasks.some((task) => task.name === name);
   if (options.mode === 'verify') return console.log(await verify(PACKAGE_TASKS.filter(({ name }) => isChosen(name))));
   if (options.mode === 'run') await runMissing(options);
-  const results = readResults(options.results).filter(({ task }) => isChosen(task));
+  const results = readResults(options.results).filter(({ task }) => options.reportsAll || isChosen(task));
   if (results.length === 0) throw new Error(`${options.results} has no results for these tasks`);
   console.log(
     options.mode === 'evidence' ? await evidenceTable(options.tasks, results, environment()) : report(results),

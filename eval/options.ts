@@ -10,7 +10,7 @@ import { HALVES, type Task } from './task';
 const SET_HELP = Object.entries(SETS)
   .map(([name, { source, terms }]) => {
     const origin = source ? `a clone of github.com/${source}` : 'model-written, in eval/tasks';
-    return `  ${name.padEnd(16)}${origin}; ${terms.rounds} requests and ${terms.seconds} s a task`;
+    return `  ${name.padEnd(18)}${origin}; ${terms.rounds} requests and ${terms.seconds} s a task`;
   })
   .join('\n');
 
@@ -21,7 +21,7 @@ export const HELP = `usage: GIT_AGENT_URL=URL npm run eval -- [--set SET --clone
 Gives a set of tasks to each contender, on a real model, and prints a Markdown table. FILTER keeps the tasks whose
 name contains it. GIT_AGENT_MODEL and GIT_AGENT_KEY are used if set. The tests that judge a result run the model's
 code on this machine, with no sandbox. The default set gets its packages with pip and npm, so before a run without
-a network, use --verify. QuixBugs needs pytest.
+a network, use --verify. quixbugs and humanevalfix-py need pytest.
 
 Sets:
 ${SET_HELP}
@@ -43,7 +43,7 @@ Options:
   --aider PATH      aider's executable (PyPI aider-chat); default $AIDER_BIN
   --results FILE    default: eval/results.jsonl. Gets a line an attempt, with its prompts and replies. A rerun
                     skips what the file has for the same model and terms: after a change, name a new file
-  --report          print the table from the results, and run nothing
+  --report          print the table from the results, and run nothing; without --set, of all sets
   --evidence        review the recorded changes, and count the wrong and the right ones that the gates flag.
                     XDG_CACHE_HOME says where the language servers are
   --verify          show, with no model, that each check fails before and passes on the reference solution
@@ -61,6 +61,8 @@ Start the model server in that shell too.`;
 export interface Options {
   mode: 'help' | 'verify' | 'report' | 'evidence' | 'run';
   set: string;
+  /** The report is of every result in the file. */
+  reportsAll: boolean;
   tasks: Task[];
   contenders: string[];
   terms: Terms;
@@ -80,7 +82,7 @@ export function readOptions(): Options {
     options: {
       contenders: { type: 'string' },
       half: { type: 'string' },
-      set: { type: 'string', default: 'packages' },
+      set: { type: 'string' },
       clone: { type: 'string' },
       shortest: { type: 'boolean' },
       first: { type: 'string' },
@@ -100,8 +102,9 @@ export function readOptions(): Options {
   if (halves.length === 0) throw new Error(`--half must be ${HALVES.join(' or ')}`);
   // npm runs scripts in the package's root, and keeps the user's folder in INIT_CWD.
   const fromUser = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
-  const [[, set] = []] = choose('set', SETS, [values.set]);
-  if (!set || (set.source && !values.clone)) throw new Error(`--set ${values.set} needs --clone FOLDER`);
+  const name = values.set ?? 'packages';
+  const [[, set] = []] = choose('set', SETS, [name]);
+  if (!set || (set.source && !values.clone)) throw new Error(`--set ${name} needs --clone FOLDER`);
   const count = (flag: 'first' | 'rounds' | 'seconds' | 'max-tokens'): number | undefined =>
     values[flag] === undefined ? undefined : wholeNumber(flag, values[flag]);
   const temperature = values.temperature === undefined ? set.terms.temperature : Number(values.temperature);
@@ -110,7 +113,8 @@ export function readOptions(): Options {
   if (values.shortest) tasks.sort((a, b) => (a.size ?? 0) - (b.size ?? 0));
   return {
     mode: (['help', 'verify', 'report', 'evidence'] as const).find((mode) => values[mode]) ?? 'run',
-    set: values.set,
+    set: name,
+    reportsAll: !!values.report && !values.set,
     tasks: matching(tasks, positionals).slice(0, count('first')),
     contenders: values.contenders?.split(',') ?? (values.aider ? ['ours', 'aider'] : ['ours']),
     terms: {

@@ -2,6 +2,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { linesOf } from '../bench/support/execute';
 import { counted, markdownTable } from '../bench/support/tool';
+import { groupBy } from '../src/core/reply/text';
 import type { Attempt } from './attempt';
 import type { Terms } from './proxy';
 import type { Task } from './task';
@@ -23,15 +24,20 @@ export const readResults = (file: string): Result[] =>
 
 export const appendResult = (file: string, result: Result): void => appendFileSync(file, `${JSON.stringify(result)}\n`);
 
-const conditionsOf = ({ model, terms }: Entry): string =>
-  `${model}; rounds: ${terms.rounds}; output cap: ${terms.maxTokens} tokens; temperature: ${terms.temperature ?? "each contender's own"}; ${terms.seconds} s a task`;
+const describeTerms = ({ rounds, maxTokens, temperature, seconds }: Terms): string =>
+  `${seconds} s, ${rounds} × ${maxTokens} tokens${temperature === undefined ? '' : `, temperature ${temperature}`}`;
 
-export const isSameEntry = (a: Entry, b: Entry): boolean =>
-  a.task === b.task && a.contender === b.contender && conditionsOf(a) === conditionsOf(b);
+/** The cells that tell one row of the table from another. */
+const rowOf = ({ set, half, terms, model, contender }: Entry): string =>
+  [set, half, describeTerms(terms), model, contender].join('\n');
+
+export const isSameEntry = (a: Entry, b: Entry): boolean => a.task === b.task && rowOf(a) === rowOf(b);
 
 const HEAD = [
   'Set',
   'Half',
+  'Terms',
+  'Model',
   'Contender',
   'Solved',
   '95% interval',
@@ -44,6 +50,7 @@ const HEAD = [
   'Tokens out',
   'Time',
   'Median',
+  'Solved an hour',
 ];
 
 /** Wilson's interval for a share. */
@@ -75,20 +82,15 @@ function figuresOf(results: readonly Result[]): string[] {
     ...counts.map(counted),
     `${counted(sum(({ seconds }) => seconds))} s`,
     `${counted(results.map(({ seconds }) => seconds).sort((a, b) => a - b)[results.length >> 1] ?? 0)} s`,
+    counted((3600 * ending('solved')) / sum(({ seconds }) => seconds)),
   ];
 }
 
-function groupedBy(results: readonly Result[], keyOf: (result: Result) => string): [string, Result[]][] {
-  return [...new Set(results.map(keyOf))].map((key) => [key, results.filter((result) => keyOf(result) === key)]);
-}
-
-/** A table for each model and set of terms, since figures compare only within one. */
-export function report(results: readonly Result[]): string {
-  const tables = groupedBy(results, conditionsOf).map(([conditions, comparable]) => {
-    const rows = groupedBy(comparable, ({ set, half, contender }) => [set, half, contender].join('\n')).map(
-      ([key, own]) => [...key.split('\n'), ...figuresOf(own)],
-    );
-    return `${conditions}\n\n${markdownTable(HEAD, rows)}`;
-  });
-  return tables.join('\n\n');
-}
+/** Rows that compare stand together: those with the same set, half and terms. */
+export const report = (results: readonly Result[]): string =>
+  markdownTable(
+    HEAD,
+    [...groupBy(results, rowOf)]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([row, own]) => [...row.split('\n'), ...figuresOf(own)]),
+  );

@@ -25,7 +25,7 @@ export interface Task {
   half: (typeof HALVES)[number];
   /** Absent where a failing check is all that is given. */
   instruction?: string;
-  /** The files that the contender is told of. */
+  /** The files that the contender is told of. `fix` is told none. */
   paths: readonly string[];
   /** Whether it must find the place itself. */
   finds: boolean;

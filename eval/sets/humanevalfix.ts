@@ -1,11 +1,9 @@
-// HumanEvalFix in JavaScript: one function with a bug, and its failing tests.
+// HumanEvalFix, in JavaScript and in Python: one function with a bug, and its failing tests.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import type { Files } from '../../bench/support/workspace';
 import type { TaskSet } from '../task';
 import { readJsonLines, shuffledAndSplit, smallWorkspace } from './support';
-
-const DATA = 'evaluation/create/humaneval-x/data/js/data/humanevalpack.jsonl';
-const CHECK = 'node --test test/solution.test.js';
 
 const row = z.object({
   task_id: z.string(),
@@ -16,7 +14,15 @@ const row = z.object({
   test: z.string(),
 });
 
-const needsNoPackage = (task: z.infer<typeof row>): boolean => !task.canonical_solution.includes('require(');
+type Row = z.infer<typeof row>;
+
+interface Layout {
+  source: Files;
+  tests: Files;
+  check: string;
+}
+
+const needsNoPackage = (task: Row): boolean => !task.canonical_solution.includes('require(');
 
 /** The set's own `console.assert` fails no process, so each becomes a test of node's runner. */
 const testFile = (names: string, test: string): string => `const assert = require('node:assert');
@@ -31,28 +37,42 @@ console.assert = (holds) => {
 
 ${test}`;
 
-export const humanEvalFix: TaskSet = {
+function inJavaScript(task: Row): Layout {
+  const code = task.prompt + task.buggy_solution;
+  const defined = Array.from(code.matchAll(/^(?:const|function) (\w+)/gm), ([, name]) => name);
+  // One task misspells its entry point.
+  const entry = code.includes(task.entry_point) ? [task.entry_point] : [];
+  const names = [...new Set([...entry, ...defined])].join(', ');
+  return {
+    source: { 'src/solution.js': `${code.trim()}\n\nmodule.exports = { ${names} };\n` },
+    tests: { 'test/solution.test.js': testFile(names, task.test) },
+    check: 'node --test test/solution.test.js',
+  };
+}
+
+/** The set's test ends with a call of `check`, which becomes the body of a test for pytest. */
+const inPython = ({ prompt, buggy_solution: body, test }: Row): Layout => ({
+  source: { 'solution.py': `${(prompt + body).trim()}\n` },
+  tests: {
+    'test_solution.py': `from solution import *\n${test.replace(/^check\(/m, 'def test_solution():\n    $&')}\n`,
+  },
+  check: 'python3 -m pytest -q test_solution.py',
+});
+
+const humanEvalFix = (language: string, layOut: (task: Row) => Layout): TaskSet => ({
   source: 'bigcode-project/octopack',
   terms: { rounds: 100, maxTokens: 1024, seconds: 180 },
   load: (clone) =>
     shuffledAndSplit(
-      readJsonLines(join(clone, DATA), row)
+      readJsonLines(join(clone, 'evaluation/create/humaneval-x/data', language, 'data/humanevalpack.jsonl'), row)
         .filter(needsNoPackage)
         .map((task) => {
-          const code = task.prompt + task.buggy_solution;
-          const defined = Array.from(code.matchAll(/^(?:const|function) (\w+)/gm), ([, name]) => name);
-          // One task misspells its entry point.
-          const entry = code.includes(task.entry_point) ? [task.entry_point] : [];
-          const names = [...new Set([...entry, ...defined])].join(', ');
-          const tests = { 'test/solution.test.js': testFile(names, task.test) };
-          const files = { ...tests, 'src/solution.js': `${code.trim()}\n\nmodule.exports = { ${names} };\n` };
-          return {
-            name: task.task_id,
-            paths: [],
-            finds: true,
-            check: CHECK,
-            prepare: smallWorkspace(files, tests, CHECK),
-          };
+          const { source, tests, check } = layOut(task);
+          const prepare = smallWorkspace({ ...source, ...tests }, tests, check);
+          return { name: task.task_id, paths: Object.keys(source), finds: true, check, prepare };
         }),
     ),
-};
+});
+
+export const humanEvalFixJs = humanEvalFix('js', inJavaScript);
+export const humanEvalFixPython = humanEvalFix('python', inPython);

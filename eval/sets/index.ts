@@ -1,7 +1,7 @@
 // The sets of tasks, by name.
 import { packages } from '../tasks';
 import { editEval } from './editeval';
-import { humanEvalFix } from './humanevalfix';
+import { humanEvalFixJs, humanEvalFixPython } from './humanevalfix';
 import { quixBugs } from './quixbugs';
 import { refactorBench } from './refactorbench';
 
@@ -9,6 +9,7 @@ export const SETS = {
   packages,
   editeval: editEval,
   quixbugs: quixBugs,
-  humanevalfix: humanEvalFix,
+  humanevalfix: humanEvalFixJs,
+  'humanevalfix-py': humanEvalFixPython,
   refactorbench: refactorBench,
 };

@@ -25,8 +25,9 @@ export const quixBugs: TaskSet = {
         const testFile = `python_testcases/test_${name}.py`;
         const tests = read([...SHARED, testFile, `json_testcases/${name}.json`]);
         const check = `python3 -m pytest -q ${testFile}`;
-        const files = { ...tests, ...read([`python_programs/${name}.py`]) };
-        return { name, paths: [], finds: true, check, prepare: smallWorkspace(files, tests, check) };
+        const paths = [`python_programs/${name}.py`];
+        const files = { ...tests, ...read(paths) };
+        return { name, paths, finds: true, check, prepare: smallWorkspace(files, tests, check) };
       }),
     );
   },

@@ -17,10 +17,9 @@ export interface Package {
 export interface PackageTask {
   name: string;
   half: Task['half'];
-  kind: 'named file' | 'no file named' | 'failing test' | 'several files';
+  kind: 'named file' | 'no file named' | 'several files';
   package: Package;
-  /** Absent where a failing test is all that is given. */
-  instruction?: string;
+  instruction: string;
   /** The package's own tests that bear on it. */
   tests: string;
   /** Injected before the task is given. Taking it out again is the reference solution. */

@@ -78,22 +78,6 @@ export const TUNE: readonly Omit<PackageTask, 'half'>[] = [
     check: { "qs.stringify({ a: 'b c' }, { format: 'RFC1738' })": '"a=b+c"' },
   },
   {
-    name: 'strip-one-side',
-    kind: 'failing test',
-    package: MORE,
-    tests: 'tests/test_more.py -k StripFunction',
-    bug: [[MORE_PY, 'def strip(', 'lstrip(iterable, pred)', 'iter(iterable)']],
-    check: { 'list(mi.strip([0, 1, 0], lambda x: x == 0))': '[1]' },
-  },
-  {
-    name: 'valfilter-on-keys',
-    kind: 'failing test',
-    package: TOOLZ,
-    tests: 'toolz/tests/test_dicttoolz.py',
-    bug: [['toolz/dicttoolz.py', 'def valfilter', 'predicate(v)', 'predicate(k)']],
-    check: { 'toolz.valfilter(bool, {1: 0, 0: 1})': '{0: 1}' },
-  },
-  {
     name: 'sizes-and-clamps',
     kind: 'several files',
     package: BOLTONS,

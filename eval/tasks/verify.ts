@@ -24,11 +24,9 @@ export async function verify(tasks: readonly PackageTask[]): Promise<string> {
     for (const left of Object.keys(solution)) {
       const without = await judge(Object.fromEntries(Object.entries(solution).filter(([path]) => path !== left)));
       if (without.code === 0) throw new Error(`${task.name} passes without the change to ${left}`);
-      if (task.kind === 'failing test' && without.stderr.startsWith('FAILED'))
-        throw new Error(`no test of ${task.name}'s package fails`);
     }
     const largest = Math.max(...Object.values(solution).map((text) => Buffer.byteLength(text ?? '')));
     rows.push([task.half, task.name, task.kind, task.package.spec, counted(largest)]);
   }
-  return markdownTable(['Half', 'PackageTask', 'Kind', 'Package', 'Bytes of its largest file'], rows);
+  return markdownTable(['Half', 'Task', 'Kind', 'Package', 'Bytes of its largest file'], rows);
 }
