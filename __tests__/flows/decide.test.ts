@@ -146,6 +146,20 @@ test('an operation that leaves out a new name of the instruction is refused', as
   });
 });
 
+test.each([
+  [' and add a docstring', 'add a docstring'],
+  ['. Also, make it return 0 for None.', 'make it return 0 for None'],
+  [', then remove add_vat', 'remove add_vat'],
+  [' and fix the imports. Make sure that the tests pass.', undefined],
+  [' and update the repository accordingly', undefined],
+])('a rename that goes on with %j leaves out %j', async (rest, remainder) => {
+  const decided = decide(`Rename base_fee to toll${rest}`, ['old name: base_fee\nnew name: toll']);
+  const outcome = await decided.then(({ first }) => first.text).catch(({ message }) => message);
+  expect(outcome).toBe(
+    remainder ? `that leaves out "${remainder}"` : '*** Rename Symbol: shop/rate.py::base_fee -> toll',
+  );
+});
+
 test('an answer that the grammar did not hold is read as a reply', async () => {
   const reply = '*** Rename Symbol: shop/rate.py::base_fee -> toll';
   expect((await decide('Rename base_fee to toll', [reply])).first.text).toBe(reply);

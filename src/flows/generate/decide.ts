@@ -5,6 +5,7 @@ import { ALL_KINDS, hintedKinds } from '../../core/operations/operands';
 import { writeOperation } from '../../core/operations/parse';
 import { askOperations, type Decision } from '../../core/operations/questions';
 import { promptOf } from '../../core/operations/questions/question';
+import { findRemainder } from '../../core/operations/remainder';
 import type { View } from '../../core/task/files';
 import type { Task } from '../../core/task/task';
 import type { Can } from '../../effects';
@@ -54,5 +55,10 @@ export async function decideOperations(
       `that leaves out ${leftOut.join(', ')}, which the instruction names and no file has`,
       ['check the spelling, or ask for one change at a time, and add the next with --onto'],
     );
+  const remainder = unfinished ? undefined : findRemainder(instruction, refactorings);
+  if (remainder)
+    throw new AgentError('reply', `that leaves out "${remainder}"`, [
+      'ask for one change at a time, and add the next with --onto',
+    ]);
   return { first: { ...reply, text: lines.join('\n'), isDecided: true }, unfinished };
 }
