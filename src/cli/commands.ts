@@ -36,11 +36,17 @@ import { wipe } from '../commands/wipe';
 
 const all = (): readonly CommandInfo[] => COMMANDS;
 
+const GROUPS: Record<string, Command[]> = {
+  'Start with these': [setup, run, fix, diff, take],
+  'Make proposals in other ways': [each, redo, repl],
+  'Change code with no model': [refs, rename, move],
+  "Do git's chores": [resolve, message],
+  'Review and manage proposals': [status, repo, review, check, meld, prune],
+  'Do the steps of run one by one, in a script': [find, list, pile, path, root, tmpl, send, ruck, atom, wipe],
+  'Get answers': [ask, doctor, completionOver(all), helpOver(all)],
+};
+
 /** In the order of the help. `npm run generate` makes bin/ and man/ from this. */
-export const COMMANDS: readonly Command[] = [
-  ...[run, fix, each, redo, repl],
-  ...[find, list, pile, path, root, tmpl, send, ask, ruck, atom, wipe],
-  ...[status, repo, diff, review, check, take, meld, prune],
-  ...[refs, rename, move, resolve, message],
-  ...[setup, doctor, completionOver(all), helpOver(all)],
-];
+export const COMMANDS: readonly Command[] = Object.entries(GROUPS).flatMap(([group, commands]) =>
+  commands.map((command) => ({ ...command, group })),
+);

@@ -56,6 +56,8 @@ export interface CommandResult {
 export interface CommandInfo {
   name: string;
   summary: string;
+  /** Its heading in the help, which the list of commands gives it. */
+  group?: string;
   /** Each form of the arguments, after the command's name. */
   usage: readonly string[];
   /** Paragraphs. */

@@ -1,4 +1,5 @@
 // Lays out the help for a terminal.
+import { groupBy } from '../../core/reply/text';
 import { asLines } from '../../core/text/wording';
 import type { CommandInfo } from '../define';
 import { listedOptions, optionRows, OVERVIEW, synopses } from './facts';
@@ -26,8 +27,6 @@ export const commandHelp = (command: CommandInfo): string =>
     `Examples:\n${asLines(command.examples.flatMap(([line, what]) => [`  # ${what}`, `  ${line}`]))}`,
   ].join('\n');
 
-const FIRST_COMMANDS = ['setup', 'run', 'diff', 'take', 'status'];
-
 const summaries = (commands: readonly CommandInfo[]): string =>
   definitions(commands.map(({ name, summary }) => [name, summary]));
 
@@ -35,7 +34,9 @@ export const overview = (commands: readonly CommandInfo[]): string =>
   [
     'usage: git agent COMMAND [OPTION...] [ARGUMENT...]\n',
     ...paragraphs(OVERVIEW),
-    `Start with these:\n${summaries(FIRST_COMMANDS.flatMap((first) => commands.filter(({ name }) => name === first)))}`,
-    `The others:\n${summaries(commands.filter(({ name }) => !FIRST_COMMANDS.includes(name)))}`,
+    ...Array.from(
+      groupBy(commands, ({ group }) => group),
+      ([group, own]) => `${group}:\n${summaries(own)}`,
+    ),
     'For example: git agent run --find "The retry delay should double"\nFor one command: git agent help COMMAND\n',
   ].join('\n');
