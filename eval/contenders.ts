@@ -4,6 +4,7 @@ import type { Command, Environment } from '../bench/support/execute';
 import { AIDER_ENVIRONMENT, aiderCommand, isolatedPeer } from '../bench/support/peers';
 import { choose } from '../bench/support/tool';
 import { folderWith, PROJECT, type Repository } from '../bench/support/workspace';
+import { mostRepairs } from '../src/core/generate/repairs';
 import type { Terms } from './proxy';
 import type { Task } from './task';
 
@@ -20,7 +21,6 @@ interface Setup extends Terms {
   aider?: string;
 }
 
-const USUAL_RETRIES = 2;
 const MAP_TOKENS = 1024;
 
 /** What aider's own chat does after a failed test. Its --test flag ends without asking the model. */
@@ -37,7 +37,8 @@ const ours =
       'git',
       'agent',
       ...(task.instruction === undefined ? ['fix', `--budget=${seconds}`] : ['run']),
-      ...[`--url=${url}`, `--model=${model}`, '--dir=.', `--retries=${Math.min(rounds - 1, USUAL_RETRIES)}`],
+      ...[`--url=${url}`, `--model=${model}`, '--dir=.'],
+      ...(rounds <= mostRepairs({}) ? [`--retries=${rounds - 1}`] : []),
       ...(task.check ? [`--check=${task.check}`] : []),
       ...flags,
       ...(task.instruction === undefined

@@ -15,7 +15,10 @@ async function attempted(replies, options = {}) {
   const { passing, output = () => 'too low', before = OLD, format, settings: own, window, ...steps } = options;
   const prompts = [];
   const settings = { retries: 2, format: 'auto', gates: true, skipGate: ['names', 'diagnostics'], ...own };
-  const fx = { ...fakeEffects({ 'a.js': before }), post: { window: window ?? (async () => undefined) } };
+  const fx = {
+    ...fakeEffects({ 'a.js': before }),
+    post: { window: window ?? (async () => undefined), readsFast: async () => !!options.readsFast },
+  };
   const runGates = createGateEvaluator(fx, { instruction: 'Raise the limit' }, settings);
   async function evaluate(written) {
     const [{ path, after }] = written.changes;
@@ -40,6 +43,7 @@ async function attempted(replies, options = {}) {
   };
   async function ask(prompt, round) {
     prompts.push(prompt);
+    if (options.seconds) jest.advanceTimersByTime(options.seconds * 1000);
     const reply = replies[Math.min(round, replies.length - 1)];
     if (reply instanceof Error) throw reply;
     return { text: reply, model: 'fake', cutOff: false };
@@ -52,6 +56,22 @@ test('it stops after agent.retries repairs, also where nobody listens', async ()
   const { result, prompts } = await attempted(['Prose.']);
   expect([result.kind, prompts.length]).toEqual(['unusable', 3]);
 });
+
+test.each([
+  [5, false, undefined, 3],
+  [30, false, undefined, 2],
+  [30, true, undefined, 3],
+  [30, false, 2, 3],
+])(
+  'replies of %d s, from a fast server: %s, with retries %s, give %d requests',
+  async (seconds, readsFast, retries, count) => {
+    jest.useFakeTimers({ advanceTimers: true });
+    const { prompts } = await attempted(['Prose.'], { seconds, readsFast, settings: { retries } }).finally(
+      jest.useRealTimers,
+    );
+    expect(prompts).toHaveLength(count);
+  },
+);
 
 test('each round only adds to the last prompt, even when the format changes', async () => {
   const replies = [edit('a.js', 'nothing like it\n', 'x\n'), withLimit('2'), withLimit('3')];

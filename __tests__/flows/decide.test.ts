@@ -1,3 +1,4 @@
+import { hintedKinds } from '../../src/core/operations/operands';
 import { decideOperations } from '../../src/flows/generate/decide';
 import { shown } from '../evaluate/judge';
 import { fakeEffects } from '../helpers/fakes';
@@ -163,6 +164,15 @@ test.each([
 test('an answer that the grammar did not hold is read as a reply', async () => {
   const reply = '*** Rename Symbol: shop/rate.py::base_fee -> toll';
   expect((await decide('Rename base_fee to toll', [reply])).first.text).toBe(reply);
+});
+
+test.each([
+  ['split_at drops the separator', false],
+  ['merge_sort is slow on a movie list', false],
+  ['Split rate.py in two', true],
+  ['Try putting fee in tolls.py', true],
+])('whether %j hints at a move', (instruction, hints) => {
+  expect(hintedKinds(instruction).includes('moveSymbols')).toBe(hints);
 });
 
 test('without a grammar, the request for edits offers real names, where the instruction hints at an operation', async () => {

@@ -1,3 +1,4 @@
+import { mayConcernDocs } from '../../src/core/generate/format';
 import { grammarFor } from '../../src/core/generate/grammar';
 import { grammarPattern } from '../helpers/gbnf';
 import { applyReply } from './outcome';
@@ -74,4 +75,17 @@ test.each([
   const text = 'def a():\n    """One.\n    """\n    c()\n';
   const pattern = patternOf('short', { path: 'a.py', text, readOnly: false });
   expect(pattern.test(`File: a.py\n\`\`\`diff\n@@\n${hunks}\`\`\``)).toBe(allowed);
+});
+
+test.each([
+  ['a should call d', '-    c()\n+    d()\n', true],
+  ['a should call d', '-    Two.\n+    Three.\n', false],
+  ['a should call d', '-    First.\n+    Second.\n', true],
+  ['Fix the typo in a', '-    Two.\n+    Three.\n', true],
+])('whether for %j a hunk may be %j', (instruction, hunk, allowed) => {
+  const text = 'def a():\n    """One.\n    Two.\n    """\n    c()\n    """A string.\n    First.\n    """\n';
+  const grammar = grammarFor('short', '```', [{ path: 'a.py', text, readOnly: false }], {
+    isAboutCode: !mayConcernDocs(instruction),
+  });
+  expect(grammarPattern(grammar).test(`File: a.py\n\`\`\`diff\n@@\n${hunk}\`\`\``)).toBe(allowed);
 });

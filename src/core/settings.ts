@@ -21,7 +21,7 @@ export interface Settings {
   maxTokens?: number;
   context?: number;
   timeout: number;
-  retries: number;
+  retries?: number;
   constrain: boolean;
   check?: string;
   checkSetup?: string;
@@ -100,7 +100,10 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   maxTokens: { ...count, describe: 'Output cap; by default sized from the job and the window' },
   context: { ...count, describe: "The model's window in tokens; a request otherwise asks the server" },
   timeout: { ...seconds, describe: 'How long the model may stay silent' },
-  retries: { ...rounds, describe: 'Repair rounds after an unusable reply or a failed check', default: 2 },
+  retries: {
+    ...rounds,
+    describe: 'Repair rounds after an unusable reply or a failed check; by default 2, or 1 for a slow model',
+  },
   constrain: {
     ...boolean,
     describe: 'Hold the reply to a grammar where the server can; --no-constrain does not',

@@ -38,6 +38,13 @@ export function chooseFormat(setting: Settings['format'], files: readonly File[]
   return size <= (adds ? SMALL_FILE_CHARS : TINY_CHARS) ? 'whole' : 'short';
 }
 
+/** An instruction that is not in English may be about anything. */
+const DOCS =
+  /\b(?:doc|comment|typo|spell|grammar|word|reword|example|descri|explain|mention|note|say|help|translat)|[\u0080-\uffff]/i;
+
+/** A wrong no costs time, as the model must then write the definition whole to change its docstring. */
+export const mayConcernDocs = (instruction: string): boolean => DOCS.test(instruction);
+
 export function formatAfterFailure(format: Format, failed: readonly File[]): Format {
   const small = failed.length > 0 && failed.every((file) => shownText(file).length <= REWRITABLE_CHARS);
   return small && !rewrites(format) ? 'whole' : format;

@@ -84,7 +84,7 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  { mayLookUp = false, diagnoses = false, swap = '', operation = '' } = {},
+  { mayLookUp = false, diagnoses = false, swap = '', operation = '', isAboutCode = false } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
@@ -120,7 +120,7 @@ export function grammarFor(
     ...pathRules(files),
     // A block marked `diff` would be a way around the rules for hunks.
     `lang ::= ${format === 'short' ? '"dart" | "dockerfile" | [a-ce-zA-Z]' : '[a-zA-Z]'} [a-zA-Z0-9+#_-]{0,19}`,
-    ...(format === 'short' ? hunkRules(files, fence) : []),
+    ...(format === 'short' ? hunkRules(files, fence, isAboutCode) : []),
     ...blockRules(format, fence),
     '',
   ].join('\n');

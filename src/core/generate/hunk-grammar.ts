@@ -12,6 +12,21 @@ const LONGEST_OPENING = 4;
 
 const LONG_DOCSTRING = /^\s+r?("""|''')(?!.*\1)/;
 
+/** The places of the lines of long docstrings. */
+function docstringLines(lines: readonly (string | undefined)[]): Set<number> {
+  const places = new Set<number>();
+  let quotes: string | undefined;
+  lines.forEach((line, at) => {
+    const isHeader = /:\s*$/.test(lines[at - 1] ?? '');
+    if (line === undefined) quotes = undefined;
+    else if (quotes) {
+      places.add(at);
+      if (line.includes(quotes)) quotes = undefined;
+    } else if (isHeader && (quotes = LONG_DOCSTRING.exec(line)?.[1])) places.add(at);
+  });
+  return places;
+}
+
 /** GBNF has JSON's escapes, except `\b` and `\f`. */
 export const literal = (text: string): string =>
   JSON.stringify(text).replace(/\\(.)/g, (escape, code) => ({ b: '\\x08', f: '\\x0c' })[code as string] ?? escape);
@@ -26,12 +41,13 @@ function editableRuns(file: File): string[][] {
 }
 
 /** `q` quotes one line and adds any lines after it, `r` goes on from a line for as long as it likes, and `id` starts a hunk. */
-function rulesForFile(id: string, runs: readonly string[][]): string[] {
+function rulesForFile(id: string, runs: readonly string[][], isAboutCode: boolean): string[] {
   // An undefined line stands between runs, and no hunk crosses it.
   const lines = runs.flatMap((run) => [...run, undefined]);
   const places = groupBy([...lines.keys()], (at) => lines[at]);
+  const skipped = isAboutCode ? docstringLines(lines) : undefined;
   const starts = lines.flatMap((line, at) => {
-    if (line === undefined || isBlank(line)) return [];
+    if (line === undefined || isBlank(line) || skipped?.has(at)) return [];
     let rivals = places.get(line) ?? [];
     for (let offset = 0; offset < LONGEST_OPENING && lines[at + offset] !== undefined; offset++) {
       rivals = rivals.filter((other) => lines[other + offset] === lines[at + offset]);
@@ -70,8 +86,8 @@ function addedRule(lines: readonly string[]): string {
   return String.raw`added ::= "+" ${text} "\n"`;
 }
 
-/** Defines `hunks`: a block of hunks for one of the writable files. */
-export function hunkRules(files: readonly File[], fence: string): string[] {
+/** Defines `hunks`: a block of hunks for one of the writable files. If `isAboutCode`, none starts in a long docstring. */
+export function hunkRules(files: readonly File[], fence: string, isAboutCode: boolean): string[] {
   const writable = files.filter(({ readOnly }) => !readOnly);
   const runs = writable.map(editableRuns);
   const all = runs.flat(2);
@@ -84,6 +100,6 @@ export function hunkRules(files: readonly File[], fence: string): string[] {
   return [
     `hunks ::= (${writable.map(({ path }, at) => `${open(path)} f${at}+`).join(' | ')}) ${literal(fence)}`,
     added,
-    ...runs.flatMap((own, at) => rulesForFile(`f${at}`, own)),
+    ...runs.flatMap((own, at) => rulesForFile(`f${at}`, own, isAboutCode)),
   ];
 }

@@ -3,7 +3,7 @@ import { estimateTokens, type Prompt } from '../model/exchange';
 import type { Offer } from '../operations/offer';
 import { shownText, textsAt } from '../view/extent';
 import type { Scope } from '../policy/scope';
-import { fenceFor, rewrites, type Format } from './format';
+import { fenceFor, mayConcernDocs, rewrites, type Format } from './format';
 import { grammarFor } from './grammar';
 import { findSwap } from './swap';
 import { fileTags, namedTag, tagged, type File, type Named } from './tags';
@@ -145,12 +145,13 @@ export function buildPrompt(opening: Opening, round: PromptState): Prompt {
     .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
   const fence = fenceFor(round.files);
   const swap = round.additions.length === 0 ? offer?.line : undefined;
+  const isAboutCode = !mayConcernDocs(opening.instruction);
   return {
     system: systemText(opening),
     user: [user, ...round.additions].join('\n\n'),
     opening: user.length,
     grammar: round.constrain
-      ? grammarFor(round.format, fence, round.files, { ...round, swap, operation: operations?.rule })
+      ? grammarFor(round.format, fence, round.files, { ...round, swap, operation: operations?.rule, isAboutCode })
       : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),

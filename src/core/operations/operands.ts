@@ -34,7 +34,7 @@ const HINTS: Record<OperationKind, RegExp> = {
     /\brenam|\bchange\b.*\bname\b|\bbe (?:called|named)\b|\bchange (?:\S+ ){0,3}\S*_\S* (?:\S+ ){0,4}to \S*_|\bchange the \w+ (?:class|exception|function|method|constant) to \w+\b(?! (?:a|an|the)\b)/i,
   keepExport: /\brenam.*\b(?:keep|alias|compatib)/is,
   moveSymbols:
-    /\b(?:mov(?:e|ing)|combin|merg|put|extract|relocat|split|consolidat|separat|new (?:\S+ )?(?:file|module))/i,
+    /\b(?:(?:mov|combin|merg|putt?|extract|relocat|splitt?|consolidat|separat)(?:e?s?|ed|ing|ion)\b|new (?:\S+ )?(?:file|module))/i,
   moveIntoClass:
     /^(?=.*\b(?:functions|methods)\b).*\b(?:new|(?:create|add|make|into|in|under) an?) (?:\S+ ){0,2}class\b/is,
   moveFile: /\b(?:renam|mov(?:e|ing)|relocat)|\bchange\b.*name\b/i,

@@ -7,6 +7,7 @@ import type { Settings } from '../../core/settings';
 import { accumulate, pathsOf } from '../../core/task/changes';
 import type { Change } from '../../core/task/files';
 import type { Candidate, Task } from '../../core/task/task';
+import { mostRepairs } from '../../core/generate/repairs';
 import type { Can } from '../../effects';
 import type { CheckOptions } from '../../effects/verify';
 import { assignBlame, withDoubts } from '../check/blame';
@@ -43,7 +44,7 @@ export function createChecker(fx: Can<'read' | 'save' | 'verify'>, task: Task, s
 
   /** A test may fail only because it runs alone, so the last round is always judged by the whole check. */
   async function failingTestsFirst({ changes }: TakenFiles, options: CheckOptions): Promise<CheckResult> {
-    const isWorthIt = (lastWhole?.seconds ?? 0) >= SLOW_CHECK_SECONDS && rounds <= settings.retries;
+    const isWorthIt = (lastWhole?.seconds ?? 0) >= SLOW_CHECK_SECONDS && rounds <= mostRepairs(settings);
     const first = await verify.check(changes, { ...options, only: isWorthIt ? failedTests(lastWhole) : [] });
     if (first.narrowed && !first.passed && failedTests(first).length > 0)
       return { ...first, summary: `${first.summary}, on only the tests that had failed` };

@@ -3,6 +3,7 @@ import { AgentError, ServerUnusable } from '../../core/errors';
 import { isSettled, isPublishable, type Outcome } from '../../core/evaluate/select';
 import { UNCHANGED } from '../../core/generate/feedback';
 import { needsIn } from '../../core/generate/needs';
+import { isHopeless, mostRepairs } from '../../core/generate/repairs';
 import { answerOf, describeProblem } from '../../core/reply';
 import type { View } from '../../core/task/files';
 import type { Can } from '../../effects';
@@ -78,9 +79,11 @@ export async function attempt(
   const { settings } = request;
   const dialogue = new Dialogue(request, lookUp);
   const rounds: Round[] = [];
+  let seconds = 0;
 
   for (let requests = 0; ; requests += 1) {
     await dialogue.readImports(fx.syntax);
+    const asked = Date.now();
     let reply: Reply;
     try {
       const given = requests === 0 ? first : undefined;
@@ -90,6 +93,7 @@ export async function attempt(
       fx.ui.note(`no further repair: ${error.message}`);
       return rounds;
     }
+    seconds += (Date.now() - asked) / 1000;
     const needs = dialogue.lookUpsLeft > 0 && !reply.cutOff ? needsIn(answerOf(reply.text)) : [];
     if (lookUp && needs.length > 0) {
       dialogue.show(await lookUp.answer(needs, dialogue.view));
@@ -109,8 +113,14 @@ export async function attempt(
           // What the tool cannot do safely, a small model cannot do by edits.
           (!!reply.isDecided && !isPublishable(outcome)) ||
           (outcome.kind === 'refused' && !(lookUp && editsReadOnlyFind(outcome, dialogue.view, request)));
-    const cause = isFinal || rounds.length > settings.retries ? undefined : giveFeedback(dialogue, outcome, reply);
+    const cause = isFinal || rounds.length > mostRepairs(settings) ? undefined : giveFeedback(dialogue, outcome, reply);
     if (cause === undefined) return rounds;
-    onRepair?.(`repair ${rounds.length} of ${settings.retries}: ${cause}`);
+    // Only the whole check may have the last word.
+    const isNarrowed = outcome.kind === 'evaluated' && outcome.check?.narrowed;
+    if (!isNarrowed && isHopeless(settings, rounds.length, seconds) && !(await fx.post.readsFast())) {
+      onRepair?.('no second repair, as the model is slow; --retries 2 asks for it');
+      return rounds;
+    }
+    onRepair?.(`repair ${rounds.length} of ${mostRepairs(settings)}: ${cause}`);
   }
 }

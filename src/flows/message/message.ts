@@ -1,5 +1,6 @@
 // `message`: has the model write a commit message for the staged change.
 import { AgentError } from '../../core/errors';
+import { mostRepairs } from '../../core/generate/repairs';
 import { buildMessagePrompt, messageIn } from '../../core/generate/describe';
 import { tagged } from '../../core/generate/tags';
 import type { Range } from '../../core/merge/tree';
@@ -56,7 +57,7 @@ async function readChange(fx: Can<'read'>, range: Range): Promise<ChangedFile[]>
 
 export async function writeMessage(
   fx: Can<'read' | 'template' | 'post'>,
-  { retries }: Pick<Settings, 'retries'>,
+  settings: Pick<Settings, 'retries'>,
   meter: Meter,
 ): Promise<Written> {
   const files = await readChange(fx, await fx.read.stagedRange());
@@ -88,7 +89,7 @@ export async function writeMessage(
     const message = completion.cutOff ? undefined : messageIn(answer, subjects, LONGEST_SUBJECT);
     const leftOut = pathsOf(files.filter(({ hidden }) => hidden));
     if (message) return { message, model: completion.model, files: pathsOf(files), summarised, leftOut };
-    if (attempt < retries) continue;
+    if (attempt < mostRepairs(settings)) continue;
     throw completion.cutOff
       ? new AgentError('reply', 'the message was cut off at the token limit', ['raise --max-tokens'])
       : new AgentError('reply', `the answer is no new commit message: ${shorten(firstLine(answer), LONGEST_REMARK)}`, [
