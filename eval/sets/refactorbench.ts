@@ -3,8 +3,8 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path';
 import { linesOf, succeed, type Environment } from '../../bench/support/execute';
 import { Repository } from '../../bench/support/workspace';
-import type { Changes, TaskSet } from '../task';
-import { passes } from './support';
+import type { Changes, Task, TaskSet } from '../task';
+import { passes, shuffled } from './support';
 
 const TUNING = ['flask', 'requests', 'ansible', 'django'].map((name) => `${name}_refactor`);
 
@@ -56,9 +56,9 @@ export const refactorBench: TaskSet = {
     // The repositories are large, so the tasks of one share it.
     const imported = new Map<string, Promise<Repository>>();
     const mapping = readFileSync(join(clone, 'scripts', 'base_mapping.py'), 'utf8');
-    return Array.from(
+    const tasks = Array.from(
       mapping.matchAll(/['"]\.\.\/(tests\/.+?)['"]: *['"]\.\.\/(.+?)['"]/g),
-      ([, test = '', problem = '']) => {
+      ([, test = '', problem = '']): Task => {
         const project = basename(dirname(test));
         return {
           name: `${project.replace('_refactor', '')}/${basename(problem).replace(/(-task)?\.txt$/, '')}`,
@@ -81,5 +81,6 @@ export const refactorBench: TaskSet = {
         };
       },
     );
+    return shuffled(tasks);
   },
 };

@@ -13,11 +13,13 @@ export const readJsonLines = <T>(file: string, schema: z.ZodMiniType<T>): T[] =>
 
 const hashOf = (name: string): string => createHash('sha1').update(name).digest('hex');
 
-/** In an order that nobody chose, so that the first N are a fair sample. The last fifth is for tuning. */
+/** In an order that nobody chose, so that the first N are a fair sample. */
+export const shuffled = <T extends Pick<Task, 'name'>>(tasks: readonly T[]): T[] =>
+  tasks.toSorted((a, b) => hashOf(a.name).localeCompare(hashOf(b.name)));
+
+/** The last fifth is for tuning. */
 export const shuffledAndSplit = (tasks: readonly Omit<Task, 'half'>[]): Task[] =>
-  tasks
-    .toSorted((a, b) => hashOf(a.name).localeCompare(hashOf(b.name)))
-    .map((task, index) => ({ ...task, half: index < tasks.length * 0.8 ? 'held-out' : 'tune' }));
+  shuffled(tasks).map((task, index) => ({ ...task, half: index < tasks.length * 0.8 ? 'held-out' : 'tune' }));
 
 export const passes = async (command: string, cwd: string, env: Environment): Promise<boolean> =>
   (await execute(['sh', '-c', command], { cwd, env, seconds: TEST_SECONDS })).code === 0;
