@@ -1,5 +1,5 @@
 // npm run eval: runs the attempts that the results file lacks, and prints the table.
-import type { Environment } from '../bench/support/execute';
+import { succeed, type Environment } from '../bench/support/execute';
 import { runTool } from '../bench/support/tool';
 import { cleanEnvironment } from '../bench/support/workspace';
 import { attempt } from './attempt';
@@ -17,11 +17,12 @@ const environment = (): Environment => ({
   ...(process.env.XDG_CACHE_HOME && { XDG_CACHE_HOME: process.env.XDG_CACHE_HOME }),
 });
 
-async function runMissing({ set, tasks, contenders, terms, results, aider }: Options): Promise<void> {
+async function runMissing({ set, tasks, contenders, terms, modules, results, aider }: Options): Promise<void> {
   const chosen = contendersNamed(contenders, { ...terms, aider });
   const server = await serverFrom(process.env);
   // One home for all, as a user has: aider's first start in a new one is slower.
   const env = environment();
+  for (const name of modules) await succeed(['python3', '-c', `import ${name}`], { cwd: '.', env });
   const done = readResults(results);
   for (const [name, contender] of chosen) {
     for (const task of tasks) {

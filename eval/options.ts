@@ -8,9 +8,9 @@ import { SETS } from './sets';
 import { HALVES, type Task } from './task';
 
 const SET_HELP = Object.entries(SETS)
-  .map(([name, { source, terms }]) => {
+  .map(([name, { source, terms, modules }]) => {
     const origin = source ? `a clone of github.com/${source}` : 'model-written, in eval/tasks';
-    return `  ${name.padEnd(18)}${origin}; ${terms.rounds} requests and ${terms.seconds} s a task`;
+    return `  ${name.padEnd(18)}${origin}; ${terms.rounds} requests and ${terms.seconds} s a task${modules ? `; needs ${modules.join(', ')}` : ''}`;
   })
   .join('\n');
 
@@ -21,7 +21,7 @@ export const HELP = `usage: GIT_AGENT_URL=URL npm run eval -- [--set SET --clone
 Gives a set of tasks to each contender, on a real model, and prints a Markdown table. FILTER keeps the tasks whose
 name contains it. GIT_AGENT_MODEL and GIT_AGENT_KEY are used if set. The tests that judge a result run the model's
 code on this machine, with no sandbox. The default set gets its packages with pip and npm, so before a run without
-a network, use --verify. quixbugs and humanevalfix-py need pytest.
+a network, use --verify.
 
 Sets:
 ${SET_HELP}
@@ -66,6 +66,7 @@ export interface Options {
   tasks: Task[];
   contenders: string[];
   terms: Terms;
+  modules: readonly string[];
   results: string;
   aider?: string;
 }
@@ -123,6 +124,7 @@ export function readOptions(): Options {
       temperature,
       seconds: count('seconds') ?? set.terms.seconds,
     },
+    modules: set.modules ?? [],
     results: fromUser(values.results),
     aider: values.aider,
   };

@@ -40,5 +40,7 @@ export interface TaskSet {
   /** The repository on GitHub of which the user names a clone; absent for our own tasks. */
   source?: string;
   terms: Terms;
+  /** The Python modules without which its tests would fail every contender. */
+  modules?: readonly string[];
   load(clone: string): Task[];
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { type Environment, linesOf, succeed } from './execute';
@@ -35,8 +35,11 @@ export function folderWith(files: Files): string {
  */
 export function cleanEnvironment(): Environment {
   const config = `[user]\nname = ${IDENTITY.name}\nemail = ${IDENTITY.email}\n[gc]\nauto = 0\n`;
+  // Node's own folder may hold a Python too, which would hide the user's.
+  const nodeAlone = scratch();
+  symlinkSync(process.execPath, join(nodeAlone, 'node'));
   return {
-    PATH: [join(PROJECT, 'bin'), dirname(process.execPath), process.env.PATH].join(delimiter),
+    PATH: [join(PROJECT, 'bin'), nodeAlone, process.env.PATH].join(delimiter),
     HOME: folderWith({ '.gitconfig': config }),
     TMPDIR: scratch(),
     GIT_CONFIG_NOSYSTEM: '1',

@@ -33,6 +33,7 @@ function hiddenTest(task: Row): string {
 export const editEval: TaskSet = {
   source: 'qishenghu/InstructCoder',
   terms: { rounds: 3, maxTokens: 1024, seconds: 480 },
+  modules: ['numpy', 'wtforms'],
   load: (clone) =>
     shuffledAndSplit(
       readJsonLines(join(clone, 'edit_eval', 'edit_eval.jsonl'), row).map((task) => ({

@@ -75,4 +75,4 @@ const humanEvalFix = (language: string, layOut: (task: Row) => Layout): TaskSet 
 });
 
 export const humanEvalFixJs = humanEvalFix('js', inJavaScript);
-export const humanEvalFixPython = humanEvalFix('python', inPython);
+export const humanEvalFixPython: TaskSet = { ...humanEvalFix('python', inPython), modules: ['pytest'] };

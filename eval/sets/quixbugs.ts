@@ -10,6 +10,7 @@ const SHARED = ['conftest.py', 'python_testcases/load_testdata.py', 'python_test
 export const quixBugs: TaskSet = {
   source: 'jkoppel/QuixBugs',
   terms: { rounds: 100, maxTokens: 1024, seconds: 180 },
+  modules: ['pytest'],
   load(clone) {
     const read = (paths: readonly string[]): Files =>
       Object.fromEntries(
