@@ -89,6 +89,16 @@ test.each([
   expect(replies.map((reply) => grammarPattern(grammar).test(reply))).toEqual(expected);
 });
 
+test('an optional chain before the error stays whole', () => {
+  const [file, error] = [
+    { path: 'a.ts', text: 'f(a?.b)\n' },
+    { line: 1, column: 6, message: 'index it' },
+  ];
+  const { grammar } = buildStatementPrompt('', file, { range: [1, 1], names: [] }, error, 'other');
+  const allows = (line) => grammarPattern(grammar).test(`\`\`\`\n${line}\n\`\`\``);
+  expect(["f(a?.['b'])", "f(a?['b'])", 'f(a?.b)'].map(allows)).toEqual([true, false, false]);
+});
+
 test('a statement may be deleted where the error calls it unused', () => {
   const error = { message: 'Local variable `b` is assigned to but never used' };
   expect(withStatementFrom('```\n```', TEXT, { range: [2, 4], names: ['b', 'g', 'a'] }, error)).toBe(

@@ -50,8 +50,8 @@ function anyStatement(old: string, error: PrintedDiagnostic): string {
 function statementRule(lines: readonly string[], range: LineRange, error: PrintedDiagnostic, freedom: Freedom): string {
   const line = lines[error.line - 1] ?? '';
   if (freedom === 'all' || !error.column || mayDelete(error)) return anyStatement(textAt(lines, range), error);
-  // The dot belongs to the member that it selects.
-  const kept = line.slice(0, Math.min(error.column, line.length) - 1).replace(/\.$/, '');
+  // The dot belongs to the member that it selects, unless it is part of `?.`.
+  const kept = line.slice(0, Math.min(error.column, line.length) - 1).replace(/(?<!\?)\.$/, '');
   const oldStart = line.charCodeAt(kept.length).toString(16).padStart(4, '0');
   const start = freedom === 'other' ? `[^\\n\\u${oldStart}]` : '[^\\n]';
   const [above, below] = [textAt(lines, [range[0], error.line - 1]), textAt(lines, [error.line + 1, range[1]])];
