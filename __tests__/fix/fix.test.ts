@@ -67,6 +67,13 @@ describe('a slow model', () => {
     expect([model.requests.length, model.sent().includes('trim')]).toEqual([2, false]);
   });
 
+  test('is not taken for a fast one because its small window is given', async () => {
+    const model = await scriptedLlama('NO CHANGES');
+    const repo = repository({ 'src/lib.js': SUM, 'test/lib.js': suite(['sum(2, 3)', 5]) }, { env: model.env });
+    await repo.ok('fix', '--context', '8192', '--check', SUITE);
+    expect(model.requests).toEqual([]);
+  });
+
   test('that is still writing when the budget ends has found nothing', async () => {
     expect((await fixWith([() => undefined], '--budget', '8')).code).toBe(1);
   });
@@ -157,8 +164,8 @@ describe('where nothing passes', () => {
     ]);
   });
 
-  test('the budget ends a request that hangs', async () => {
-    const { fix } = await project(files, () => undefined);
+  test.each([[[]], [['Prose.']]])('the budget ends a request that hangs after the replies %j', async (earlier) => {
+    const { fix } = await project(files, ...earlier, ...earlier, ...earlier, () => undefined);
     expect(await fix(SUITE, '--budget', '3')).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('no fix in 3 s'),

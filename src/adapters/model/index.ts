@@ -1,6 +1,7 @@
 // The `post` effect: opens a server or the embedded engine on first use.
 import { setMaxListeners } from 'node:events';
 import { AgentError } from '../../core/errors';
+import { SMALL_WINDOW } from '../../core/model/window';
 import { asksForThought } from '../../core/model/dialects';
 import type { Backend } from '../../effects/configure';
 import type { Post } from '../../effects/post';
@@ -58,7 +59,8 @@ export function createPost(given: Context): Post {
     },
     async readsFast() {
       const { url, context: window } = context.settings;
-      if (!url || window !== undefined) return !!url;
+      // Who asks for a large window has the machine for it.
+      if (!url || (window ?? 0) > SMALL_WINDOW) return !!url;
       const kind = await askBackend(async (backend) => (await backend.inspect()).kind);
       return kind !== undefined && !DESKTOP_SERVERS.includes(kind);
     },

@@ -111,3 +111,6 @@ const SMALLEST_WINDOW = 4096;
 /** For a back end whose window we allocate. It doubles, since each change of size costs a reload. */
 export const windowFor = (tokens: number, ceiling: number): number =>
   Math.min(ceiling, Math.max(SMALLEST_WINDOW, 2 ** Math.ceil(Math.log2(tokens))));
+
+/** Up to this window a model is taken to be a small one. */
+export const SMALL_WINDOW = 32_768;

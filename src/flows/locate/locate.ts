@@ -1,4 +1,5 @@
 // The locate step: finds the places for an instruction, and builds the model's view of them.
+import { SMALL_WINDOW } from '../../core/model/window';
 import { pathsOf } from '../../core/task/changes';
 import { AgentError } from '../../core/errors';
 import { BRIEF_OFFER } from '../../core/generate/needs';
@@ -18,7 +19,7 @@ import { describeExcerpts, type Excerpt } from './excerpts';
 import { charsToAdd, createLookUp, topicOf } from './look-up';
 import { unwritableBestPlace, placesIn } from './places';
 import { rankFiles, type FindFx, type Ranking, type SearchQuery } from './rank';
-import { measureRoom, SMALL_WINDOW } from './room';
+import { measureRoom } from './room';
 import { refuseSkippedTarget } from './skipped';
 import { pointToResolve, warnUnwritable } from './unwritable';
 

@@ -1,10 +1,9 @@
 // Says how much a model can be shown, from its window and its speed.
+import { SMALL_WINDOW } from '../../core/model/window';
 import type { Can } from '../../effects';
 
 /** The window that finding assumes where none is known. */
 export const USUAL_WINDOW = 8192;
-/** Up to this window a model is taken to be a small one. */
-export const SMALL_WINDOW = 32_768;
 
 export interface Room {
   /** In tokens. */

@@ -64,11 +64,16 @@ async function explainNothing(
   const lasts = model.conversations.flatMap((rounds) => rounds.at(-1) ?? []);
   const last = lasts.find((round) => round.kind !== 'unchanged' || round.remarks?.length) ?? lasts[0];
   if (last?.kind === 'refused' && options.branch) await markRefusal(fx, settings, options.message ?? task.instruction);
-  if (last) return replyFailure(last);
-  if (model.error) return model.error;
-  return search.runner.secondsLeft === 0
-    ? new AgentError('nothing', `found no fix in ${settings.budget} s`, ['give a larger --budget, or a quicker check'])
-    : new AgentError('nothing', 'found no place to change', ['give a hint as TEXT, or the path of the file']);
+  const isSpent = search.runner.secondsLeft === 0;
+  if (last && (!isSpent || last.kind === 'refused')) return replyFailure(last);
+  if (model.error && !last) return model.error;
+  const hint = 'give a hint as TEXT, or the path of the file';
+  return isSpent
+    ? new AgentError('nothing', `found no fix in ${settings.budget} s`, [
+        hint,
+        'or give a larger --budget, or a quicker check',
+      ])
+    : new AgentError('nothing', 'found no place to change', [hint]);
 }
 
 export async function conclude(fx: PipelineFx, ending: SearchEnd, options: ProposeOptions): Promise<Proposed> {

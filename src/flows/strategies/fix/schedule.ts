@@ -21,7 +21,10 @@ export interface SearchPlan {
   tries: number;
 }
 
-/** While a model can be asked, candidates without one get this much more in each lap, up to a third of what is left. */
+/**
+ * While a model can be asked, candidates without one get this much more in each lap, or as long as the model has had,
+ * up to a third of what is left.
+ */
 const TOOL_SECONDS = 60;
 /** A slow model is a small one, which repeats itself by chance, so it gets more laps to say something new. */
 const IDLE_LAPS = { slow: 3, fast: 1 };
@@ -45,7 +48,7 @@ async function searchFrom(
   const suspicion = await locateFault(fx, context, footing);
   let toolSeconds = 0;
   const tryTools = async (lap = 0): Promise<void> => {
-    const share = Math.min(TOOL_SECONDS * (lap + 1), runner.secondsLeft / 3);
+    const share = Math.min(Math.max(TOOL_SECONDS * (lap + 1), model.seconds), runner.secondsLeft / 3);
     const seconds = model.hasEnded && model.error ? runner.secondsLeft : share;
     // Under --strict, the doubt that such a candidate carries would refuse it.
     if (search.isOver || seconds <= toolSeconds || context.config.settings.strict) return;

@@ -71,6 +71,11 @@ export class ModelSearch {
     },
   ) {}
 
+  /** The time that its requests have taken. */
+  get seconds(): number {
+    return this.given.meter.report().usage.seconds;
+  }
+
   /** It is known to be slow, or has once shown itself so. */
   get isSlow(): boolean {
     const { usage, requests } = this.given.meter.report();
