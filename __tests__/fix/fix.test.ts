@@ -74,6 +74,14 @@ describe('a slow model', () => {
     expect(model.requests).toEqual([]);
   });
 
+  test('goes on searching after it has edited a test', async () => {
+    const cheat = whole('test/lib.js', '// nothing\n');
+    const right = whole('src/lib.js', LIB.replace('text.trim()', "[...text].reverse().join('')"));
+    let conversations = 0;
+    const reply = (prompt) => (!prompt.includes('test/lib.js') ? 'No.' : ++conversations > 1 ? right : cheat);
+    expect((await fixWith([reply], '--retries', '0')).code).toBe(0);
+  });
+
   test('that is still writing when the budget ends has found nothing', async () => {
     expect((await fixWith([() => undefined], '--budget', '8')).code).toBe(1);
   });

@@ -65,7 +65,7 @@ async function explainNothing(
   const last = lasts.find((round) => round.kind !== 'unchanged' || round.remarks?.length) ?? lasts[0];
   if (last?.kind === 'refused' && options.branch) await markRefusal(fx, settings, options.message ?? task.instruction);
   const isSpent = search.runner.secondsLeft === 0;
-  if (last && (!isSpent || last.kind === 'refused')) return replyFailure(last);
+  if (last && (!isSpent || (model.hasEnded && last.kind === 'refused'))) return replyFailure(last);
   if (model.error && !last) return model.error;
   const hint = 'give a hint as TEXT, or the path of the file';
   return isSpent

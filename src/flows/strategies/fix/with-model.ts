@@ -156,7 +156,9 @@ export class ModelSearch {
       });
       const last = rounds.at(-1);
       this.conversations.push(rounds);
-      this.hasEnded = last?.kind === 'refused' && (this.conversations.length === 1 || !!last.isFinal);
+      // A small model edits whatever it is shown, which is no sign that the change needs it.
+      const isTelling = this.conversations.length === 1 && !this.isSlow;
+      this.hasEnded = last?.kind === 'refused' && (isTelling || !!last.isFinal);
       answer.isDeclined = last?.kind === 'unchanged' && !!last.remarks?.length;
     } catch (error) {
       this.note(error);
