@@ -5,23 +5,16 @@ import { effectsFor } from '../../src/cli/effects';
 import { AgentError } from '../../src/core/errors';
 import { PROJECT, Sandbox } from '../helpers/sandbox';
 
-const holders = (effect) => COMMANDS.filter(({ needs }) => needs.includes(effect)).map(({ name }) => name);
+const holders = (effect) =>
+  COMMANDS.filter(({ needs }) => needs.includes(effect))
+    .map(({ name }) => name)
+    .sort()
+    .join(' ');
 
 test('only these commands may post, write a branch or write working files', () => {
-  expect(holders('post')).toEqual([
-    'run',
-    'fix',
-    'each',
-    'redo',
-    'send',
-    'ask',
-    'review',
-    'meld',
-    'resolve',
-    'message',
-  ]);
-  expect(holders('save')).toEqual(['run', 'fix', 'each', 'redo', 'atom', 'meld', 'prune', 'rename', 'move', 'resolve']);
-  expect(holders('worktree')).toEqual(['take']);
+  expect(holders('post')).toBe('ask each fix meld message redo resolve review run send');
+  expect(holders('save')).toBe('atom each fix meld move prune redo rename resolve run');
+  expect(holders('worktree')).toBe('take');
 });
 
 test('a command is handed only what it declares', async () => {
