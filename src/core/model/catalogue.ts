@@ -75,7 +75,7 @@ export const CATALOGUE = {
 
 export type ListedName = keyof typeof CATALOGUE;
 
-/** The one model here whose work has been measured, and it runs on a laptop's processor. */
+/** No other model that has been measured does better, and it runs on a laptop's processor. */
 export const DEFAULT_MODEL: ListedName = 'granite';
 /** The same model, for a mirror that has no GGUF files. */
 export const FALLBACK_MODEL: ListedName = 'granite-safetensors';
