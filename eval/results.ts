@@ -67,6 +67,7 @@ function figuresOf(results: readonly Result[]): string[] {
   const ending = (wanted: Result['verdict']): number => sum(({ verdict }) => verdict === wanted);
   const tokens = (kind: 'promptTokens' | 'outputTokens'): number =>
     sum(({ exchanges }) => exchanges.reduce((total, exchange) => total + exchange[kind], 0));
+  const totalSeconds = sum(({ seconds }) => seconds);
   const counts = [
     ending('wrong'),
     sum(({ verdict, exitCode }) => verdict === 'wrong' && exitCode === 0),
@@ -80,9 +81,9 @@ function figuresOf(results: readonly Result[]): string[] {
     `${ending('solved')}/${results.length}`,
     interval(ending('solved'), results.length),
     ...counts.map(counted),
-    `${counted(sum(({ seconds }) => seconds))} s`,
+    `${counted(totalSeconds)} s`,
     `${counted(results.map(({ seconds }) => seconds).sort((a, b) => a - b)[results.length >> 1] ?? 0)} s`,
-    counted((3600 * ending('solved')) / sum(({ seconds }) => seconds)),
+    counted((3600 * ending('solved')) / totalSeconds),
   ];
 }
 

@@ -16,14 +16,16 @@ const LONG_DOCSTRING = /^\s+r?("""|''')(?!.*\1)/;
 function docstringLines(lines: readonly (string | undefined)[]): Set<number> {
   const places = new Set<number>();
   let quotes: string | undefined;
-  lines.forEach((line, at) => {
-    const isHeader = /:\s*$/.test(lines[at - 1] ?? '');
+  for (const [at, line] of lines.entries()) {
     if (line === undefined) quotes = undefined;
     else if (quotes) {
       places.add(at);
       if (line.includes(quotes)) quotes = undefined;
-    } else if (isHeader && (quotes = LONG_DOCSTRING.exec(line)?.[1])) places.add(at);
-  });
+    } else if (/:\s*$/.test(lines[at - 1] ?? '')) {
+      quotes = LONG_DOCSTRING.exec(line)?.[1];
+      if (quotes) places.add(at);
+    }
+  }
   return places;
 }
 

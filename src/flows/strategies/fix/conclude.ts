@@ -64,16 +64,15 @@ async function explainNothing(
   const lasts = model.conversations.flatMap((rounds) => rounds.at(-1) ?? []);
   const last = lasts.find((round) => round.kind !== 'unchanged' || round.remarks?.length) ?? lasts[0];
   if (last?.kind === 'refused' && options.branch) await markRefusal(fx, settings, options.message ?? task.instruction);
-  const isSpent = search.runner.secondsLeft === 0;
-  if (last && (!isSpent || (model.hasEnded && last.kind === 'refused'))) return replyFailure(last);
-  if (model.error && !last) return model.error;
+  if (!last && model.error) return model.error;
   const hint = 'give a hint as TEXT, or the path of the file';
-  return isSpent
-    ? new AgentError('nothing', `found no fix in ${settings.budget} s`, [
-        hint,
-        'or give a larger --budget, or a quicker check',
-      ])
-    : new AgentError('nothing', 'found no place to change', [hint]);
+  if (search.runner.secondsLeft > 0)
+    return last ? replyFailure(last) : new AgentError('nothing', 'found no place to change', [hint]);
+  if (model.hasEnded && last?.kind === 'refused') return replyFailure(last);
+  return new AgentError('nothing', `found no fix in ${settings.budget} s`, [
+    hint,
+    'or give a larger --budget, or a quicker check',
+  ]);
 }
 
 export async function conclude(fx: PipelineFx, ending: SearchEnd, options: ProposeOptions): Promise<Proposed> {
