@@ -1,4 +1,4 @@
-// Our own tasks that the prompts were not tuned on.
+// Our own tasks that the prompts were not tuned on. The grammar's rule for docstrings was, so they are not strictly held out.
 import type { PackageTask } from './definition';
 import { BOLTONS, MINIMIST, MORE, PATH_JS, QS, TOOLZ, URL_JS } from './packages';
 
