@@ -29,6 +29,12 @@ const fromFailingTest = (check = ''): string[] => [
   "--message=What's wrong? Fix",
 ];
 
+/** Where a reply mentions another file, such as the test, aider would add that file, drop the reply and ask again. */
+const limitedTo = (paths: readonly string[]): string[] => [
+  `--aiderignore=${join(folderWith({ ignore: ['*', ...paths.map((path) => `!${path}`)].join('\n') }), 'ignore')}`,
+  ...paths,
+];
+
 const ours =
   (...flags: string[]) =>
   ({ rounds, seconds }: Setup): Contender => ({
@@ -82,7 +88,7 @@ const aider =
           ...(task.check ? ['--auto-test', `--test-cmd=${task.check}`] : []),
           // Commit messages and summaries would use up its rounds.
           ...['--no-auto-commits', '--max-chat-history-tokens=1000000'],
-          ...(task.paths.length > 0 ? task.paths : [`--map-tokens=${MAP_TOKENS}`]),
+          ...(task.paths.length > 0 ? limitedTo(task.paths) : [`--map-tokens=${MAP_TOKENS}`]),
           ...(task.instruction === undefined ? fromFailingTest(task.check) : [`--message=${task.instruction}`]),
         ]),
       result: workingTree,
