@@ -43,7 +43,7 @@ Options:
   --aider PATH      aider's executable (PyPI aider-chat); default $AIDER_BIN
   --results FILE    default: eval/results.jsonl. Gets a line an attempt, with its prompts and replies. A rerun
                     skips what the file has for the same model and terms: after a change, name a new file
-  --report          print the table from the results, and run nothing; without --set, of all sets
+  --report          print the table from the results, and run nothing; of all sets, unless you choose tasks
   --evidence        review the recorded changes, and count the wrong and the right ones that the gates flag.
                     XDG_CACHE_HOME says where the language servers are
   --verify          show, with no model, that each check fails before and passes on the reference solution
@@ -115,7 +115,7 @@ export function readOptions(): Options {
   return {
     mode: (['help', 'verify', 'report', 'evidence'] as const).find((mode) => values[mode]) ?? 'run',
     set: name,
-    reportsAll: !!values.report && !values.set,
+    reportsAll: !!values.report && !values.set && !values.half && !values.first && positionals.length === 0,
     tasks: matching(tasks, positionals).slice(0, count('first')),
     contenders: values.contenders?.split(',') ?? (values.aider ? ['ours', 'aider'] : ['ours']),
     terms: {
