@@ -287,3 +287,14 @@ test.each([
   const messages = [...report.findings, ...report.doubts].map(({ message }) => message);
   expect(messages).toEqual([expect.stringContaining(`changes the ${deed} of`)]);
 });
+
+test.each([
+  ['Make first and second return 0', ['it copies second from b.py; change it only there']],
+  ['Make first and second return 0, and have second in a.py too', []],
+])('an edited definition that is also written into another file, for %j', async (instruction, reasons) => {
+  const [first, second] = ['first', 'second'].map((name) => (value) => `def ${name}():\n    return ${value}\n`);
+  const block = (path, text) => `File: ${path}\n\`\`\`python\n${text}\`\`\`\n`;
+  const reply = block('a.py', `${first(0)}\n${second(0)}`) + block('b.py', second(0));
+  const { problems } = await judge({ instruction, files: { 'a.py': first(1), 'b.py': second(2) }, reply });
+  expect(problems.map(({ reason }) => reason.replace(/^.*?(?=it copies)/, ''))).toEqual(reasons);
+});

@@ -5,6 +5,7 @@ import type { GateInput, GateResult } from '../gate';
 import { holdsWhole, identifiersIn, spellsOut } from '../instruction/mentions';
 import { quoted } from '../quote';
 import { lineAfterChange, type Comparison } from './comparison';
+import { findCopies } from './copies';
 import { findLeftovers, findSecondDefinitions } from './doubles';
 import { editsIn, focusOf, type Focus } from './focus';
 import { splitByCertainty, type Judged } from './judged';
@@ -108,6 +109,7 @@ export function judgeCollateral(
   const focus = focusOf(instruction, editsIn(files));
   const judged = [
     ...findTwins(files, shown, instruction).map((twin) => ({ ...twin, isCertain: true })),
+    ...(shown.length > 0 ? findCopies(files, instruction) : []).map((copy) => ({ ...copy, isCertain: true })),
     ...files.flatMap((file) => {
       const doubles = findSecondDefinitions(file).map((double) => ({ ...double, isCertain: true }));
       if (doubles.length > 0) return doubles;
