@@ -50,8 +50,9 @@ test("the grammar opens with an indented part's own indentation, and leaves othe
 
 test.each([
   ['Make one() return 1', 1, 'whole'],
-  ['Make one() in a.py return 1', 10, 'short'],
-  ['Add four(), or use math.pi', 10, 'whole'],
+  ['Make one() in a.py return 1', 10, 'whole'],
+  ['Make one() in a.py return 1', 20, 'short'],
+  ['Add four(), or use math.pi', 20, 'whole'],
   ['Add four()', 100, 'short'],
 ])('for "%s" on %i copies of a text, auto asks for %s', (instruction, copies, format) => {
   expect(chooseFormat('auto', [{ path: 'a.py', text: text.repeat(copies), readOnly: false }], instruction)).toBe(
@@ -102,4 +103,9 @@ test('a chain is redone with every changed file writable, in the parts of all it
     { path: 'b' },
     { path: 'c', readOnly: true },
   ]);
+});
+
+test('a phrase that can be swapped is not written back with a short text', () => {
+  const files = [{ path: 'a.py', text: `${text.repeat(5)}# Old words.\n`, readOnly: false }];
+  expect(chooseFormat('auto', files, 'Change "Old words" to "New"')).toBe('short');
 });

@@ -18,7 +18,8 @@ async function requestsAfter(first) {
   };
   let requests = 0;
   const wrapAsk = () => async () => ((requests += 1), { ...first, isDecided: false });
-  await generateByModel(fakeEffects(FILES), request, { tries: 3, meter: new Meter(), first, wrapAsk });
+  const fx = { ...fakeEffects(FILES), post: { readsFast: async () => true } };
+  await generateByModel(fx, request, { tries: 3, meter: new Meter(), first, wrapAsk });
   return requests;
 }
 

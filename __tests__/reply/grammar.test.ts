@@ -1,4 +1,3 @@
-import { mayConcernDocs } from '../../src/core/generate/format';
 import { grammarFor } from '../../src/core/generate/grammar';
 import { grammarPattern } from '../helpers/gbnf';
 import { applyReply } from './outcome';
@@ -78,14 +77,14 @@ test.each([
 });
 
 test.each([
-  ['a should call d', '-    c()\n+    d()\n', true],
-  ['a should call d', '-    Two.\n+    Three.\n', false],
-  ['a should call d', '-    First.\n+    Second.\n', true],
-  ['Fix the typo in a', '-    Two.\n+    Three.\n', true],
-])('whether for %j a hunk may be %j', (instruction, hunk, allowed) => {
-  const text = 'def a():\n    """One.\n    Two.\n    """\n    c()\n    """A string.\n    First.\n    """\n';
-  const grammar = grammarFor('short', '```', [{ path: 'a.py', text, readOnly: false }], {
-    isAboutCode: !mayConcernDocs(instruction),
-  });
-  expect(grammarPattern(grammar).test(`File: a.py\n\`\`\`diff\n@@\n${hunk}\`\`\``)).toBe(allowed);
+  ['the first of its block', '-        b()\n+    e()\n', false],
+  ['the first of its block', '-        b()\n+        e()\n', true],
+  ['the first of its block', '-        b()\n+            e()\n', true],
+  ['in the middle of its block', '-        c()\n+    e()\n', false],
+  ['the last of its block', '-        d()\n+    d()\n', true],
+  ['removed with its header', '-    for x in y:\n-        # Note.\n-        b()\n+    b()\n', true],
+])('whether a line that is %s may be replaced as in %j', (_, hunk, allowed) => {
+  const text = 'def a():\n    for x in y:\n        # Note.\n        b()\n        c()\n\n        d()\n';
+  const pattern = patternOf('short', { path: 'a.py', text, readOnly: false });
+  expect(pattern.test(`File: a.py\n\`\`\`diff\n@@\n${hunk}\`\`\``)).toBe(allowed);
 });

@@ -102,7 +102,8 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
   timeout: { ...seconds, describe: 'How long the model may stay silent' },
   retries: {
     ...rounds,
-    describe: 'Repair rounds after an unusable reply or a failed check; by default 2, or 1 for a slow model',
+    describe:
+      'Repair rounds after an unusable reply or a failed check; by default 2, or 1 where a slow model writes a change',
   },
   constrain: {
     ...boolean,

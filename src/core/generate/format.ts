@@ -1,6 +1,8 @@
 // Chooses the reply format to ask for, and the code fence.
 import { shownText, textsAt } from '../view/extent';
 import type { Settings } from '../settings';
+import { folded, type Fold } from './folds';
+import { findSwap } from './swap';
 import type { File } from './tags';
 
 /** `short` is what `auto` asks for: only the changed lines, as hunks with no numbers. */
@@ -20,30 +22,31 @@ export const rewrites = (format: Format): boolean => format === 'whole' || forma
 /** Up to here a text costs hardly more to write whole than to edit. */
 const TINY_CHARS = 300;
 
+/** Up to here, writing a text whole costs a small model less than the repairs that its hunks need. */
+const SHORT_CHARS = 1000;
+
 /** A name as only code spells it: called, or qualified. */
 const CODE_NAME = /[\w$]{2,}(?=\()|[a-z_$][\w$]+(?=\.[a-z_$][\w$])/gi;
 
 const ADDS = /\b(?:add|document|implement|write|create|comments?|docstrings?)\b/i;
 
 /**
- * A small model changes lines well as hunks, but adds a definition, a comment or an import well only when it writes
- * the text whole. An instruction asks for an addition if it says so, or names code which the files lack. A wrong guess
- * here only costs time.
+ * A small model adds a definition, a comment or an import well only when it writes the text whole. An instruction asks
+ * for an addition if it says so, or names code which the files lack. A wrong guess here only costs time.
  */
-export function chooseFormat(setting: Settings['format'], files: readonly File[], instruction: string): Format {
+export function chooseFormat(
+  setting: Settings['format'],
+  files: readonly File[],
+  instruction: string,
+  folds: readonly Fold[] = [],
+): Format {
   if (setting !== 'auto') return setting;
-  const size = files.flatMap(({ readOnly, text, ranges }) => (readOnly ? [] : textsAt(text, ranges))).join('').length;
+  const texts = files.flatMap(({ readOnly, text, ranges }) => (readOnly ? [] : textsAt(text, ranges)));
   const isNew = (name: string): boolean => !files.some(({ path, text }) => path.includes(name) || text.includes(name));
   const adds = ADDS.test(instruction) || instruction.match(CODE_NAME)?.some(isNew);
-  return size <= (adds ? SMALL_FILE_CHARS : TINY_CHARS) ? 'whole' : 'short';
+  const most = adds ? SMALL_FILE_CHARS : findSwap(instruction, files) ? TINY_CHARS : SHORT_CHARS;
+  return folded(texts.join(''), folds).length <= most ? 'whole' : 'short';
 }
-
-/** An instruction that is not in English may be about anything. */
-const DOCS =
-  /\b(?:doc|comment|typo|spell|grammar|word|reword|example|descri|explain|mention|note|say|help|translat)|[\u0080-\uffff]/i;
-
-/** A wrong no costs time, as the model must then write the definition whole to change its docstring. */
-export const mayConcernDocs = (instruction: string): boolean => DOCS.test(instruction);
 
 export function formatAfterFailure(format: Format, failed: readonly File[]): Format {
   const small = failed.length > 0 && failed.every((file) => shownText(file).length <= REWRITABLE_CHARS);

@@ -1,6 +1,7 @@
 // Builds the GBNF grammar that holds a model to a reply format.
 import { indentOf } from '../reply/text';
 import { shownText, textsAt } from '../view/extent';
+import type { Fold } from './folds';
 import type { Format } from './format';
 import { hunkRules, literal } from './hunk-grammar';
 import type { File } from './tags';
@@ -84,7 +85,7 @@ export function grammarFor(
   format: Format,
   fence: string,
   files: readonly File[],
-  { mayLookUp = false, diagnoses = false, swap = '', operation = '', isAboutCode = false } = {},
+  { mayLookUp = false, diagnoses = false, swap = '', operation = '', folds = [] as readonly Fold[] } = {},
 ): string | undefined {
   if (format === 'edit' && files.some((file) => !file.readOnly && MARKER_LINE.test(shownText(file)))) return undefined;
   const opening = openingRule(format, fence, files);
@@ -92,11 +93,9 @@ export function grammarFor(
     diagnoses && ['short', 'whole', 'edit'].includes(format) ? String.raw`[A-EG-Z] [^\n]{10,400} "\n\n" ` : '';
   const mayRemove = files.some(({ readOnly, ranges }) => !readOnly && !ranges);
   const first = opening.length > 0 ? 'opening' : 'item';
-  // A short reply may end in a caveat. Any other sentence would retell the change, and is stopped after its first word.
-  const ending =
-    format === 'short'
-      ? String.raw`(gap ([A-EG-Z] [a-z]{0,12} | ("I " | "Note") [^\n<]{1,200} "."))? gap?`
-      : '(gap remark){0,2} gap?';
+  // A reply may end in a caveat. Any other sentence would retell the change, and is stopped after its first word.
+  // A model that may not even begin one writes one block more. An F is left to "File:".
+  const ending = String.raw`(gap ([A-EG-Z] [a-z]{0,12} | ("I " | "Note") [^\n<]{1,200} "."))? gap?`;
   // A small model that has finished goes on with whatever it may write, so removals come first, and a swap stands alone.
   const replies = [
     `${diagnosis}${mayRemove ? `(${first} | removal (gap removal)*)` : first} (gap item)* ${ending}`,
@@ -112,7 +111,6 @@ export function grammarFor(
     ...(mayLookUp
       ? [String.raw`need ::= "NEED: " ("grep " [^\n]{1,200} | ("uses " | "write ")? [^\x00-\x20]{1,200})`]
       : []),
-    // A model that wants to explain, and may not, writes one block more. An F is left to "File:".
     String.raw`remark ::= [A-EG-Z] [a-z]* " " [^\n<]{1,200} "."`,
     `item ::= ${format === 'short' ? 'hunks | ' : ''}block`,
     ...opening,
@@ -120,7 +118,7 @@ export function grammarFor(
     ...pathRules(files),
     // A block marked `diff` would be a way around the rules for hunks.
     `lang ::= ${format === 'short' ? '"dart" | "dockerfile" | [a-ce-zA-Z]' : '[a-zA-Z]'} [a-zA-Z0-9+#_-]{0,19}`,
-    ...(format === 'short' ? hunkRules(files, fence, isAboutCode) : []),
+    ...(format === 'short' ? hunkRules(files, fence, folds) : []),
     ...blockRules(format, fence),
     '',
   ].join('\n');

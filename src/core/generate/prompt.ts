@@ -3,7 +3,8 @@ import { estimateTokens, type Prompt } from '../model/exchange';
 import type { Offer } from '../operations/offer';
 import { shownText, textsAt } from '../view/extent';
 import type { Scope } from '../policy/scope';
-import { fenceFor, mayConcernDocs, rewrites, type Format } from './format';
+import { folded, type Fold } from './folds';
+import { fenceFor, rewrites, type Format } from './format';
 import { grammarFor } from './grammar';
 import { findSwap } from './swap';
 import { fileTags, namedTag, tagged, type File, type Named } from './tags';
@@ -42,6 +43,8 @@ export interface PromptState {
   mayLookUp: boolean;
   constrain: boolean;
   diagnoses?: boolean;
+  /** The docstrings of which only the summary is shown. */
+  folds?: readonly Fold[];
 }
 
 const sizesOf = (parts: readonly Named[]): Prompt['parts'] =>
@@ -130,9 +133,10 @@ export function buildPrompt(opening: Opening, round: PromptState): Prompt {
   const { files, attachments, earlier, operations } = opening;
   const writable = files.filter((file) => !file.readOnly);
   const offer = opening.format === 'short' && !opening.diagnoses ? findSwap(opening.instruction, files) : undefined;
+  const fold = (text: string): string => folded(text, round.folds ?? []);
   const user = [
     ...files.filter((file) => file.readOnly).flatMap(fileTags),
-    ...writable.flatMap(fileTags),
+    ...writable.flatMap(fileTags).map(fold),
     ...attachments.map((attachment) => namedTag('attachment', attachment)),
     ...earlier.map((instruction) => tagged('already-done', instruction)),
     ...reminders(opening, writable, !!(offer ?? operations)),
@@ -142,16 +146,15 @@ export function buildPrompt(opening: Opening, round: PromptState): Prompt {
   ].join('\n\n');
   const texts = round.files
     .filter((file) => !file.readOnly)
-    .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: part })));
+    .flatMap(({ path, text, ranges }) => textsAt(text, ranges).map((part) => ({ path, text: fold(part) })));
   const fence = fenceFor(round.files);
   const swap = round.additions.length === 0 ? offer?.line : undefined;
-  const isAboutCode = !mayConcernDocs(opening.instruction);
   return {
     system: systemText(opening),
-    user: [user, ...round.additions].join('\n\n'),
+    user: [user, ...round.additions.map(fold)].join('\n\n'),
     opening: user.length,
     grammar: round.constrain
-      ? grammarFor(round.format, fence, round.files, { ...round, swap, operation: operations?.rule, isAboutCode })
+      ? grammarFor(round.format, fence, round.files, { ...round, swap, operation: operations?.rule })
       : undefined,
     expected: round.format === 'whole' && texts.length > 0 ? writtenBack(texts, fence) : undefined,
     parts: sizesOf([...asShown(round.files), ...attachments]),

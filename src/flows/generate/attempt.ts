@@ -2,6 +2,7 @@
 import { AgentError, ServerUnusable } from '../../core/errors';
 import { isSettled, isPublishable, type Outcome } from '../../core/evaluate/select';
 import { UNCHANGED } from '../../core/generate/feedback';
+import { losesFold, unfolded } from '../../core/generate/folds';
 import { needsIn } from '../../core/generate/needs';
 import { isHopeless, mostRepairs } from '../../core/generate/repairs';
 import { answerOf, describeProblem } from '../../core/reply';
@@ -9,7 +10,7 @@ import type { View } from '../../core/task/files';
 import type { Can } from '../../effects';
 import type { Evaluate } from '../evaluate/evaluate';
 import type { Request } from '../task/request';
-import { evaluateReply } from './candidate';
+import { evaluateReply, type Judge } from './candidate';
 import type { Ask, Reply } from './converse';
 import { Dialogue, type LookUp } from './dialogue';
 import { problemsOf } from './failures';
@@ -20,6 +21,8 @@ export interface AttemptOptions {
   lookUp?: LookUp;
   /** The operations that the model has named already. They stand for its first reply. */
   first?: Reply;
+  /** The model is slow, so it may be spared long docstrings. */
+  mayFold?: boolean;
   /** Which replies that change nothing earn one more round: `echo` is one that writes the text back as it was. */
   retryIfUnchanged?: 'echo' | 'any';
   /** Asked after each round; ends the conversation early. */
@@ -74,10 +77,12 @@ function giveFeedback(dialogue: Dialogue, outcome: Outcome, reply: Reply): strin
 export async function attempt(
   fx: Can<'syntax' | 'post'>,
   request: Request,
-  { ask, evaluate, lookUp, first, retryIfUnchanged, isEnough, onRepair }: AttemptOptions,
+  { ask, evaluate, lookUp, first, mayFold, retryIfUnchanged, isEnough, onRepair }: AttemptOptions,
 ): Promise<Round[]> {
   const { settings } = request;
-  const dialogue = new Dialogue(request, lookUp);
+  const dialogue = new Dialogue(request, lookUp, mayFold && !first);
+  const evaluateIfIntact: Judge = async (candidate, failure) =>
+    losesFold(candidate.changes, dialogue.folds) ? { kind: 'unchanged' } : evaluate(candidate, failure);
   const rounds: Round[] = [];
   let seconds = 0;
 
@@ -100,7 +105,14 @@ export async function attempt(
       continue;
     }
 
-    const outcome = await evaluateReply(fx, settings, evaluate, reply, dialogue);
+    const text = unfolded(reply.text, dialogue.folds);
+    const outcome = await evaluateReply(fx, settings, evaluateIfIntact, { ...reply, text }, dialogue);
+    // The model has changed a docstring, or may have missed what stands in one.
+    if (outcome.kind === 'unchanged' && !outcome.echoed && dialogue.folds.length > 0) {
+      onRepair?.('asking again, with the docstrings in full');
+      dialogue.unfold();
+      continue;
+    }
     // A model that explains why it changes nothing has answered.
     const isExplained = outcome.kind === 'unchanged' && !outcome.echoed && !!outcome.remarks?.length;
     const mayRetry = !isExplained && !rounds.some(({ kind }) => kind === 'unchanged');

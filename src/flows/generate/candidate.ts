@@ -16,6 +16,9 @@ export type ReplyContext = Pick<Dialogue, 'instruction' | 'view' | 'files' | 'ch
   refactorer?: Refactorer;
 };
 
+/** An evaluation that may also set the candidate aside. */
+export type Judge = (...args: Parameters<Evaluate>) => Promise<Outcome>;
+
 const cutOff = ({ looped }: Reply): Outcome => ({
   kind: 'unusable',
   problems: [{ reason: `the reply was cut off ${looped ? 'since it kept repeating itself' : 'at the token limit'}` }],
@@ -29,7 +32,7 @@ const NO_REFACTORING: Outcome = {
 export async function evaluateReply(
   fx: Can<'syntax'>,
   settings: Pick<Settings, 'gates' | 'skipGate'>,
-  evaluate: Evaluate,
+  evaluate: Judge,
   reply: Reply,
   { instruction, view, files, changes: earlier, failure, refactorer }: ReplyContext,
 ): Promise<Outcome> {

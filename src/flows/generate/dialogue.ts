@@ -16,6 +16,7 @@ import {
   replyFeedback,
   SAME_FAILURE,
 } from '../../core/generate/feedback';
+import { findFolds, type Fold } from '../../core/generate/folds';
 import { chooseFormat, formatAfterFailure, type Format } from '../../core/generate/format';
 import { fileTags, namedTag, type File, type Named } from '../../core/generate/tags';
 import type { Change, ShownFile, View } from '../../core/task/files';
@@ -57,6 +58,8 @@ export class Dialogue {
   lookUpsLeft: number;
   /** True when the model must work out the cause itself, as after a failed check. */
   diagnoses: boolean;
+  /** The docstrings of which the model sees only the summary. */
+  folds: readonly Fold[];
   private opening: Opening;
   private format: Format;
   /** Grows with each look-up. */
@@ -71,12 +74,16 @@ export class Dialogue {
   constructor(
     private readonly request: Request,
     lookUp?: LookUp,
+    mayFold = false,
   ) {
     this.lookUpsLeft = lookUp?.rounds ?? 0;
     const { view, settings } = request;
     [this.view, this.rules] = [view, request.rules];
     this.diagnoses = request.fix !== undefined;
-    this.format = chooseFormat(settings.format, view.files, request.instruction);
+    // To find a fault, the model needs what the docstring promises.
+    const folds = mayFold && settings.format === 'auto' && !this.diagnoses;
+    this.folds = folds ? findFolds(view.files, request.instruction) : [];
+    this.format = chooseFormat(settings.format, view.files, request.instruction, this.folds);
     const earlier = view.onto?.instructions ?? [];
     this.opening = {
       ...request,
@@ -131,6 +138,7 @@ export class Dialogue {
     const blamed = files.filter(
       (file) => !file.readOnly && problems.some(({ path }) => (path ?? file.path) === file.path),
     );
+    this.folds = [];
     this.lastProblems = [replyFeedback(problems)];
     this.additions.push(...this.lastProblems);
     const format = keepFormat && this.format !== 'short' ? this.format : formatAfterFailure(this.format, blamed);
@@ -141,6 +149,12 @@ export class Dialogue {
     }
     this.changeFormat(format);
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
+  }
+
+  /** The same question is asked again, with the docstrings in full. */
+  unfold(): void {
+    this.folds = [];
+    this.startAgain();
   }
 
   /** The change was kept, and has failed the check. */
@@ -175,7 +189,7 @@ export class Dialogue {
     ];
     const mayGoOn = this.lookUpsLeft > 0;
     this.additions.push(() => lookUpFeedback(tags(), missing, mayGoOn));
-    if (chooseFormat(this.request.settings.format, this.files, this.instruction) === 'short')
+    if (chooseFormat(this.request.settings.format, this.files, this.instruction, this.folds) === 'short')
       this.changeFormat('short');
     this.additions.push(...replyStartHint(this.format, this.diagnoses));
   }
@@ -201,7 +215,8 @@ export class Dialogue {
     const additions = this.additions.map((addition) => (typeof addition === 'string' ? addition : addition()));
     const opening = { ...this.opening, files: this.withImports(this.opening.files) };
     const { constrain } = this.request.settings;
-    const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0, diagnoses: this.diagnoses };
+    const { diagnoses, folds } = this;
+    const round = { files, format, additions, constrain, mayLookUp: this.lookUpsLeft > 0, diagnoses, folds };
     return { ...buildPrompt(opening, round), cutOffs: this.cutOffs };
   }
 }

@@ -20,6 +20,7 @@ export async function generateByModel(
   { tries, meter, first, wrapAsk = (ask) => ask, ...options }: TriesOptions,
 ): Promise<Round[]> {
   const retryIfUnchanged = request.fix ? 'any' : 'echo';
+  const mayFold = !(await fx.post.readsFast());
   const rounds: Round[] = [];
   for (let count = 1; count <= tries; count += 1) {
     if (count > 1) fx.ui.note(`try ${count} of ${tries}`);
@@ -30,6 +31,7 @@ export async function generateByModel(
           ...options,
           first: count === 1 ? first : undefined,
           ask,
+          mayFold,
           retryIfUnchanged,
           onRepair: fx.ui.note,
         })),
