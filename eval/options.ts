@@ -35,6 +35,7 @@ Options:
                       aider, aider-diff                 aider with whole files, or with SEARCH/REPLACE
   --half HALF       tune or held-out; default: both
   --first N         only the first N tasks, in a fixed order that nobody chose
+  --skip N          leave out N tasks before those
   --shortest        the shortest tasks come first, which are the cheapest on a slow model
   --rounds N        requests a task: the first, look-ups and repairs
   --seconds N       time a task
@@ -87,6 +88,7 @@ export function readOptions(): Options {
       clone: { type: 'string' },
       shortest: { type: 'boolean' },
       first: { type: 'string' },
+      skip: { type: 'string' },
       rounds: { type: 'string' },
       seconds: { type: 'string' },
       'max-tokens': { type: 'string' },
@@ -106,7 +108,7 @@ export function readOptions(): Options {
   const name = values.set ?? 'packages';
   const [[, set] = []] = choose('set', SETS, [name]);
   if (!set || (set.source && !values.clone)) throw new Error(`--set ${name} needs --clone FOLDER`);
-  const count = (flag: 'first' | 'rounds' | 'seconds' | 'max-tokens'): number | undefined =>
+  const count = (flag: 'first' | 'skip' | 'rounds' | 'seconds' | 'max-tokens'): number | undefined =>
     values[flag] === undefined ? undefined : wholeNumber(flag, values[flag]);
   const temperature = values.temperature === undefined ? set.terms.temperature : Number(values.temperature);
   if (!((temperature ?? 0) >= 0)) throw new Error('--temperature must be a number from 0');
@@ -115,8 +117,8 @@ export function readOptions(): Options {
   return {
     mode: (['help', 'verify', 'report', 'evidence'] as const).find((mode) => values[mode]) ?? 'run',
     set: name,
-    reportsAll: !!values.report && !values.set && !values.half && !values.first && positionals.length === 0,
-    tasks: matching(tasks, positionals).slice(0, count('first')),
+    reportsAll: !!values.report && ![values.set, values.half, values.first, values.skip, ...positionals].some(Boolean),
+    tasks: matching(tasks, positionals).slice(count('skip')).slice(0, count('first')),
     contenders: values.contenders?.split(',') ?? (values.aider ? ['ours', 'aider'] : ['ours']),
     terms: {
       rounds: count('rounds') ?? set.terms.rounds,
