@@ -1,5 +1,6 @@
 // Builds dist/: the bundles, their code cache, the parsers and the licence notices.
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
@@ -7,7 +8,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { PARSER_FILES, PARSERS_FOLDER, shippedName } from '../src/adapters/syntax/files';
-import { CODE_CACHE } from '../src/cli/code-cache';
+import { cacheName } from '../src/cli/code-cache';
 import { noticesFor } from './notices';
 
 const root = join(__dirname, '..');
@@ -145,7 +146,10 @@ async function buildAll(): Promise<void> {
     footer: { js: 'return module.exports; })' },
   });
   writeFileSync(bundle, inAscii(readFileSync(bundle, 'utf8')));
-  writeFileSync(join(dist, CODE_CACHE), codeCache(bundle));
+  writeFileSync(join(dist, cacheName('full')), codeCache(bundle));
+  execFileSync(process.execPath, [join(__dirname, 'small-cache.js'), bundle, join(dist, cacheName('small'))], {
+    stdio: 'pipe',
+  });
   const shipped = [
     ...Object.keys({ ...metafile.inputs, ...hub.metafile.inputs }),
     ...(await buildLazy([...lazy])),
