@@ -2,7 +2,7 @@
 const { readFileSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-const [filename, cache] = process.argv.slice(2);
+const [filename = '', cache = ''] = process.argv.slice(2);
 const script = new Script(readFileSync(filename, 'utf8'), { filename });
 const { main } = script.runInThisContext()(require, filename);
 main({}, ['root']).then(() => {
