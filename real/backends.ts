@@ -75,7 +75,11 @@ async function ollama(): Promise<Running> {
 
 /** The engine goes into the user's cache, so that it is installed once; no setting changes. */
 async function embedded(): Promise<Running> {
-  const env = { GIT_AGENT_MODEL: gguf(), XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache') };
+  const env = {
+    GIT_AGENT_MODEL: gguf(),
+    GIT_AGENT_KEEP_ALIVE: '5',
+    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+  };
   execFileSync(join(PROJECT, 'bin', 'git-agent'), ['setup', 'local', '--trial'], { env: { ...process.env, ...env } });
   return { env, stop: async () => {} };
 }

@@ -119,6 +119,13 @@ function copyParsers(): string[] {
 async function buildAll(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   await build({ ...common, entryPoints: ['src/cli/start.ts'], outfile: join(dist, 'start.js') });
+  await build({
+    ...common,
+    entryPoints: ['src/adapters/model/embedded/daemon/main.ts'],
+    outfile: join(dist, 'daemon.js'),
+    minifyWhitespace: true,
+    legalComments: 'none',
+  });
   const hub = await build({
     ...common,
     format: 'esm',

@@ -120,6 +120,7 @@ export const engine: Group = async ({ model }) => {
     ...cleanEnvironment(),
     XDG_CACHE_HOME: join(cache.models, '..', '..'),
     GIT_AGENT_MODEL: model,
+    GIT_AGENT_KEEP_ALIVE: '0',
     GIT_AGENT_TEMPERATURE: '0',
   };
   const repository = await Repository.create({ 'src/units.py': FILE, 'src/greet.py': SMALL }, env);

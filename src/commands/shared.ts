@@ -36,6 +36,7 @@ export const SERVER_SETTINGS: SettingKey[] = [
   'maxTokens',
   'context',
   'timeout',
+  'keepAlive',
 ];
 export const GATE_SETTINGS: SettingKey[] = ['gates', 'skipGate', 'strict', 'trustProject'];
 export const MODEL_SETTINGS: SettingKey[] = [

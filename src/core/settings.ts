@@ -43,6 +43,7 @@ export interface Settings {
   describe: boolean;
   trailer?: string;
   speculate: boolean;
+  keepAlive: number;
   predict: boolean;
   effort?: (typeof EFFORTS)[number];
 }
@@ -152,6 +153,13 @@ export const SETTINGS: { [K in SettingKey]-?: SettingSpec<NonNullable<Settings[K
     ...boolean,
     describe: 'Let the embedded engine draft its reply from the text shown; --no-speculate does not',
     default: true,
+  },
+  keepAlive: {
+    value: 'SECONDS',
+    describe: 'How long the embedded model stays loaded after a command; 0 loads it for each',
+    expects: `a whole number of seconds from 0 to ${MAX_SECONDS}`,
+    schema: numeric(z.int().check(z.lte(MAX_SECONDS))),
+    default: 300,
   },
   predict: { ...boolean, describe: 'Send the text shown as a prediction, which some providers bill', default: false },
   effort: {

@@ -16,12 +16,15 @@ import {
 import type { Context } from '../../context';
 
 export interface Cache {
+  root: string;
   engine: string;
   /** Written last, so that an interrupted install is done again. */
   engineEntry: string;
   models: string;
   /** Saved states. They fit only the engine that wrote them. */
   states: string;
+  /** Where daemons listen. Only the user may enter it. */
+  sockets: string;
   /** Holds the path of the model that `setup local` chose. */
   choice: string;
 }
@@ -32,10 +35,12 @@ export function cacheOf({ env }: CacheContext): Cache {
   const root = resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'git-agent');
   const engine = join(root, `engine-${ENGINE_VERSION}`);
   return {
+    root,
     engine,
     engineEntry: join(engine, 'index.mjs'),
     models: join(root, 'models'),
     states: join(engine, 'states'),
+    sockets: join(root, 'run'),
     choice: join(root, 'model'),
   };
 }

@@ -8,6 +8,15 @@ import type { Engine, Llama, Model } from './api';
 import { cacheOf } from './cache';
 import { ensureExactText } from './exact-text';
 
+export type EngineSettings = Pick<
+  Context['settings'],
+  'context' | 'effort' | 'maxTokens' | 'speculate' | 'temperature'
+>;
+
+export interface EngineContext extends Pick<Context, 'env' | 'cwd' | 'importModule' | 'signal'> {
+  settings: EngineSettings;
+}
+
 export interface LoadedModel {
   engine: Engine;
   llama: Llama;
@@ -22,7 +31,7 @@ export interface StartedEngine {
   complaints: string[];
 }
 
-export async function startEngine(context: Context): Promise<StartedEngine> {
+export async function startEngine(context: EngineContext): Promise<StartedEngine> {
   const complaints: string[] = [];
   try {
     const engine = (await context.importModule(pathToFileURL(cacheOf(context).engineEntry).href)) as Engine;

@@ -19,11 +19,10 @@ import {
   type Reasoning,
 } from '../../../core/model/window';
 import type { PostOptions } from '../../../effects/post';
-import type { Context } from '../../context';
 import type { ChatWrapper, HistoryItem, Sequence } from './api';
 import { cacheOf } from './cache';
 import { decode } from './decode';
-import type { LoadedModel } from './engine';
+import type { EngineContext, LoadedModel } from './engine';
 import { StateCache } from './states';
 
 // The engine starts to drop old text just before its context is full.
@@ -68,11 +67,11 @@ export class Runner {
     this.reasoning = reasoningOf(this.template);
   }
 
-  windowUnder({ settings }: Context): number {
+  windowUnder({ settings }: EngineContext): number {
     return settings.context ?? this.loaded.model.trainContextSize;
   }
 
-  async complete(prompt: Prompt, options: PostOptions, context: Context): Promise<Completion> {
+  async complete(prompt: Prompt, options: PostOptions, context: EngineContext): Promise<Completion> {
     const { settings, signal } = context;
     const { engine, llama, model, path } = this.loaded;
     const wantsThought =
@@ -160,7 +159,7 @@ export class Runner {
     tokens: number[],
     fixed: number,
     { onStage }: PostOptions,
-    context: Context,
+    context: EngineContext,
   ): Promise<number> {
     const start = fixed >= MIN_SAVED_TOKENS ? tokens.slice(0, fixed) : [];
     const states = new StateCache(cacheOf(context).states, this.loaded.path);
@@ -178,7 +177,7 @@ export class Runner {
   }
 
   /** Memory goes to the job at hand, not to the model's whole window. A new context has read nothing, so it leaves room for repairs. */
-  private async allocate(promptTokens: number, replyTokens: number, context: Context): Promise<Sequence> {
+  private async allocate(promptTokens: number, replyTokens: number, context: EngineContext): Promise<Sequence> {
     const window = this.windowUnder(context);
     const needed = promptTokens + replyTokens;
     if (this.sequence && this.sequence.context.contextSize >= needed) return this.sequence;
