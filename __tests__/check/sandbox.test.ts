@@ -1,5 +1,7 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { cacheOf } from '../../src/adapters/model/embedded/cache';
 import { repository, Sandbox, scratch } from '../helpers/sandbox';
 import { serve } from '../helpers/server';
 import { userState } from '../helpers/state';
@@ -41,6 +43,21 @@ confined('it has only its own loopback; the set-up, and agent.sandbox=network, h
   expect(await check(`node -e "${own}"`, {}, { setUpOnce: true })).toMatchObject({ output: 'own\n', sandbox: 'on' });
   const open = await verifierOf(repo, 'network');
   expect((await open.check(fetching(url))).output).toBe(`request ${requests}\n`);
+});
+
+confined("it cannot reach the embedded model's daemon", async () => {
+  const env = { XDG_CACHE_HOME: mkdtempSync('/tmp/ga-') };
+  const { sockets } = cacheOf({ env });
+  mkdirSync(sockets, { recursive: true });
+  const daemon = createServer((socket) => socket.end('reached')).listen(join(sockets, 'own'));
+  const command = `node -e "net.connect('${join(sockets, 'own')}').pipe(process.stdout)"`;
+  const outputWith = async (sandbox) =>
+    (await (await verifierOf(repository({ 'a.txt': '' }, { env }), sandbox)).check(command)).output;
+  const [open, closed] = [await outputWith('off'), await outputWith('on')];
+  daemon.close();
+  rmSync(env.XDG_CACHE_HOME, { recursive: true });
+  expect(open).toContain('reached');
+  expect(closed).toContain('ENOENT');
 });
 
 confined('a process that leaves its group ends with the check', async () => {

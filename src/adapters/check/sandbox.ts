@@ -7,6 +7,7 @@ import { AgentError, messageOf } from '../../core/errors';
 import type { Environment } from '../../core/settings';
 import { placesFor } from '../../core/text/search-path';
 import { firstLine } from '../../core/text/wording';
+import { cacheOf } from '../model/embedded/cache';
 import { unlessUnreadable } from './copy';
 import { isInside } from './relocate';
 
@@ -54,9 +55,10 @@ const realPaths = (places: readonly string[]): string[] => [
 
 export const homeOf = (env: Environment): string => env.HOME || homedir();
 
-export function keyHomes(env: Environment, isSetUp: boolean): string[] {
+/** The homes of keys, and the folders of sockets that would lead out of the sandbox. */
+export function hiddenPlaces(env: Environment, isSetUp: boolean): string[] {
   const inHome = [...KEY_HOMES, ...(isSetUp ? [] : REGISTRY_LOGINS)].map((name) => join(homeOf(env), name));
-  return realPaths([...inHome, env.GNUPGHOME ?? '', env.SSH_AUTH_SOCK ?? '']);
+  return realPaths([...inHome, env.GNUPGHOME ?? '', env.SSH_AUTH_SOCK ?? '', cacheOf({ env }).engine]);
 }
 
 /** The folders of agent.checkWrites. One inside the working tree is writable in the copy anyway. */

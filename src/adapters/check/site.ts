@@ -12,7 +12,7 @@ import { unlessUnreadable } from './copy';
 import { inheritable, privateCaches, privateCargoFolders, virtualenvPath } from './environment';
 import { relocator, siteCustomize } from './relocate';
 import { checkoutRoot, replicate, type Replica } from './replica';
-import { keyHomes, writableFolders, type Sandbox } from './sandbox';
+import { hiddenPlaces, writableFolders, type Sandbox } from './sandbox';
 import type { ShellJob } from './shell';
 
 export interface CheckSite {
@@ -88,7 +88,7 @@ export async function createSite(
           gitFolders: [...new Set([repo.commonDir, repo.gitDir])],
           writable: [...writable, temporary, caches, outbox],
           readOnly: replica.mounts,
-          hidden: keyHomes(env, isSetUp),
+          hidden: hiddenPlaces(env, isSetUp),
           mentions: [command, ...Object.values({ ...own, TMPDIR: '' }).map(String), ...replica.copier.linkTargets],
           emptyFile,
           network: isSetUp || settings.sandbox === 'network',

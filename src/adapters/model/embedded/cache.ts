@@ -23,7 +23,7 @@ export interface Cache {
   models: string;
   /** Saved states. They fit only the engine that wrote them. */
   states: string;
-  /** Where daemons listen. Only the user may enter it. */
+  /** Where daemons listen. Only the user may enter it, and the sandbox hides it with the engine. */
   sockets: string;
   /** Holds the path of the model that `setup local` chose. */
   choice: string;
@@ -31,7 +31,7 @@ export interface Cache {
 
 type CacheContext = Pick<Context, 'env' | 'cwd'>;
 
-export function cacheOf({ env }: CacheContext): Cache {
+export function cacheOf({ env }: Pick<Context, 'env'>): Cache {
   const root = resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'git-agent');
   const engine = join(root, `engine-${ENGINE_VERSION}`);
   return {
@@ -40,7 +40,7 @@ export function cacheOf({ env }: CacheContext): Cache {
     engineEntry: join(engine, 'index.mjs'),
     models: join(root, 'models'),
     states: join(engine, 'states'),
-    sockets: join(root, 'run'),
+    sockets: join(engine, 'run'),
     choice: join(root, 'model'),
   };
 }
