@@ -24,6 +24,7 @@ import { cacheOf } from './cache';
 import { decode } from './decode';
 import type { EngineContext, LoadedModel } from './engine';
 import { StateCache } from './states';
+import { onSpareCores } from './threads';
 
 // The engine starts to drop old text just before its context is full.
 const GUARD_TOKENS = 8;
@@ -101,7 +102,9 @@ export class Runner {
     const started = performance.now();
     const other = tokensOf({ ...prompt, history: [], user: '\u2603' });
     const fixed = tokens.findIndex((token, at) => token !== other[at]);
-    const cachedTokens = await this.read(sequence, tokens.slice(0, -1), fixed, options, context);
+    const cachedTokens = await onSpareCores(llama, () =>
+      this.read(sequence, tokens.slice(0, -1), fixed, options, context),
+    );
 
     const reply = new ReplyStream(prompt, options);
     const expected = model.tokenize(prompt.expected ?? '');
@@ -114,7 +117,7 @@ export class Runner {
     const enough = new AbortController();
     let completionTokens = 0;
     try {
-      const { metadata } = await chat.generateResponse(chatOf(prompt), {
+      const generating = chat.generateResponse(chatOf(prompt), {
         signal: AbortSignal.any([signal, enough.signal]),
         maxTokens,
         temperature: localTemperature({
@@ -142,6 +145,7 @@ export class Runner {
           if (reply.isEnough) enough.abort();
         },
       });
+      const { metadata } = await onSpareCores(llama, () => generating);
       reply.add({ finish: FINISH[metadata.stopReason] ?? metadata.stopReason });
     } catch (error) {
       if (!reply.isEnough) throw error;
