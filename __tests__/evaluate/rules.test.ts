@@ -298,3 +298,20 @@ test.each([
   const { problems } = await judge({ instruction, files: { 'a.py': first(1), 'b.py': second(2) }, reply });
   expect(problems.map(({ reason }) => reason.replace(/^.*?(?=it copies)/, ''))).toEqual(reasons);
 });
+
+describe('a new file beside code that is left as it was', () => {
+  const files = { 'prices.py': 'def total(items, tax):\n    return sum(items) * (1 + tax)\n' };
+  const rewrite = 'class Cart:\n    def total(self, items, tax):\n        return sum(items) * (1 + tax)\n';
+  test.each([
+    ['Make it a method of a Cart class', 'cart.py', rewrite, 1],
+    ['Have it as a method in cart.py too', 'cart.py', rewrite, 0],
+    ['Test it', 'test_cart.py', rewrite, 0],
+    ['Add a Cart class', 'cart.py', 'class Cart:\n    items = ()\n', 0],
+  ])('%j, answered in %s', async (instruction, path, text, count) => {
+    const { report } = await judge({ instruction, files, reply: `File: ${path}\n\`\`\`python\n${text}\`\`\`\n` });
+    expect(report.findings).toEqual([]);
+    expect(report.doubts.map(({ message }) => message)).toEqual(
+      Array(count).fill('this new file repeats code of prices.py, which is left as it was'),
+    );
+  });
+});

@@ -108,7 +108,7 @@ export function judgeCollateral(
   const output = check?.failure?.output ?? '';
   const focus = focusOf(instruction, editsIn(files));
   const judged = [
-    ...findTwins(files, shown, instruction).map((twin) => ({ ...twin, isCertain: true })),
+    ...findTwins(files, shown, instruction),
     ...(shown.length > 0 ? findCopies(files, instruction) : []).map((copy) => ({ ...copy, isCertain: true })),
     ...files.flatMap((file) => {
       const doubles = findSecondDefinitions(file).map((double) => ({ ...double, isCertain: true }));

@@ -1,13 +1,15 @@
-// Finds a new file that holds what was meant for a shown one, under a slip of its path.
+// Finds a new file that holds what was meant for a shown one, under a slip of its path or under another name.
 import leven from 'leven';
+import { roleOf } from '../../locate/roles';
 import { wordsIn } from '../../locate/words';
 import { dottedExtension, possibleLanguages, shareLanguage } from '../../syntax/file-types';
 import type { ShownFile } from '../../task/files';
 import { baseName } from '../../text/paths';
 import { showPath } from '../../text/quoting';
-import type { GateAnnotation } from '../gate';
+import { textsAt } from '../../view/extent';
 import { spellsOut } from '../instruction/mentions';
 import type { Comparison } from './comparison';
+import type { Judged } from './judged';
 import { normalizeLine } from './spelling';
 
 /** A header, an interface or a stub stands beside its source under the same name. */
@@ -56,21 +58,31 @@ function isAskedFor(instruction: string, path: string, twin: string): boolean {
   return ownWords.length > 0 && ownWords.every((word) => wordsIn(instruction).includes(word));
 }
 
-export function findTwins(
-  files: readonly Comparison[],
-  shown: readonly ShownFile[],
-  instruction: string,
-): GateAnnotation[] {
+/** True if the new code has most words of what the model was shown and could have changed. */
+function isRewriteOf({ path, text, ranges, readOnly }: ShownFile, file: Comparison): boolean {
+  if (readOnly || roleOf(file.path) !== 'code' || !shareLanguage(path, file.path)) return false;
+  const [old, fresh] = [new Set(textsAt(text, ranges).flatMap(wordsIn)), new Set(wordsIn(file.after.text))];
+  return old.size > 0 && [...old].filter((word) => fresh.has(word)).length * 4 >= old.size * 3;
+}
+
+/** Under an unlike name the copy may be meant, as a new class that is modelled on the old one is. */
+export function findTwins(files: readonly Comparison[], shown: readonly ShownFile[], instruction: string): Judged[] {
   const untouched = shown.filter(({ path }) => !files.some((file) => file.path === path));
-  return files.flatMap(({ path, isNew, after }) => {
-    const isTwin = (other: ShownFile): boolean =>
-      isSimilarName(path, other.path) && (isSameName(path, other.path) || isVersionOf(other.text, after.text));
-    const twin = isNew ? untouched.find(isTwin) : undefined;
-    if (!twin || isAskedFor(instruction, path, twin.path)) return [];
-    return {
-      path,
-      line: 1,
-      message: `it would be a second copy of ${showPath(twin.path)}; write to that path instead`,
-    };
-  });
+  return files
+    .filter(({ isNew }) => isNew)
+    .flatMap((file) => {
+      const { path, after } = file;
+      const slip = untouched.find(
+        (other) =>
+          isSimilarName(path, other.path) && (isSameName(path, other.path) || isVersionOf(other.text, after.text)),
+      );
+      if (slip) {
+        const message = `it would be a second copy of ${showPath(slip.path)}; write to that path instead`;
+        return isAskedFor(instruction, path, slip.path) ? [] : { path, line: 1, message, isCertain: true };
+      }
+      const source = untouched.find((other) => isRewriteOf(other, file));
+      if (!source || spellsOut(instruction, baseName(path))) return [];
+      const message = `this new file repeats code of ${showPath(source.path)}, which is left as it was`;
+      return { path, line: 1, message, isCertain: false };
+    });
 }
