@@ -115,7 +115,7 @@ async function readingRows(repository: Repository, states: string): Promise<Row[
 
 export const engine: Group = async ({ model }) => {
   if (!model) return [skipped('the embedded engine', 'see docs/performance.md', 'needs --model')];
-  const cache = cacheOf({ env: process.env, cwd: process.cwd() });
+  const cache = cacheOf({ env: process.env });
   const env = {
     ...cleanEnvironment(),
     XDG_CACHE_HOME: join(cache.models, '..', '..'),
