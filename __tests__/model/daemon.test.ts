@@ -109,3 +109,21 @@ test('commands share one private daemon, and replace one that was killed', async
   process.kill(next);
   expect(next).not.toBe(first);
 });
+
+test('doctor tries the configured file, not the name that it shows for it', async () => {
+  const context = contextWith({});
+  const { engine, engineEntry, sockets } = cacheOf(context);
+  const repo = repository(
+    { 'mine.gguf': '' },
+    { env: { ...context.env, GIT_AGENT_MODEL: 'mine.gguf', GIT_AGENT_KEEP_ALIVE: '60' } },
+  );
+  for (const folder of [engine, sockets]) fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(engineEntry, '');
+  const daemon = createDaemon(() => ({
+    inspect: async () => ({ window: 4096, grammar: true }),
+    complete: async () => ({ text: 'OK', model: 'mine', cutOff: false, usage }),
+  })).listen(socketFor(repo.path('mine.gguf'), context));
+  const outcome = await repo.agent('doctor');
+  daemon.close();
+  expect(outcome).toMatchObject({ code: 0, stdout: expect.stringContaining('mine answered') });
+});
