@@ -100,6 +100,11 @@ describe('doctor', () => {
     expect(await project(await url()).agent('doctor')).toMatchObject({ code, stdout: expect.stringMatching(line) });
   });
 
+  test('names a model that was still thinking at the cap', async () => {
+    const { url } = await offering(['m'], answer(400, { error: { message: 'model output limit was reached' } }));
+    expect(await project(url).ok('doctor', '--model', 'm')).toMatch(/ok +model +m answered/);
+  });
+
   test('reports a missing identity', async () => {
     const repo = project((await offering(['m'])).url);
     expect(await repo.agent('doctor', { env: { GIT_COMMITTER_NAME: '' } })).toMatchObject({

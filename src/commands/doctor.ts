@@ -59,7 +59,8 @@ async function examineModel(inspect: Inspect): Promise<Diagnosis[]> {
     // A server that lists nothing has yet to show that it is there.
     if (report.models.length > 0) findings.push(server);
     const started = Date.now();
-    const model = ok('model', `${await tryModel(backend)} answered in ${((Date.now() - started) / 1000).toFixed(1)} s`);
+    const name = await tryModel(backend, undefined, report.model);
+    const model = ok('model', `${name} answered in ${((Date.now() - started) / 1000).toFixed(1)} s`);
     // The model has answered, so a failure here only means that there is no figure.
     const speed = await measureSpeed(backend).catch(() => undefined);
     return [server, model, windowFinding(report), ...speedFindings(speed)];

@@ -4,13 +4,13 @@ import { newStamp } from '../../core/proposal/message';
 import { copyingTrial, TRIAL } from '../../core/model/report';
 import type { Backend } from '../../effects/configure';
 
-/** The shortest request. Gives the name that the model answered under. */
-export async function tryModel(backend: Backend, model?: string): Promise<string> {
+/** The shortest request. Gives the name that the model answered under, or `shownAs` where the reply has none. */
+export async function tryModel(backend: Backend, model?: string, shownAs = model): Promise<string> {
   try {
     return (await backend.complete(TRIAL, { model })).model;
   } catch (error) {
     // OpenAI says so of a model that was still thinking at the cap, which has proved all that is wanted.
-    if (error instanceof AgentError && /output limit was reached/.test(error.message)) return model ?? 'the model';
+    if (error instanceof AgentError && /output limit was reached/.test(error.message)) return shownAs ?? 'the model';
     throw error;
   }
 }
