@@ -11,13 +11,13 @@ import { cacheOf } from '../model/embedded/cache';
 import { installPackages } from '../npm';
 import { isProgram, isWindows } from '../programs';
 
-type Place = Pick<Context, 'env' | 'cwd'>;
+type Place = Pick<Context, 'env'>;
 
 /** Written last, so that an interrupted install is done again. */
 const COMPLETE = 'installed';
 
 const packageFolder = (packages: readonly string[], place: Place): string =>
-  join(dirname(cacheOf(place).engine), 'languages', packages.join('+'));
+  join(cacheOf(place).root, 'languages', packages.join('+'));
 
 /** rustup puts a proxy on PATH whether or not a toolchain has the component. Gives the real program, if any. */
 function behindRustup(program: string, env: Environment): string | undefined {

@@ -29,9 +29,9 @@ export interface Cache {
   choice: string;
 }
 
-type CacheContext = Pick<Context, 'env' | 'cwd'>;
+type CacheContext = Pick<Context, 'env'>;
 
-export function cacheOf({ env }: Pick<Context, 'env'>): Cache {
+export function cacheOf({ env }: CacheContext): Cache {
   const root = resolve(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'git-agent');
   const engine = join(root, `engine-${ENGINE_VERSION}`);
   return {
@@ -52,7 +52,7 @@ export const convertedPath = (model: HubModel, place: CacheContext): string =>
   join(cacheOf(place).models, convertedPathOf(model));
 
 /** Where the file of a named model is. For a model that is not there yet, a path that does not exist. */
-export function modelPath(name: string, place: CacheContext): string {
+export function modelPath(name: string, place: Pick<Context, 'env' | 'cwd'>): string {
   const model = hubModelOf(name);
   if (!model && isGguf(name)) return resolve(place.cwd, name);
   if (!model) throw unknownModel(name);

@@ -13,7 +13,7 @@ export type EngineSettings = Pick<
   'context' | 'effort' | 'maxTokens' | 'speculate' | 'temperature'
 >;
 
-export interface EngineContext extends Pick<Context, 'env' | 'cwd' | 'importModule' | 'signal'> {
+export interface EngineContext extends Pick<Context, 'env' | 'importModule' | 'signal'> {
   settings: EngineSettings;
 }
 

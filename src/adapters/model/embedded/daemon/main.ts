@@ -5,7 +5,6 @@ import { createDaemon } from './server';
 const [socket = '', model = ''] = process.argv.slice(2);
 const place = {
   env: process.env,
-  cwd: process.cwd(),
   importModule: (url: string): Promise<unknown> => import(url),
 };
 
