@@ -1,7 +1,8 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { cacheOf } from '../../src/adapters/model/embedded/cache';
+import { shortCache } from '../helpers/cache';
 import { repository, Sandbox, scratch } from '../helpers/sandbox';
 import { serve } from '../helpers/server';
 import { userState } from '../helpers/state';
@@ -46,7 +47,7 @@ confined('it has only its own loopback; the set-up, and agent.sandbox=network, h
 });
 
 confined("it cannot reach the embedded model's daemon", async () => {
-  const env = { XDG_CACHE_HOME: mkdtempSync('/tmp/ga-') };
+  const env = { XDG_CACHE_HOME: shortCache() };
   const { sockets } = cacheOf({ env });
   mkdirSync(sockets, { recursive: true });
   const daemon = createServer((socket) => socket.end('reached')).listen(join(sockets, 'own'));
@@ -55,7 +56,6 @@ confined("it cannot reach the embedded model's daemon", async () => {
     (await (await verifierOf(repository({ 'a.txt': '' }, { env }), sandbox)).check(command)).output;
   const [open, closed] = [await outputWith('off'), await outputWith('on')];
   daemon.close();
-  rmSync(env.XDG_CACHE_HOME, { recursive: true });
   expect(open).toContain('reached');
   expect(closed).toContain('ENOENT');
 });

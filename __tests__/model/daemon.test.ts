@@ -5,15 +5,11 @@ import { cacheOf } from '../../src/adapters/model/embedded/cache';
 import { hostInDaemon, socketFor } from '../../src/adapters/model/embedded/daemon/client';
 import { createDaemon } from '../../src/adapters/model/embedded/daemon/server';
 import { AgentError, ServerUnusable } from '../../src/core/errors';
+import { shortCache } from '../helpers/cache';
 import { PROJECT, repository } from '../helpers/sandbox';
 
 const PROMPT = { system: '', user: 'a\u2028b', parts: [] };
 const usage = { promptTokens: 1, completionTokens: 1, seconds: 1 };
-
-/** A socket's path must be short, so the cache is directly in /tmp. */
-const caches = [];
-const shortCache = () => caches[caches.push(fs.mkdtempSync('/tmp/ga-')) - 1];
-afterAll(() => caches.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
 
 function contextWith(settings, signal = new AbortController().signal, cache = shortCache()) {
   return { env: { XDG_CACHE_HOME: cache }, packageRoot: PROJECT, settings: { keepAlive: 1, ...settings }, signal };
@@ -112,12 +108,12 @@ test('commands share one private daemon, and replace one that was killed', async
 
 test('doctor tries the configured file, not the name that it shows for it', async () => {
   const context = contextWith({});
-  const { engine, engineEntry, sockets } = cacheOf(context);
+  const { engineEntry, sockets } = cacheOf(context);
   const repo = repository(
     { 'mine.gguf': '' },
     { env: { ...context.env, GIT_AGENT_MODEL: 'mine.gguf', GIT_AGENT_KEEP_ALIVE: '60' } },
   );
-  for (const folder of [engine, sockets]) fs.mkdirSync(folder, { recursive: true });
+  fs.mkdirSync(sockets, { recursive: true });
   fs.writeFileSync(engineEntry, '');
   const daemon = createDaemon(() => ({
     inspect: async () => ({ window: 4096, grammar: true }),
